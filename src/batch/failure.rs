@@ -1,0 +1,40 @@
+//! Why a run cannot go on.
+
+use std::io;
+use std::path::Path;
+
+use crate::format::InputError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// Bad input in the named file.
+    #[error("{0}: {1}")]
+    Input(String, InputError),
+    #[error("{0}")]
+    Message(String),
+    /// Whoever read the output has gone. That ends a run quietly.
+    #[error("the output was closed")]
+    OutputClosed,
+}
+
+impl Failure {
+    /// A failure to `action` the file at `path`, as in "cannot read x".
+    pub fn io(action: &str, path: &Path, error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+            _ => Failure::Message(format!("cannot {action} {}: {error}", path.display())),
+        }
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Failure {
+        Failure::Message(message)
+    }
+}
+
+impl From<&str> for Failure {
+    fn from(message: &str) -> Failure {
+        Failure::Message(message.into())
+    }
+}

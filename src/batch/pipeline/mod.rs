@@ -1,0 +1,156 @@
+//! Works on a stream with several threads, and hands the results on in the stream's order.
+//!
+//! Workers take turns to read a batch, and claim its items one by one, so an idle worker can join
+//! a batch that turns out slow. The calling thread only writes, and is never held up by a slow
+//! item or by input that does not come.
+
+mod queue;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use self::queue::{Queue, lock};
+use super::Failure;
+
+/// How often results held by busy workers are collected, and the sink is ticked.
+const TICK: Duration = Duration::from_millis(50);
+/// How long workers get to hand in what they have after a stop.
+const GRACE: Duration = Duration::from_millis(300);
+
+/// The source of the items.
+pub trait Feed: Send + 'static {
+    type Item: Send + Sync + 'static;
+
+    /// Puts the next items in the empty `batch`, or none at the end. It must not wait for input
+    /// while it holds an item.
+    fn fill(&mut self, batch: &mut Vec<Self::Item>) -> Result<(), Failure>;
+}
+
+/// The results of some consecutive items.
+pub trait Piece: Default + Send + 'static {
+    /// Roughly the bytes that it holds.
+    fn weight(&self) -> usize;
+}
+
+impl<T: Send + 'static> Piece for Vec<T> {
+    fn weight(&self) -> usize {
+        size_of_val(self.as_slice())
+    }
+}
+
+/// A piece, with the items that it covers, counted from 0.
+#[derive(Default)]
+pub struct Run<P> {
+    pub first: u64,
+    pub items: u64,
+    pub piece: P,
+}
+
+/// Where a worker puts the result of the item in hand.
+pub struct Outlet<'a, P> {
+    index: u64,
+    held: &'a Mutex<Run<P>>,
+    hand_in: &'a dyn Fn(Run<P>),
+}
+
+impl<P: Piece> Outlet<'_, P> {
+    /// Adds the item's result. A worker may leave this out only if the run has been stopped.
+    #[inline]
+    pub fn put(self, add: impl FnOnce(&mut P)) {
+        let mut run = lock(self.held);
+        if run.first + run.items != self.index {
+            (self.hand_in)(std::mem::replace(&mut run, Run { first: self.index, ..Run::default() }));
+        }
+        add(&mut run.piece);
+        run.items += 1;
+    }
+}
+
+/// What the calling thread does with the results.
+pub trait Sink<P> {
+    fn write(&mut self, run: Run<P>) -> Result<(), Failure>;
+
+    /// Called after writes, and every so often. False stops the run.
+    fn tick(&mut self) -> Result<bool, Failure> {
+        Ok(true)
+    }
+}
+
+/// How a run ended, if not by a failure.
+pub enum Ending<P> {
+    Complete,
+    /// The sink stopped it. These results were finished, but wait behind one that was not.
+    Stopped(Vec<Run<P>>),
+}
+
+/// Runs each worker on a thread of its own. A failure of the feed is returned after the results of
+/// all the items before it are written.
+pub fn run<F: Feed, P: Piece, W>(
+    feed: F,
+    workers: Vec<W>,
+    sink: &mut impl Sink<P>,
+) -> Result<Ending<P>, Failure>
+where
+    W: FnMut(&F::Item, Outlet<P>) + Send + 'static,
+{
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers.len()).build();
+    let pool = pool.map_err(|error| format!("cannot start {} threads: {error}", workers.len()))?;
+    let queue = Arc::new(Queue::new(feed, workers.len()));
+    for (seat, worker) in workers.into_iter().enumerate() {
+        let queue = queue.clone();
+        // Not scoped: a worker that waits for input must not keep a finished run from ending.
+        pool.spawn(move || {
+            if catch_unwind(AssertUnwindSafe(|| work(&queue, seat, worker))).is_err() {
+                queue.abort("a worker thread failed; this is a bug in exactpath".into());
+            }
+        });
+    }
+    let ending = supervise(&queue, sink);
+    queue.stop();
+    ending
+}
+
+fn work<F: Feed, P: Piece>(queue: &Queue<F, P>, seat: usize, mut worker: impl FnMut(&F::Item, Outlet<P>)) {
+    let mut spare = Vec::new();
+    while let Some(batch) = queue.next_batch(&mut spare) {
+        while !queue.is_stopped() {
+            let claimed = batch.claimed.fetch_add(1, Relaxed);
+            let Some(item) = batch.items.get(claimed) else { break };
+            let index = batch.first + claimed as u64;
+            worker(item, Outlet { index, held: queue.held_by(seat), hand_in: &|run| queue.hand_in(run) });
+        }
+        queue.leave_batch(seat);
+        if let Some(batch) = Arc::into_inner(batch) {
+            spare = batch.items;
+            spare.clear();
+        }
+    }
+}
+
+fn supervise<F: Feed, P: Piece>(queue: &Queue<F, P>, sink: &mut impl Sink<P>) -> Result<Ending<P>, Failure> {
+    let mut collected = Instant::now();
+    loop {
+        if collected.elapsed() >= TICK {
+            queue.collect_held();
+            collected = Instant::now();
+        }
+        let (ready, end) = queue.take_ready(TICK);
+        ready.into_iter().try_for_each(|run| sink.write(run))?;
+        let goes_on = sink.tick()?;
+        if let Some(end) = end {
+            return end.map(|()| Ending::Complete);
+        }
+        if !goes_on {
+            queue.stop();
+            queue.wait_for_workers(GRACE);
+            queue.collect_held();
+            queue.take_ready(Duration::ZERO).0.into_iter().try_for_each(|run| sink.write(run))?;
+            return Ok(Ending::Stopped(queue.take_waiting()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,95 @@
+//! The cases of several files as one numbered stream.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::pipeline::Feed;
+use super::{Failure, Input};
+use crate::format::{Case, ReadOptions, Reader};
+
+/// A case, with its number from 1 across the whole input.
+pub struct Numbered {
+    pub number: u64,
+    pub case: Case,
+}
+
+/// How far the input has been read, for a progress bar.
+#[derive(Default)]
+pub struct SuiteGauge {
+    /// The size of the whole input, if it is known.
+    total_bytes: Option<u64>,
+    bytes: AtomicU64,
+    cases: AtomicU64,
+}
+
+impl SuiteGauge {
+    /// The cases that the run will have, if the rest of the input is like the part read.
+    pub fn expected_cases(&self) -> Option<u64> {
+        let share = self.bytes.load(Relaxed).max(1) as f64 / self.total_bytes?.max(1) as f64;
+        Some((self.cases.load(Relaxed) as f64 / share.min(1.0)) as u64)
+    }
+}
+
+struct Counted {
+    input: Box<dyn Read + Send>,
+    gauge: Arc<SuiteGauge>,
+}
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.input.read(buffer).inspect(|&read| _ = self.gauge.bytes.fetch_add(read as u64, Relaxed))
+    }
+}
+
+pub struct SuiteFeed {
+    inputs: std::vec::IntoIter<Input>,
+    options: ReadOptions,
+    current: Option<(String, Reader<Counted>)>,
+    cases_read: u64,
+    gauge: Arc<SuiteGauge>,
+    on_notice: fn(&str),
+}
+
+impl SuiteFeed {
+    pub fn new(inputs: Vec<Input>, options: ReadOptions, on_notice: fn(&str)) -> SuiteFeed {
+        let gauge = Arc::new(SuiteGauge {
+            total_bytes: inputs.iter().map(Input::size).sum(),
+            ..SuiteGauge::default()
+        });
+        SuiteFeed { inputs: inputs.into_iter(), options, current: None, cases_read: 0, gauge, on_notice }
+    }
+
+    pub fn gauge(&self) -> Arc<SuiteGauge> {
+        self.gauge.clone()
+    }
+}
+
+impl Feed for SuiteFeed {
+    type Item = Numbered;
+
+    /// Waits for one case, then takes all that came with it: what one read of the input holds.
+    fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
+        while batch.is_empty() {
+            let Some((name, reader)) = &mut self.current else {
+                let Some(input) = self.inputs.next() else { break };
+                let counted = Counted { input: input.open()?, gauge: self.gauge.clone() };
+                self.current = Some((input.name(), Reader::new(counted, self.options.clone())));
+                continue;
+            };
+            let mut next = reader.next().transpose().map_err(|error| Failure::Input(name.clone(), error))?;
+            let is_over = next.is_none();
+            while let Some(case) = next {
+                self.cases_read += 1;
+                batch.push(Numbered { number: self.cases_read, case });
+                next = reader.buffered_case();
+            }
+            reader.take_notices().iter().for_each(|notice| (self.on_notice)(&format!("{name}: {notice}")));
+            if is_over {
+                self.current = None;
+            }
+        }
+        self.gauge.cases.fetch_add(batch.len() as u64, Relaxed);
+        Ok(())
+    }
+}

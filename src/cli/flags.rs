@@ -1,0 +1,174 @@
+//! The flags that several commands share, and the parsers of their values.
+
+use std::time::Duration;
+
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum, value_parser};
+use serde_json::{Value, json};
+
+use crate::format::{Alphabet, Format, ReadOptions};
+use crate::model::{Cell, Config, Limits, Rule};
+use crate::solver::Solver;
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        &[Format::Length, Format::Stride, Format::Grid, Format::Jsonl, Format::Map]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct ReadFlags {
+    /// The input's format [default: detected]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// The stride pattern of every case, as in 1,2
+    #[arg(long, value_name = "PATTERN", value_parser = strides)]
+    pub strides: Option<Rule>,
+    /// The exact length of every case
+    #[arg(long, value_name = "T", value_parser = length, allow_negative_numbers = true)]
+    pub length: Option<u64>,
+    /// Let a path step on the start once more
+    #[arg(long)]
+    pub revisit_start: bool,
+    /// The start of every board, from 0,0 at the top left
+    #[arg(long, value_name = "ROW,COL", value_parser = cell)]
+    pub start: Option<Cell>,
+    /// The target of every board
+    #[arg(long, value_name = "ROW,COL", value_parser = cell)]
+    pub target: Option<Cell>,
+    /// Another alphabet, as in start=1,target=2,wall=#,open=0
+    #[arg(long, value_name = "ROLES")]
+    pub symbols: Option<Alphabet>,
+}
+
+impl ReadFlags {
+    /// With `needs_question`, a case with neither a length nor a pattern is an error.
+    pub fn options(&self, needs_question: bool) -> ReadOptions {
+        let ReadFlags { format, length, revisit_start, start, target, .. } = *self;
+        let (pattern, symbols) = (self.strides.clone(), self.symbols.clone());
+        ReadOptions { format, pattern, length, revisit_start, start, target, symbols, needs_question }
+    }
+
+    pub fn describe(&self, options: &mut Value) {
+        options["format"] = json!(self.format.map(Format::name));
+        options["strides"] = json!(self.strides.as_ref().map(Rule::strides));
+        options["length"] = json!(self.length);
+        options["revisit_start"] = json!(self.revisit_start);
+        options["start"] = json!(self.start.map(|cell| cell.to_string()));
+        options["target"] = json!(self.target.map(|cell| cell.to_string()));
+        options["symbols"] = json!(self.symbols.as_ref().map(Alphabet::to_string));
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub struct JobsFlag {
+    /// Threads [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl JobsFlag {
+    pub fn count(&self) -> usize {
+        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub struct BudgetFlags {
+    #[command(flatten)]
+    pub jobs: JobsFlag,
+    /// Nodes for each case, as in 5000 or 2M; past them the verdict is UNKNOWN
+    #[arg(long, value_name = "N", value_parser = amount)]
+    pub node_limit: Option<u64>,
+    /// Time for each case, as in 2.5s or 100ms; past it the verdict is UNKNOWN
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub time_limit: Option<Duration>,
+    /// The cap on all tables of all threads together
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes)]
+    memory_limit: usize,
+    /// The cap on one memo table
+    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = bytes)]
+    memo_size: usize,
+}
+
+impl BudgetFlags {
+    pub fn limits(&self) -> Limits {
+        Limits {
+            nodes: self.node_limit,
+            time: self.time_limit,
+            memory: self.memory_limit,
+            memo: self.memo_size,
+        }
+    }
+
+    pub fn describe(&self, options: &mut Value) {
+        options["node_limit"] = json!(self.node_limit);
+        options["time_limit_seconds"] = json!(self.time_limit.map(|time| time.as_secs_f64()));
+        options["memory_limit"] = json!(self.memory_limit);
+        options["memo_size"] = json!(self.memo_size);
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub struct SolverFlags {
+    #[command(flatten)]
+    pub budget: BudgetFlags,
+    /// auto, or the search alone: none, textbook, classic or full, then any +technique or -technique
+    #[arg(long, value_name = "C", default_value = "auto")]
+    pub config: Config,
+}
+
+impl SolverFlags {
+    /// One solver a thread, under one memory limit.
+    pub fn solvers(&self) -> Vec<Solver> {
+        vec![Solver::new(self.config, self.budget.limits()); self.budget.jobs.count()]
+    }
+}
+
+pub fn strides(text: &str) -> Result<Rule, String> {
+    let strides: Result<Vec<u32>, _> = text.split(',').map(|stride| stride.trim().parse()).collect();
+    let strides = strides.map_err(|_| "expected whole numbers with commas between, as in 1,2")?;
+    Rule::pattern(&strides).map_err(|error| error.to_string())
+}
+
+/// A length too large to hold is past every board, like the largest that can be held.
+pub fn length(text: &str) -> Result<u64, &'static str> {
+    let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| text.parse().unwrap_or(u64::MAX)).ok_or("expected a whole number of 0 or more")
+}
+
+fn cell(text: &str) -> Result<Cell, &'static str> {
+    let parsed = text
+        .split_once(',')
+        .and_then(|(row, col)| Some(Cell::new(row.trim().parse().ok()?, col.trim().parse().ok()?)));
+    parsed.ok_or("expected ROW,COL, counted from 0, as in 0,3")
+}
+
+pub fn amount(text: &str) -> Result<u64, &'static str> {
+    let suffixes = [(['k', 'K'], 1_000), (['m', 'M'], 1_000_000), (['g', 'G'], 1_000_000_000)];
+    let scaled = suffixes.into_iter().find_map(|(suffix, scale)| Some((text.strip_suffix(suffix)?, scale)));
+    let (digits, scale) = scaled.unwrap_or((text, 1));
+    let number = digits.replace('_', "").parse::<u64>().ok().and_then(|number| number.checked_mul(scale));
+    number.ok_or("expected a whole number, as in 5000, 50k or 2M")
+}
+
+pub fn duration(text: &str) -> Result<Duration, String> {
+    match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(text)
+            .map_err(|error| format!("{error}: expected a time such as 2.5s or 100ms")),
+    }
+}
+
+pub fn bytes(text: &str) -> Result<usize, &'static str> {
+    let size = text.parse::<bytesize::ByteSize>().map_err(|_| "expected a size such as 4MiB or 2GiB")?;
+    Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
+}

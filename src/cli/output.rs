@@ -1,0 +1,44 @@
+//! Where results go: a file, or standard output.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use crate::batch::{Failure, create_output};
+
+/// Writes at once, with no buffer: callers bring whole pieces.
+pub struct Output {
+    writer: Box<dyn Write>,
+    name: PathBuf,
+    pub is_terminal: bool,
+}
+
+impl Output {
+    pub fn open(path: Option<&Path>) -> Result<Output, Failure> {
+        Ok(match path {
+            Some(path) => Output::to_file(create_output(path)?, path),
+            None => Output::stdout(),
+        })
+    }
+
+    pub fn to_file(file: std::fs::File, path: &Path) -> Output {
+        Output { writer: Box::new(file), name: path.into(), is_terminal: false }
+    }
+
+    pub fn stdout() -> Output {
+        Output {
+            writer: Box::new(io::stdout()),
+            name: "the output".into(),
+            is_terminal: io::stdout().is_terminal(),
+        }
+    }
+
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+        let written = self.writer.write_all(bytes.as_ref()).and_then(|()| self.writer.flush());
+        written.map_err(|error| Failure::io("write", &self.name, error))
+    }
+}
+
+/// Writes a whole file.
+pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+    Output::open(Some(path))?.write(bytes)
+}

@@ -1,0 +1,105 @@
+//! `verify`: checks a file of answers.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::flags::{ReadFlags, SolverFlags};
+use super::output::Output;
+use super::progress::Progress;
+use super::{Status, messages};
+use crate::batch::pipeline::{self, Outlet, Run, Sink};
+use crate::batch::verify::{ClaimFeed, Finding, judge};
+use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The suite, or - for standard input
+    suite: PathBuf,
+    /// One answer a case, as text or JSON Lines, or - for standard input
+    answers: PathBuf,
+    #[command(flatten)]
+    read: ReadFlags,
+    #[command(flatten)]
+    solver: SolverFlags,
+}
+
+#[derive(Default)]
+struct Tally {
+    right: u64,
+    wrong: u64,
+    undecided: u64,
+    missing: u64,
+    surplus: u64,
+}
+
+struct Reporter {
+    tally: Tally,
+    output: Output,
+    progress: Progress,
+    gauge: Arc<SuiteGauge>,
+}
+
+impl Sink<Vec<Finding>> for Reporter {
+    fn write(&mut self, run: Run<Vec<Finding>>) -> Result<(), Failure> {
+        let mut report = String::new();
+        for finding in run.piece {
+            *match finding {
+                Finding::Right => &mut self.tally.right,
+                Finding::Undecided => &mut self.tally.undecided,
+                Finding::MissingAnswer => &mut self.tally.missing,
+                Finding::SurplusAnswer => &mut self.tally.surplus,
+                Finding::Wrong(message) => {
+                    report += &(message + "\n");
+                    &mut self.tally.wrong
+                }
+            } += 1;
+        }
+        self.progress.write(&mut self.output, report)
+    }
+
+    fn tick(&mut self) -> Result<bool, Failure> {
+        self.progress
+            .show(self.tally.right + self.tally.wrong + self.tally.undecided, self.gauge.expected_cases());
+        Ok(true)
+    }
+}
+
+pub fn run(args: &Args) -> Result<Status, Failure> {
+    let (suite, answers) = (Input::one(&args.suite)?, Input::one(&args.answers)?);
+    if suite == Input::Stdin && answers == Input::Stdin {
+        return Err("the suite and the answers cannot both be standard input".into());
+    }
+    let suite = SuiteFeed::new(vec![suite], args.read.options(true), messages::notice);
+    let solvers = args.solver.solvers();
+    let mut reporter = Reporter {
+        tally: Tally::default(),
+        output: Output::stdout(),
+        progress: Progress::new(&solvers),
+        gauge: suite.gauge(),
+    };
+    let workers = solvers.into_iter().map(|mut solver| {
+        move |item: &_, outlet: Outlet<Vec<Finding>>| {
+            let finding = judge(&mut solver, item);
+            outlet.put(|findings| findings.push(finding));
+        }
+    });
+    let ending = pipeline::run(ClaimFeed::new(suite, &answers)?, workers.collect(), &mut reporter);
+
+    let Reporter { tally: Tally { right, wrong, undecided, missing, surplus }, mut output, progress, .. } =
+        reporter;
+    drop(progress);
+    let mut summary = format!("{} cases: {right} right, {wrong} wrong", right + wrong + undecided + missing);
+    for (count, what) in
+        [(undecided, "undecided"), (missing, "with the answer missing"), (surplus, "surplus answers")]
+    {
+        if count > 0 {
+            summary += &format!(", {count} {what}");
+        }
+    }
+    let status = Status::of(wrong + missing + surplus, undecided);
+    match ending.and_then(|_| output.write(summary + "\n")) {
+        // A difference stays a difference when nobody reads about it.
+        Err(Failure::OutputClosed) if status == Status::Differs => Ok(status),
+        result => result.map(|()| status),
+    }
+}

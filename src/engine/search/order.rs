@@ -1,0 +1,91 @@
+//! The moves from a node, and `order`: which of them comes first.
+//!
+//! With much length to spend, the move with the fewest onward exits goes first, which hugs the
+//! walls and leaves the free cells in one piece. Otherwise the move nearest the target does. Every
+//! move is still tried, so no path is lost.
+
+use super::state::{Node, Terrain};
+use crate::grid::CellSet;
+use crate::grid::distance::DistanceMap;
+use crate::model::Direction;
+
+/// Spare length above which a path has "much to spend".
+const MUCH: usize = 4;
+
+/// Up to four directions, two bits each from the lowest, below a marker bit.
+#[derive(Clone, Copy)]
+pub struct Moves(u16);
+
+impl Moves {
+    const NONE: Moves = Moves(1);
+
+    #[inline]
+    fn push_front(&mut self, direction: Direction) {
+        self.0 = self.0 << 2 | direction as u16;
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Direction> {
+        let bits = self.0;
+        self.0 = (bits >> 2).max(1);
+        (bits != 1).then(|| Direction::from_bits(bits.into()))
+    }
+}
+
+/// Where the move in `direction` ends, if the rule allows it over `usable` cells.
+#[inline]
+fn landing<C: CellSet>(terrain: &Terrain<C>, node: Node, direction: Direction, usable: &C) -> Option<usize> {
+    let through = |cell| cell != terrain.target && usable.contains(cell);
+    let end = terrain.shape.slide(node.cell, direction, terrain.strides[node.phase], through)?;
+    (usable.contains(end) && (end != terrain.target || terrain.phase_after(node.phase) == 0)).then_some(end)
+}
+
+/// The moves in the order up, down, left, right.
+#[inline]
+pub fn plain<C: CellSet>(terrain: &Terrain<C>, node: Node, usable: &C) -> Moves {
+    let mut moves = Moves::NONE;
+    for direction in Direction::ALL.into_iter().rev() {
+        if landing(terrain, node, direction, usable).is_some() {
+            moves.push_front(direction);
+        }
+    }
+    moves
+}
+
+/// The moves, best first. Without a map, the Manhattan distance stands in.
+#[inline]
+pub fn best_first<C: CellSet>(
+    terrain: &Terrain<C>,
+    node: Node,
+    usable: &C,
+    map: Option<&DistanceMap>,
+) -> Moves {
+    const FAR: u32 = (1 << 25) - 1;
+    const ABSENT: u32 = u32::MAX;
+    let distance = |cell, phase| match map {
+        Some(map) => map.get(cell, phase).map_or(FAR, |distance| distance.min(FAR)),
+        None => terrain.shape.manhattan(cell, terrain.target) as u32,
+    };
+    let has_much = node.left > distance(node.cell, node.phase) as usize + MUCH;
+    let mut keys = [ABSENT; 4];
+    for direction in Direction::ALL {
+        if let Some(end) = landing(terrain, node, direction, usable) {
+            let distance = distance(end, terrain.phase_after(node.phase));
+            let rank = if has_much {
+                (terrain.shape.degree(end, usable) as u32) << 25 | (FAR - distance)
+            } else {
+                distance
+            };
+            keys[direction as usize] = rank << 2 | direction as u32;
+        }
+    }
+    // A sorting network, because these comparisons would not be predicted.
+    for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+        (keys[a], keys[b]) = (keys[a].min(keys[b]), keys[a].max(keys[b]));
+    }
+    let mut moves = Moves::NONE;
+    for key in keys.into_iter().rev().filter(|&key| key != ABSENT) {
+        moves.push_front(Direction::from_bits(key as usize));
+    }
+    moves
+}

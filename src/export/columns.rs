@@ -1,0 +1,71 @@
+//! A record flattened into typed columns, for CSV and Parquet.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use super::record::Record;
+use super::text::spaced;
+use crate::batch::Question;
+use crate::model::Technique;
+
+type Get<T> = Box<dyn Fn(&Record) -> Option<T> + Send + Sync>;
+
+/// A column's type, and how to get its value.
+pub enum Values {
+    Integer(Get<u64>),
+    Float(Get<f64>),
+    Boolean(Get<bool>),
+    Text(for<'a> fn(&'a Record) -> Option<Cow<'a, str>>),
+}
+
+pub struct Column {
+    pub name: String,
+    pub values: Values,
+    /// The one command that has this column, if not all do.
+    only_for: Option<&'static str>,
+}
+
+/// The columns of the results of `question`.
+pub fn of(question: Question) -> impl Iterator<Item = &'static Column> {
+    COLUMNS.iter().filter(move |column| column.only_for.is_none_or(|name| name == question.name()))
+}
+
+static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
+    use Values::{Boolean, Float, Text};
+    let integer = |get: fn(&Record) -> u64| Values::Integer(Box::new(move |record| Some(get(record))));
+    let optional = |get: fn(&Record) -> Option<u64>| Values::Integer(Box::new(get));
+    let all = |name: &str, values| Column { name: name.into(), values, only_for: None };
+    let only = |command, name: &str, values| Column { only_for: Some(command), ..all(name, values) };
+    let mut columns = vec![
+        all("case", integer(|record| record.case)),
+        all("id", Text(|record| Some(record.id.as_str().into()))),
+        all("name", Text(|record| record.name.as_deref().map(Cow::from))),
+        all("rows", integer(|record| record.rows)),
+        all("cols", integer(|record| record.cols)),
+        all("strides", Text(|record| Some(spaced(&record.strides).into()))),
+        all("verdict", Text(|record| Some(record.verdict.name().into()))),
+        all("length", optional(|record| record.length)),
+        all("moves", Text(|record| record.moves.as_deref().map(Cow::from))),
+        all("reason", Text(|record| Some(record.reason.as_str().into()))),
+        only("longest", "longest", optional(|record| record.longest?)),
+        only("longest", "bound", optional(|record| record.bound?)),
+        only("lengths", "lengths", Text(|record| Some(spaced(record.lengths.as_ref()?.as_ref()?).into()))),
+        only("count", "count", Text(|record| record.count.as_ref()?.as_deref().map(Cow::from))),
+        all("nodes", integer(|record| record.stats.nodes)),
+        all("micros", Float(Box::new(|record| Some(record.stats.micros)))),
+        all("cached", Boolean(Box::new(|record| Some(record.stats.cached)))),
+    ];
+    columns.extend(Technique::CUTTING.iter().map(|technique| {
+        let cuts = |record: &Record| Some(record.stats.pruned.get(technique.name()).copied().unwrap_or(0));
+        all(&format!("pruned_{technique}"), Values::Integer(Box::new(cuts)))
+    }));
+    columns.extend([
+        all("off", Text(|record| (!record.stats.off.is_empty()).then(|| spaced(&record.stats.off).into()))),
+        all("memo_probes", integer(|record| record.stats.memo.probes)),
+        all("memo_hits", integer(|record| record.stats.memo.hits)),
+        all("memo_stores", integer(|record| record.stats.memo.stores)),
+        all("memo_evictions", integer(|record| record.stats.memo.evictions)),
+        all("memo_hit_rate", Float(Box::new(|record| Some(record.stats.memo.hit_rate)))),
+    ]);
+    columns
+});

@@ -1,0 +1,41 @@
+//! One file for each kind of output.
+
+mod columns;
+pub mod csv;
+pub mod record;
+pub mod run_stats;
+pub mod text;
+
+use self::record::Record;
+use crate::batch::{Answered, Question};
+
+/// The forms that results take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Text { with_path: bool },
+    Jsonl,
+    Csv,
+}
+
+impl Form {
+    /// What comes before the first result.
+    pub fn header(self, question: Question) -> Vec<u8> {
+        if self == Form::Csv { csv::header(question) } else { Vec::new() }
+    }
+
+    /// Appends one result.
+    #[inline]
+    pub fn write(self, answered: &Answered, out: &mut Vec<u8>) {
+        match self {
+            Form::Text { with_path } => text::write(answered, with_path, out),
+            Form::Jsonl => json_line(&Record::new(answered), out),
+            Form::Csv => csv::write(&Record::new(answered), answered.question, out),
+        }
+    }
+}
+
+/// Appends `value` as one line of JSON.
+pub fn json_line(value: &impl serde::Serialize, out: &mut Vec<u8>) {
+    serde_json::to_writer(&mut *out, value).expect("records have string keys, and memory takes any write");
+    out.push(b'\n');
+}

@@ -1,0 +1,39 @@
+//! The totals of a run, as `--stats` writes them.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::record::{Memo, Work};
+use crate::batch::Totals;
+use crate::model::{Reason, Stats, Verdict};
+
+/// The `stats` object of a record, summed, with the memo's figures by depth.
+pub fn summed(totals: &Totals) -> Value {
+    let mut summed = json!(Work::new(&totals.stats, totals.nanos, false));
+    summed["cached"] = json!(totals.reasons.get(&Reason::Cache).unwrap_or(&0));
+    summed["memo"]["by_depth"] = by_depth(&totals.stats);
+    summed["cases"] = json!(totals.cases());
+    for verdict in [Verdict::Yes, Verdict::No, Verdict::Unknown] {
+        summed[verdict.name()] = json!(totals.with(verdict));
+    }
+    summed["reasons"] = json!(totals.reasons);
+    summed
+}
+
+pub fn document(totals: &Totals, options: Value, elapsed: Duration) -> Value {
+    let mut document = summed(totals);
+    document["version"] = json!(env!("CARGO_PKG_VERSION"));
+    document["options"] = options;
+    document["wall_seconds"] = json!(elapsed.as_secs_f64());
+    document
+}
+
+fn by_depth(stats: &Stats) -> Value {
+    let rows = stats.memo_by_depth().iter().enumerate().map(|(depth, &memo)| {
+        let mut row = json!(Memo::from(memo));
+        row["depth"] = json!(depth);
+        row
+    });
+    rows.collect()
+}

@@ -1,0 +1,85 @@
+//! A case as read from a suite.
+
+use std::fmt;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::model::{Board, Rule, Symbols};
+
+/// The forms that a suite can take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// HDU 1010: `rows cols T`, then rows of `S`, `D`, `X` and `.`.
+    Length,
+    /// SCAU 17973: `rows cols`, then rows of `s`, `t`, `#` and `*`.
+    Stride,
+    /// Boards with blank lines between them.
+    Grid,
+    /// One JSON object a line.
+    Jsonl,
+    /// A Moving AI `.map` file.
+    Map,
+}
+
+impl Format {
+    pub(crate) fn symbols(self) -> Symbols {
+        match self {
+            Format::Length => Symbols::LENGTH,
+            Format::Stride => Symbols::STRIDE,
+            Format::Grid | Format::Jsonl => Symbols::GRID,
+            Format::Map => Symbols::MAP,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["length", "stride", "grid", "jsonl", "map"][self as usize]
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A board and its rule, as read from a suite.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Case {
+    /// The board.
+    pub board: Board,
+    /// The rule, with the reader's overrides applied.
+    pub rule: Rule,
+    /// The name given in a `jsonl` suite.
+    pub name: Option<String>,
+    /// The format that it was read in.
+    pub format: Format,
+}
+
+impl Case {
+    #[inline]
+    pub(crate) fn new(board: Board, rule: Rule, format: Format) -> Case {
+        Case { board, rule, name: None, format }
+    }
+
+    /// A fingerprint of the board and rule, the same on every machine and in every release.
+    pub fn id(&self) -> u64 {
+        let Case { board, rule, .. } = self;
+        let head = [
+            board.rows() as u64,
+            board.cols() as u64,
+            board.start_index() as u64,
+            board.target_index() as u64,
+            u64::from(rule.revisit_start()) | u64::from(rule.length().is_some()) << 1,
+            rule.length().unwrap_or(0),
+        ];
+        let strides = rule.strides().iter().map(|&stride| u64::from(stride));
+        let mut bytes = Vec::with_capacity(8 * (head.len() + board.words().len() + strides.len()));
+        for word in head.into_iter().chain(board.words().iter().copied()).chain(strides) {
+            bytes.extend(word.to_le_bytes());
+        }
+        // In hexadecimal it then begins with a letter, so no spreadsheet takes it for a number.
+        xxh3_64(&bytes) | 0xC << 60
+    }
+}

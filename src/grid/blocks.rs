@@ -1,0 +1,74 @@
+//! The cells that lie on some simple path between two ends.
+//!
+//! Imagine an edge between the ends. It closes each such path into a cycle, so those cells are the
+//! biconnected block of that edge. This is Tarjan's search, with its stack on the heap.
+
+use crate::model::{Direction, Meter, Stop};
+
+#[derive(Clone, Copy)]
+struct Visit {
+    cell: u32,
+    /// The earliest cell that the subtree reaches.
+    low: u32,
+    tried: u8,
+}
+
+/// The tables of the search, kept between calls.
+#[derive(Default)]
+pub struct BlockFinder {
+    /// When each cell was first seen, or 0.
+    order: Vec<u32>,
+    stack: Vec<Visit>,
+    members: Vec<u32>,
+}
+
+impl BlockFinder {
+    /// The most bytes that the tables take for each cell.
+    pub const BYTES_PER_CELL: usize = 2 * size_of::<u32>() + size_of::<Visit>();
+
+    /// The cells on the way from `from` to `to`, without `from`. `None` if they are not joined.
+    #[inline]
+    pub fn between(
+        &mut self,
+        cells: usize,
+        (from, to): (usize, usize),
+        neighbor: impl Fn(usize, Direction) -> Option<usize>,
+        meter: &mut Meter,
+    ) -> Result<Option<&[u32]>, Stop> {
+        let BlockFinder { order, stack, members } = self;
+        order.clear();
+        order.resize(cells, 0);
+        stack.clear();
+        members.clear();
+        // The imagined edge is the first of the search, and nothing else is reached from `from`.
+        (order[from], order[to]) = (1, 2);
+        let mut seen = 2;
+        let mut top = Visit { cell: to as u32, low: 2, tried: 0 };
+        members.push(top.cell);
+        loop {
+            if top.tried < 4 {
+                top.tried += 1;
+                let Some(next) = neighbor(top.cell as usize, Direction::from_bits(top.tried.into())) else {
+                    continue;
+                };
+                if order[next] != 0 {
+                    top.low = top.low.min(order[next]);
+                    continue;
+                }
+                meter.tick(1)?;
+                seen += 1;
+                order[next] = seen;
+                members.push(next as u32);
+                stack.push(std::mem::replace(&mut top, Visit { cell: next as u32, low: seen, tried: 0 }));
+            } else if let Some(parent) = stack.pop() {
+                if top.low >= order[parent.cell as usize] {
+                    // The subtree hangs on its parent alone: a path could not come out again.
+                    while members.pop().is_some_and(|cell| cell != top.cell) {}
+                }
+                top = Visit { low: parent.low.min(top.low), ..parent };
+            } else {
+                return Ok((top.low == 1).then_some(members));
+            }
+        }
+    }
+}

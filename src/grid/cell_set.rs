@@ -1,0 +1,214 @@
+//! Sets of cells: one bit a cell, row by row.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+use bitvec::vec::BitVec;
+
+/// A set of cell indices, on top of its raw words.
+pub trait CellSet: Clone {
+    /// The empty set for a board of `cells` cells.
+    fn empty(cells: usize) -> Self;
+    fn words(&self) -> &[u64];
+    fn words_mut(&mut self) -> &mut [u64];
+
+    #[inline]
+    fn from_words(words: &[u64]) -> Self {
+        let mut set = Self::empty(words.len() * 64);
+        set.words_mut().iter_mut().zip(words).for_each(|(word, &source)| *word = source);
+        set
+    }
+
+    /// The word that holds `cell`. A one-word set needs no index, and so no bounds check.
+    #[inline]
+    fn word_of(&self, cell: usize) -> usize {
+        if self.words().len() == 1 { 0 } else { cell / 64 }
+    }
+
+    #[inline]
+    fn contains(&self, cell: usize) -> bool {
+        self.words()[self.word_of(cell)] >> (cell % 64) & 1 == 1
+    }
+
+    #[inline]
+    fn insert(&mut self, cell: usize) {
+        let word = self.word_of(cell);
+        self.words_mut()[word] |= 1 << (cell % 64);
+    }
+
+    #[inline]
+    fn remove(&mut self, cell: usize) {
+        let word = self.word_of(cell);
+        self.words_mut()[word] &= !(1 << (cell % 64));
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        self.words_mut().fill(0);
+    }
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.words().iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline]
+    fn intersection(mut self, other: &Self) -> Self {
+        self.words_mut().iter_mut().zip(other.words()).for_each(|(word, other)| *word &= other);
+        self
+    }
+
+    /// How many cells are in both sets.
+    #[inline]
+    fn overlap(&self, other: &Self) -> usize {
+        self.words().iter().zip(other.words()).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    }
+
+    #[inline]
+    fn for_each(&self, mut visit: impl FnMut(usize)) {
+        for (index, &word) in self.words().iter().enumerate() {
+            let mut rest = word;
+            while rest != 0 {
+                visit(index * 64 + rest.trailing_zeros() as usize);
+                rest &= rest - 1;
+            }
+        }
+    }
+}
+
+/// A bitboard of `N` words, which moves all its cells at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bits<const N: usize>(pub [u64; N]);
+
+/// The bitboard of a board with up to 64 cells.
+pub type Word = Bits<1>;
+
+impl<const N: usize> Bits<N> {
+    pub const EMPTY: Self = Bits([0; N]);
+
+    #[inline]
+    pub fn only(cell: usize) -> Self {
+        let mut set = Self::EMPTY;
+        set.insert(cell);
+        set
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    /// Every index raised by `by`, which is 1 to 63.
+    #[inline]
+    pub(super) fn raised(self, by: u32) -> Self {
+        let carry = |word: usize| if word > 0 { self.0[word - 1].wrapping_shr(64 - by) } else { 0 };
+        Bits(std::array::from_fn(|word| self.0[word].wrapping_shl(by) | carry(word)))
+    }
+
+    /// Every index lowered by `by`, which is 1 to 63.
+    #[inline]
+    pub(super) fn lowered(self, by: u32) -> Self {
+        let carry = |word: usize| if word + 1 < N { self.0[word + 1].wrapping_shl(64 - by) } else { 0 };
+        Bits(std::array::from_fn(|word| self.0[word].wrapping_shr(by) | carry(word)))
+    }
+
+    #[inline]
+    fn zip(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        Bits(std::array::from_fn(|word| operation(self.0[word], other.0[word])))
+    }
+}
+
+impl Word {
+    /// The lowest cell alone, or the empty set.
+    #[inline]
+    pub fn lowest(self) -> Word {
+        Bits([self.0[0] & self.0[0].wrapping_neg()])
+    }
+
+    #[inline]
+    pub fn toggle(&mut self, cells: Word) {
+        self.0[0] ^= cells.0[0];
+    }
+}
+
+impl<const N: usize> Default for Bits<N> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl<const N: usize> CellSet for Bits<N> {
+    #[inline]
+    fn empty(_cells: usize) -> Self {
+        Self::EMPTY
+    }
+
+    #[inline]
+    fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    #[inline]
+    fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.0
+    }
+}
+
+impl<const N: usize> BitAnd for Bits<N> {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & b)
+    }
+}
+
+impl<const N: usize> BitOr for Bits<N> {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a | b)
+    }
+}
+
+impl<const N: usize> BitOrAssign for Bits<N> {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl<const N: usize> Sub for Bits<N> {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+}
+
+/// A set for a board of any size. Work on it goes cell by cell, because shifting the whole set
+/// once for each step of a flood would take quadratic time.
+#[derive(Clone, Debug, Default)]
+pub struct Growable(BitVec<u64>);
+
+impl CellSet for Growable {
+    fn empty(cells: usize) -> Self {
+        Growable(BitVec::from_vec(vec![0; cells.div_ceil(64)]))
+    }
+
+    #[inline]
+    fn words(&self) -> &[u64] {
+        self.0.as_raw_slice()
+    }
+
+    #[inline]
+    fn words_mut(&mut self) -> &mut [u64] {
+        self.0.as_raw_mut_slice()
+    }
+}

@@ -1,0 +1,87 @@
+//! The distance map: for each cell and phase, the fewest cells stepped on by a walk to the target.
+//!
+//! A walk may reuse cells, so no path is shorter. The phase fixes the stride, so every state in
+//! one layer of the BFS is equally far, and no priority queue is needed.
+
+use std::collections::VecDeque;
+
+use super::{Bits, CellSet, Shape, flood};
+use crate::model::{Direction, Meter, Stop};
+
+const UNREACHED: u32 = u32::MAX;
+
+#[derive(Debug, Default)]
+pub struct DistanceMap {
+    cells: usize,
+    by_phase: Vec<u32>,
+}
+
+impl DistanceMap {
+    /// The most bytes that a map and its queue take.
+    pub fn bytes(cells: usize, phases: usize) -> usize {
+        (phases + 1) * cells * size_of::<u32>()
+    }
+
+    #[inline]
+    pub fn get(&self, cell: usize, phase: usize) -> Option<u32> {
+        Some(self.by_phase[phase * self.cells + cell]).filter(|&distance| distance != UNREACHED)
+    }
+
+    fn reset(&mut self, cells: usize, phases: usize, target: usize) {
+        self.cells = cells;
+        self.by_phase.clear();
+        self.by_phase.resize(cells * phases, UNREACHED);
+        self.by_phase[target] = 0;
+    }
+
+    /// Maps the walks over `free` cells, from those cells and from `origin`, a layer at a time.
+    #[inline]
+    pub fn fill_by_layers<const N: usize>(
+        &mut self,
+        shape: &Shape<Bits<N>>,
+        strides: &[u32],
+        free: Bits<N>,
+        (origin, target): (usize, usize),
+        walks: &mut [Bits<N>],
+    ) {
+        self.reset(shape.cells, strides.len(), target);
+        let (origin, target) = (Bits::only(origin), Bits::only(target));
+        flood::backward(shape, strides, [free - target, origin, target], walks, |layer, phase, distance| {
+            layer.for_each(|cell| self.by_phase[phase * shape.cells + cell] = distance);
+        });
+    }
+
+    /// The same map as `fill_by_layers`, a cell at a time.
+    pub fn fill_by_cells<C: CellSet>(
+        &mut self,
+        shape: &Shape<C>,
+        strides: &[u32],
+        free: &C,
+        (origin, target): (usize, usize),
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        self.reset(shape.cells, strides.len(), target);
+        let through = |cell: usize| cell != target && free.contains(cell);
+        let mut queue = VecDeque::from([target as u32]);
+        let (mut phase, mut distance) = (0, 0u32);
+        while !queue.is_empty() {
+            phase = if phase == 0 { strides.len() } else { phase } - 1;
+            distance = distance.saturating_add(strides[phase]).min(UNREACHED - 1);
+            for _ in 0..queue.len() {
+                meter.tick(strides[phase] as usize)?;
+                let Some(cell) = queue.pop_front() else { break };
+                for direction in Direction::ALL {
+                    let Some(from) = shape.slide(cell as usize, direction, strides[phase], through) else {
+                        continue;
+                    };
+                    let entry = &mut self.by_phase[phase * shape.cells + from];
+                    if *entry == UNREACHED && (through(from) || from == origin) {
+                        *entry = distance;
+                        queue.extend(through(from).then_some(from as u32));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,194 @@
+//! What depends only on a board's rows and columns: its edges and its checkerboard.
+
+use super::{Bits, CellSet, Word};
+use crate::model::{Board, Direction};
+
+/// For each width, the first column and the dark cells, repeated over a whole word.
+const WORD_PATTERNS: [(u64, u64); 65] = {
+    let mut patterns = [(0, 0); 65];
+    let mut index = 64;
+    while index < 65 * 64 {
+        let (cols, cell) = (index / 64, index % 64);
+        patterns[cols].0 |= ((cell % cols == 0) as u64) << cell;
+        patterns[cols].1 |= (((cell / cols + cell % cols) % 2) as u64) << cell;
+        index += 1;
+    }
+    patterns
+};
+
+#[derive(Clone, Debug)]
+pub struct Shape<C> {
+    pub cols: usize,
+    pub cells: usize,
+    /// One color of the checkerboard.
+    pub dark: C,
+    /// The cells that have a neighbor in each direction.
+    has: [C; 4],
+}
+
+impl<C: CellSet> Shape<C> {
+    #[inline]
+    pub fn of(board: &Board) -> Shape<C> {
+        let (cols, cells) = (board.cols(), board.cells());
+        if cells > 64 {
+            return Shape::cell_by_cell(board.rows(), cols);
+        }
+        let all = u64::MAX >> (64 - cells);
+        let (first_column, dark) = WORD_PATTERNS[cols];
+        let above_last_row = all >> (cols - 1) >> 1;
+        let past_first_column = all & !first_column;
+        let has = [
+            above_last_row.wrapping_shl(cols as u32),
+            above_last_row,
+            past_first_column,
+            past_first_column >> 1,
+        ];
+        Shape { cols, cells, dark: C::from_words(&[dark & all]), has: has.map(|word| C::from_words(&[word])) }
+    }
+
+    fn cell_by_cell(rows: usize, cols: usize) -> Shape<C> {
+        let cells = rows * cols;
+        let (mut dark, mut has) = (C::empty(cells), std::array::from_fn(|_| C::empty(cells)));
+        for row in 0..rows {
+            for col in 0..cols {
+                let cell = row * cols + col;
+                let inside = [row > 0, row + 1 < rows, col > 0, col + 1 < cols];
+                has.iter_mut()
+                    .zip(inside)
+                    .filter(|&(_, inside)| inside)
+                    .for_each(|(set, _)| set.insert(cell));
+                if (row + col) % 2 == 1 {
+                    dark.insert(cell);
+                }
+            }
+        }
+        Shape { cols, cells, dark, has }
+    }
+
+    /// The neighbor of `cell`, which the caller knows to exist.
+    #[inline]
+    pub fn beside(&self, cell: usize, direction: Direction) -> usize {
+        let offsets = [self.cols.wrapping_neg(), self.cols, usize::MAX, 1];
+        cell.wrapping_add(offsets[direction as usize])
+    }
+
+    /// The neighbor of `cell`, unless that is off the board.
+    #[inline]
+    pub fn step(&self, cell: usize, direction: Direction) -> Option<usize> {
+        self.has[direction as usize].contains(cell).then(|| self.beside(cell, direction))
+    }
+
+    /// Where a straight move of `stride` cells ends, if it passes only over cells of `through`.
+    /// The caller tests the last cell.
+    #[inline]
+    pub fn slide(
+        &self,
+        from: usize,
+        direction: Direction,
+        stride: u32,
+        through: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let mut cell = self.step(from, direction)?;
+        for _ in 1..stride {
+            cell = self.step(cell, direction).filter(|_| through(cell))?;
+        }
+        Some(cell)
+    }
+
+    /// How many neighbors of `cell` are in `set`.
+    #[inline]
+    pub fn degree(&self, cell: usize, set: &C) -> usize {
+        let is_in = |direction| self.step(cell, direction).is_some_and(|next| set.contains(next));
+        Direction::ALL.into_iter().map(|direction| usize::from(is_in(direction))).sum()
+    }
+
+    /// The most steps from `cell` that the cells of `set` allow, as colors alternate.
+    #[inline]
+    pub fn longest_alternation(&self, cell: usize, set: &C) -> usize {
+        let dark = set.overlap(&self.dark);
+        let light = set.len() - dark;
+        let (other, own) = if self.dark.contains(cell) { (light, dark) } else { (dark, light) };
+        (2 * other).min(2 * own + 1)
+    }
+
+    #[inline]
+    pub fn manhattan(&self, a: usize, b: usize) -> usize {
+        let (a, b, cols) = (a as u32, b as u32, self.cols as u32);
+        ((a / cols).abs_diff(b / cols) + (a % cols).abs_diff(b % cols)) as usize
+    }
+}
+
+impl<const N: usize> Shape<Bits<N>> {
+    /// Whether a row is short enough for `shift`, and the board for `N` words.
+    pub fn fits(board: &Board) -> bool {
+        board.cells() <= 64 * N && (board.cols() < 64 || board.rows() == 1)
+    }
+
+    /// Every cell moved one step. Those that would leave the board are dropped.
+    #[inline]
+    pub fn shift(&self, set: Bits<N>, direction: Direction) -> Bits<N> {
+        let movable = set & self.has[direction as usize];
+        let row = self.cols as u32 % 64;
+        match direction {
+            Direction::Up => movable.lowered(row),
+            Direction::Down => movable.raised(row),
+            Direction::Left => movable.lowered(1),
+            Direction::Right => movable.raised(1),
+        }
+    }
+
+    /// `shift` in each direction.
+    #[inline]
+    pub fn shifts(&self, [up, down, left, right]: [Bits<N>; 4]) -> [Bits<N>; 4] {
+        [
+            self.shift(up, Direction::Up),
+            self.shift(down, Direction::Down),
+            self.shift(left, Direction::Left),
+            self.shift(right, Direction::Right),
+        ]
+    }
+
+    /// Where straight moves of `stride` cells end in each direction, passing only over `through`.
+    #[inline]
+    pub fn slides(&self, from: [Bits<N>; 4], stride: u32, through: Bits<N>) -> [Bits<N>; 4] {
+        let mut ends = self.shifts(from);
+        for _ in 1..stride {
+            let [up, down, left, right] = ends;
+            ends = self.shifts([up & through, down & through, left & through, right & through]);
+        }
+        ends
+    }
+
+    /// Every neighbor of a cell of `set`.
+    #[inline]
+    pub fn around(&self, set: Bits<N>) -> Bits<N> {
+        let [up, down, left, right] = self.shifts([set; 4]);
+        up | down | left | right
+    }
+}
+
+impl Shape<Word> {
+    /// The shape of a small board, with its open cells, start and target.
+    #[inline]
+    pub fn with_masks(board: &Board) -> (Shape<Word>, [Word; 3]) {
+        debug_assert!(board.cells() <= 64);
+        let open = Bits([board.words()[0]]);
+        (Shape::of(board), [open, Word::only(board.start_index()), Word::only(board.target_index())])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Cell;
+
+    #[test]
+    fn the_pattern_table_agrees_with_the_plain_loop() {
+        for (rows, cols) in (1..=64).flat_map(|rows| (1..=64 / rows).map(move |cols| (rows, cols))).skip(1) {
+            let board =
+                Board::new(rows, cols, Cell::new(0, 0), Cell::new(rows - 1, cols - 1), |_| true).unwrap();
+            let (fast, plain) = (Shape::<Word>::of(&board), Shape::<Word>::cell_by_cell(rows, cols));
+            assert_eq!((fast.has, fast.dark), (plain.has, plain.dark), "{rows}x{cols}");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `exactpath` command.
+
+fn main() -> std::process::ExitCode {
+    exactpath::cli::main()
+}

@@ -1,0 +1,281 @@
+//! A rectangle of open cells and walls, with a start and a target.
+
+use std::fmt;
+use std::str::FromStr;
+
+use bitvec::vec::BitVec;
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Role, Symbols};
+
+/// A place on a board, counted from 0 at the top left. It prints as `row,col`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Cell {
+    /// Rows from the top.
+    pub row: usize,
+    /// Columns from the left.
+    pub col: usize,
+}
+
+impl Cell {
+    /// The cell at `row`, `col`.
+    pub const fn new(row: usize, col: usize) -> Cell {
+        Cell { row, col }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.row, self.col)
+    }
+}
+
+/// One bit a cell, row by row. Bits past the last cell are 0.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum OpenCells {
+    Word(u64),
+    Many(BitVec<u64>),
+}
+
+/// A grid with walls, one start and one target. Both endpoints are open, and they differ.
+///
+/// It parses from, prints as and serializes as rows of `S` (start), `D` (target), `X` (wall) and
+/// `.` (open). Parsing also takes `T`, `E` or `G`, `#` and `*`, in either letter case.
+///
+/// ```
+/// use exactpath::{Board, Cell};
+///
+/// let board: Board = "S.X.
+///                     ..X.
+///                     ...D".parse()?;
+/// assert_eq!(board.target(), Cell::new(2, 3));
+/// assert!(!board.is_open(Cell::new(0, 2)));
+/// # Ok::<(), exactpath::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Vec<String>", try_from = "Vec<String>")]
+pub struct Board {
+    rows: u32,
+    cols: u32,
+    start: u32,
+    target: u32,
+    open: OpenCells,
+}
+
+impl Board {
+    /// The most rows, and the most columns, that a board may have.
+    pub const MAX_SIDE: usize = 4096;
+
+    /// Builds a board whose open cells are those that `is_open` accepts.
+    pub fn new(
+        rows: usize,
+        cols: usize,
+        start: Cell,
+        target: Cell,
+        mut is_open: impl FnMut(Cell) -> bool,
+    ) -> Result<Board, Error> {
+        check_size(rows, cols)?;
+        let mut words = vec![0; (rows * cols).div_ceil(64)];
+        for row in 0..rows {
+            for col in 0..cols {
+                let index = row * cols + col;
+                words[index / 64] |= u64::from(is_open(Cell::new(row, col))) << (index % 64);
+            }
+        }
+        Board::from_words(rows, cols, start, target, words)
+    }
+
+    /// Builds a board from one bit a cell, row by row.
+    pub(crate) fn from_words(
+        rows: usize,
+        cols: usize,
+        start: Cell,
+        target: Cell,
+        mut words: Vec<u64>,
+    ) -> Result<Board, Error> {
+        check_size(rows, cols)?;
+        words.resize((rows * cols).div_ceil(64), 0);
+        let mut bits = BitVec::<u64>::from_vec(words);
+        bits.truncate(rows * cols);
+        bits.set_uninitialized(false);
+        let index = |cell: Cell| {
+            if cell.row >= rows || cell.col >= cols {
+                return Err(Error::EndpointOutside(cell));
+            }
+            let index = cell.row * cols + cell.col;
+            if bits[index] { Ok(index as u32) } else { Err(Error::EndpointOnWall(cell)) }
+        };
+        let (start_index, target_index) = (index(start)?, index(target)?);
+        if start == target {
+            return Err(Error::SameEndpoints(start));
+        }
+        let open = match *bits.as_raw_slice() {
+            [word] => OpenCells::Word(word),
+            _ => OpenCells::Many(bits),
+        };
+        Ok(Board { rows: rows as u32, cols: cols as u32, start: start_index, target: target_index, open })
+    }
+
+    /// Builds a board of up to 64 cells without allocating. `None` unless `start` and `target`
+    /// are one open cell each, and differ.
+    #[inline]
+    pub(crate) fn from_masks(rows: usize, cols: usize, open: u64, start: u64, target: u64) -> Option<Board> {
+        debug_assert!(rows * cols <= 64 && open.unbounded_shr((rows * cols) as u32) == 0);
+        let is_endpoint = |mask: u64| mask & open != 0 && mask & (mask - 1) == 0;
+        (is_endpoint(start) && is_endpoint(target) && start != target).then(|| Board {
+            rows: rows as u32,
+            cols: cols as u32,
+            start: start.trailing_zeros(),
+            target: target.trailing_zeros(),
+            open: OpenCells::Word(open),
+        })
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows as usize
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.cols as usize
+    }
+
+    /// Where paths begin.
+    #[inline]
+    pub fn start(&self) -> Cell {
+        self.cell_at(self.start)
+    }
+
+    /// Where paths end.
+    #[inline]
+    pub fn target(&self) -> Cell {
+        self.cell_at(self.target)
+    }
+
+    /// Whether `cell` is on the board and not a wall.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        cell.row < self.rows() && cell.col < self.cols() && {
+            let index = cell.row * self.cols() + cell.col;
+            self.words()[index / 64] >> (index % 64) & 1 == 1
+        }
+    }
+
+    #[inline]
+    fn cell_at(&self, index: u32) -> Cell {
+        Cell::new((index / self.cols) as usize, (index % self.cols) as usize)
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self) -> usize {
+        self.rows() * self.cols()
+    }
+
+    #[inline]
+    pub(crate) fn start_index(&self) -> usize {
+        self.start as usize
+    }
+
+    #[inline]
+    pub(crate) fn target_index(&self) -> usize {
+        self.target as usize
+    }
+
+    /// The open cells, one bit each, row by row.
+    #[inline]
+    pub(crate) fn words(&self) -> &[u64] {
+        match &self.open {
+            OpenCells::Word(word) => std::slice::from_ref(word),
+            OpenCells::Many(bits) => bits.as_raw_slice(),
+        }
+    }
+
+    pub(crate) fn open_count(&self) -> usize {
+        self.words().iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub(crate) fn role(&self, cell: Cell) -> Role {
+        match cell.row * self.cols() + cell.col {
+            index if index == self.start_index() => Role::Start,
+            index if index == self.target_index() => Role::Target,
+            _ if self.is_open(cell) => Role::Open,
+            _ => Role::Wall,
+        }
+    }
+
+    pub(crate) fn row_text(&self, row: usize, symbols: Symbols) -> String {
+        let symbol = |col| char::from(symbols.first(self.role(Cell::new(row, col))));
+        (0..self.cols()).map(symbol).collect()
+    }
+
+    fn from_rows<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Board, Error> {
+        let rows: Vec<&str> = rows.collect();
+        let cols = rows.first().map_or(0, |row| row.chars().count());
+        check_size(rows.len(), cols)?;
+        let (mut start, mut target) = (None, None);
+        let mut open = BitVec::<u64>::new();
+        for (row, text) in rows.iter().enumerate() {
+            if text.chars().count() != cols {
+                return Err(Error::RaggedRow(row));
+            }
+            for (col, symbol) in text.chars().enumerate() {
+                let cell = Cell::new(row, col);
+                let role = Symbols::GRID.role(symbol).ok_or(Error::Symbol(symbol, cell))?;
+                let earlier = match role {
+                    Role::Start => start.replace(cell),
+                    Role::Target => target.replace(cell),
+                    Role::Wall | Role::Open => None,
+                };
+                if earlier.is_some() {
+                    return Err(Error::EndpointCount);
+                }
+                open.push(role != Role::Wall);
+            }
+        }
+        let (start, target) = start.zip(target).ok_or(Error::EndpointCount)?;
+        Board::from_words(rows.len(), cols, start, target, open.into_vec())
+    }
+}
+
+fn check_size(rows: usize, cols: usize) -> Result<(), Error> {
+    let sides = 1..=Board::MAX_SIDE;
+    if sides.contains(&rows) && sides.contains(&cols) { Ok(()) } else { Err(Error::Size(rows, cols)) }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    /// Parses rows separated by white space.
+    fn from_str(text: &str) -> Result<Board, Error> {
+        Board::from_rows(text.split_whitespace())
+    }
+}
+
+impl TryFrom<Vec<String>> for Board {
+    type Error = Error;
+
+    fn try_from(rows: Vec<String>) -> Result<Board, Error> {
+        Board::from_rows(rows.iter().map(String::as_str))
+    }
+}
+
+impl From<Board> for Vec<String> {
+    fn from(board: Board) -> Vec<String> {
+        (0..board.rows()).map(|row| board.row_text(row, Symbols::GRID)).collect()
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from(self.clone()).join("\n"))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({})", Vec::from(self.clone()).join(" "))
+    }
+}

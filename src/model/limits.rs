@@ -1,0 +1,28 @@
+//! What a solver may spend.
+
+use std::time::Duration;
+
+/// The budget of a solver. Past it the verdict is unknown, never no.
+///
+/// ```
+/// let mut limits = exactpath::Limits::default();
+/// limits.time = Some(std::time::Duration::from_secs(10));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Search nodes and other engines' states for each case. Default: no limit.
+    pub nodes: Option<u64>,
+    /// Time for each case. Default: no limit.
+    pub time: Option<Duration>,
+    /// Bytes in all tables, of a solver and its clones together. Default: 2 GiB.
+    pub memory: usize,
+    /// Bytes in one memo table. Default: 4 MiB.
+    pub memo: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { nodes: None, time: None, memory: 2 << 30, memo: 4 << 20 }
+    }
+}

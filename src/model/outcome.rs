@@ -1,0 +1,198 @@
+//! The answers to the four questions, and what settled them.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::{Path, Technique};
+
+/// Whether a path exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// A path was found.
+    Yes,
+    /// It is proved that there is none.
+    No,
+    /// A limit was reached first.
+    Unknown,
+}
+
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        ["yes", "no", "unknown"][self as usize]
+    }
+
+    fn new(found: bool, reason: Reason) -> Verdict {
+        match (reason.is_limit(), found) {
+            (true, _) => Verdict::Unknown,
+            (false, true) => Verdict::Yes,
+            (false, false) => Verdict::No,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What settled a case, or the limit that left it open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The search found a path.
+    Path,
+    /// A path was built without a search.
+    Construction,
+    /// The search tried every way on.
+    Exhausted,
+    /// The length has the wrong parity.
+    Parity,
+    /// The board has too few open cells.
+    Cells,
+    /// The length is below the Manhattan distance.
+    Manhattan,
+    /// The length is below the shortest walk.
+    Distance,
+    /// No walk reaches the target.
+    Reach,
+    /// Too few cells of one checkerboard color can be used.
+    Color,
+    /// Too few cells are left without the dead ends.
+    Deadend,
+    /// Too few cells lie in the blocks between start and target.
+    Blocks,
+    /// A stride does not fit the board, or the length is not a whole number of patterns.
+    Pattern,
+    /// The length is above the matching bound.
+    Matching,
+    /// The frontier dynamic program found a path, or showed that there is none.
+    Frontier,
+    /// The relaxation found a path, or showed that there is none.
+    Relaxation,
+    /// The answer was in the cache.
+    Cache,
+    /// The node limit was reached.
+    NodeLimit,
+    /// The time limit was reached.
+    TimeLimit,
+    /// The memory limit was reached.
+    MemoryLimit,
+    /// The run was told to stop.
+    Interrupted,
+}
+
+impl Reason {
+    pub(crate) fn is_limit(self) -> bool {
+        matches!(self, Reason::NodeLimit | Reason::TimeLimit | Reason::MemoryLimit | Reason::Interrupted)
+    }
+}
+
+impl From<Technique> for Reason {
+    /// The reason when `technique` cuts the root.
+    fn from(technique: Technique) -> Reason {
+        match technique {
+            Technique::Parity => Reason::Parity,
+            Technique::Cells => Reason::Cells,
+            Technique::Manhattan => Reason::Manhattan,
+            Technique::Distance => Reason::Distance,
+            Technique::Reach => Reason::Reach,
+            Technique::Color => Reason::Color,
+            Technique::Deadend => Reason::Deadend,
+            Technique::Blocks => Reason::Blocks,
+            Technique::Memo | Technique::Region | Technique::Order => Reason::Exhausted,
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The answer of [`Solver::solve`](crate::Solver::solve).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// A path that obeys the rule, if one was found.
+    pub path: Option<Path>,
+    /// What settled the case, or the limit that did not let it be settled.
+    pub reason: Reason,
+}
+
+impl Outcome {
+    #[inline]
+    pub(crate) fn found(path: Path, reason: Reason) -> Outcome {
+        Outcome { path: Some(path), reason }
+    }
+
+    #[inline]
+    pub(crate) fn without_path(reason: Reason) -> Outcome {
+        Outcome { path: None, reason }
+    }
+
+    /// Whether a path exists.
+    #[inline]
+    pub fn verdict(&self) -> Verdict {
+        Verdict::new(self.path.is_some(), self.reason)
+    }
+}
+
+/// The answer of [`Solver::longest`](crate::Solver::longest).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Longest {
+    /// The longest path found.
+    pub path: Option<Path>,
+    /// No path is longer than this. It is the path's length once that is proved the longest, and
+    /// 0 once it is proved that there is no path.
+    pub bound: usize,
+    /// What settled the case, or the limit that did not let it be settled.
+    pub reason: Reason,
+}
+
+impl Longest {
+    /// [`Verdict::Yes`] if the path is proved the longest.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::new(self.path.is_some(), self.reason)
+    }
+}
+
+/// The answer of [`Solver::lengths`](crate::Solver::lengths).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lengths {
+    /// Every feasible length, rising. `None` past a limit.
+    pub lengths: Option<Vec<usize>>,
+    /// What settled the case, or the limit that did not let it be settled.
+    pub reason: Reason,
+}
+
+impl Lengths {
+    /// [`Verdict::Yes`] if the list is complete and not empty.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::new(self.lengths.as_ref().is_some_and(|lengths| !lengths.is_empty()), self.reason)
+    }
+}
+
+/// The answer of [`Solver::count`](crate::Solver::count).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Count {
+    /// The exact number of paths. `None` past a limit.
+    pub count: Option<BigUint>,
+    /// What settled the case, or the limit that did not let it be settled.
+    pub reason: Reason,
+}
+
+impl Count {
+    /// [`Verdict::Yes`] if the count is complete and not 0.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::new(self.count.as_ref().is_some_and(|count| *count != BigUint::ZERO), self.reason)
+    }
+}

@@ -1,0 +1,156 @@
+//! Paths, as one direction for each cell stepped on.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Error};
+
+/// One step to a neighboring cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// To the row before.
+    Up,
+    /// To the row after.
+    Down,
+    /// To the column before.
+    Left,
+    /// To the column after.
+    Right,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Direction; 4] =
+        [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+
+    /// The direction whose number is the low two bits of `bits`.
+    #[inline]
+    pub(crate) fn from_bits(bits: usize) -> Direction {
+        match bits & 3 {
+            0 => Direction::Up,
+            1 => Direction::Down,
+            2 => Direction::Left,
+            _ => Direction::Right,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn opposite(self) -> Direction {
+        Direction::from_bits(self as usize ^ 1)
+    }
+
+    /// The neighbor of `cell`. Past the top or left edge it wraps to a cell that no board has.
+    pub(crate) fn from(self, Cell { row, col }: Cell) -> Cell {
+        match self {
+            Direction::Up => Cell::new(row.wrapping_sub(1), col),
+            Direction::Down => Cell::new(row.wrapping_add(1), col),
+            Direction::Left => Cell::new(row, col.wrapping_sub(1)),
+            Direction::Right => Cell::new(row, col.wrapping_add(1)),
+        }
+    }
+
+    pub(crate) fn letter(self) -> u8 {
+        b"UDLR"[self as usize]
+    }
+}
+
+const STEPS_PER_WORD: usize = 32;
+const INLINE_WORDS: usize = 2;
+
+/// A sequence of steps. It parses from, prints as and serializes as one of `UDLR` a step.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Path {
+    len: usize,
+    /// Two bits a step. A path on a board of up to 64 cells never allocates.
+    head: [u64; INLINE_WORDS],
+    tail: Vec<u64>,
+}
+
+impl Path {
+    /// The number of cells stepped on.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether the path has no steps.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The steps, in order.
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = Direction> + ExactSizeIterator + '_ {
+        (0..self.len).map(|index| {
+            let word = match index / STEPS_PER_WORD {
+                word if word < INLINE_WORDS => self.head[word],
+                word => self.tail[word - INLINE_WORDS],
+            };
+            Direction::from_bits((word >> (index % STEPS_PER_WORD * 2)) as usize)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, step: Direction) {
+        let bits = (step as u64) << (self.len % STEPS_PER_WORD * 2);
+        match self.len / STEPS_PER_WORD {
+            word if word < INLINE_WORDS => self.head[word] |= bits,
+            word if word - INLINE_WORDS < self.tail.len() => self.tail[word - INLINE_WORDS] |= bits,
+            _ => self.tail.push(bits),
+        }
+        self.len += 1;
+    }
+
+    /// The same cells, walked from the other end.
+    pub(crate) fn reversed(&self) -> Path {
+        self.steps().rev().map(Direction::opposite).collect()
+    }
+}
+
+impl FromIterator<Direction> for Path {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Direction>>(steps: I) -> Path {
+        let mut path = Path::default();
+        steps.into_iter().for_each(|step| path.push(step));
+        path
+    }
+}
+
+impl FromStr for Path {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Path, Error> {
+        let step = |letter: char| {
+            let matches = |step: &Direction| char::from(step.letter()).eq_ignore_ascii_case(&letter);
+            Direction::ALL.into_iter().find(matches).ok_or(Error::Move(letter))
+        };
+        text.chars().map(step).collect()
+    }
+}
+
+impl TryFrom<String> for Path {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Path, Error> {
+        text.parse()
+    }
+}
+
+impl From<Path> for String {
+    fn from(path: Path) -> String {
+        path.to_string()
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.steps().map(|step| char::from(step.letter())).collect::<String>())
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Path({self})")
+    }
+}

@@ -1,0 +1,57 @@
+//! The longest path, all lengths and counts, from the search alone.
+
+use num_bigint::BigUint;
+
+use super::{Engines, Progress};
+use crate::engine::search::{Found, Goal, Query};
+use crate::model::{Board, Meter, Reason, Rule, Stop, Techniques};
+
+impl Engines {
+    pub(super) fn longest_by_search(
+        &mut self,
+        board: &Board,
+        rule: &Rule,
+        techniques: Techniques,
+        progress: &mut Progress,
+        meter: &mut Meter,
+    ) -> Result<Reason, Stop> {
+        progress.show(meter);
+        let query =
+            Query { goal: Goal::AtLeast(progress.next_length()), ..Query::new(board, rule, techniques) };
+        let mut found = Found::default();
+        let result = if progress.is_closed() { Ok(()) } else { self.run_search(query, &mut found, meter) };
+        progress.offer(found.path);
+        if progress.is_closed() { Ok(Reason::Exhausted) } else { result.map(|()| Reason::Exhausted) }
+    }
+
+    pub(super) fn lengths_by_search(
+        &mut self,
+        board: &Board,
+        rule: &Rule,
+        techniques: Techniques,
+        meter: &mut Meter,
+    ) -> Result<(Vec<usize>, Reason), Stop> {
+        let mut progress = Progress::new(board, rule);
+        let least = progress.next_length();
+        self.longest_by_search(board, rule, techniques, &mut progress, meter)?;
+        let mut lengths = Vec::new();
+        for length in (least..progress.length()).step_by(rule.length_step()) {
+            let query = Query { goal: Goal::Exactly(length), ..Query::new(board, rule, techniques) };
+            lengths.extend(self.search(query, meter)?.path.map(|_| length));
+        }
+        lengths.extend(progress.best.map(|best| best.len()));
+        Ok((lengths, Reason::Exhausted))
+    }
+
+    pub(super) fn count_by_search(
+        &mut self,
+        board: &Board,
+        rule: &Rule,
+        techniques: Techniques,
+        meter: &mut Meter,
+    ) -> Result<(BigUint, Reason), Stop> {
+        let mut found = Found::default();
+        self.run_search(Query { count_all: true, ..Query::new(board, rule, techniques) }, &mut found, meter)?;
+        Ok((found.count.into(), Reason::Exhausted))
+    }
+}

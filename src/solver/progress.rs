@@ -1,0 +1,58 @@
+//! The two ends that close in on the longest length.
+
+use crate::model::{Board, Meter, Path, Rule};
+
+/// The best path so far, and a length that no path exceeds. Both outlive a limit.
+pub struct Progress {
+    pub best: Option<Path>,
+    pub bound: usize,
+    /// The least length that parity and the pattern allow. The others are whole steps above it.
+    least: usize,
+    step: usize,
+}
+
+impl Progress {
+    pub fn new(board: &Board, rule: &Rule) -> Progress {
+        let (start, target, step) = (board.start(), board.target(), rule.length_step());
+        let is_odd = (start.row + start.col + target.row + target.col) % 2 == 1;
+        let least = if is_odd && rule.period() % 2 == 1 { step / 2 } else { step };
+        let mut progress = Progress { best: None, bound: usize::MAX, least, step };
+        let is_possible = !is_odd || rule.period() % 2 == 1;
+        progress.lower_bound(if is_possible {
+            board.open_count() - usize::from(!rule.revisit_start())
+        } else {
+            0
+        });
+        progress
+    }
+
+    /// The length of the best path, or 0.
+    pub fn length(&self) -> usize {
+        self.best.as_ref().map_or(0, Path::len)
+    }
+
+    /// The least length that would be an improvement.
+    pub fn next_length(&self) -> usize {
+        self.best.as_ref().map_or(self.least, |best| best.len() + self.step)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.length() >= self.bound
+    }
+
+    pub fn offer(&mut self, path: Option<Path>) {
+        self.best = self.best.take().into_iter().chain(path).max_by_key(Path::len);
+    }
+
+    /// Notes that no path is longer than `bound`.
+    pub fn lower_bound(&mut self, bound: usize) {
+        let rounded = bound.checked_sub(self.least).map_or(0, |above| bound - above % self.step);
+        self.bound = self.bound.min(rounded);
+    }
+
+    /// Shows both ends to whoever watches.
+    pub fn show(&self, meter: &mut Meter) {
+        meter.activity.best = self.best.as_ref().map(Path::len);
+        meter.activity.bound = Some(self.bound);
+    }
+}

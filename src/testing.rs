@@ -1,0 +1,69 @@
+//! Seeded random boards and rules for the property tests.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::model::{Board, Cell, Rule};
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let cases =
+        cases * std::env::var("EXACTPATH_TEST_SCALE").ok().and_then(|scale| scale.parse().ok()).unwrap_or(1);
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1010),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// A board of any shape of up to `most_cells` cells. Its open cells are few enough, or narrow
+/// enough, for the reference search to list every path.
+pub fn board(most_cells: usize) -> impl Strategy<Value = Board> {
+    let shape = prop_oneof![4 => (2..=6usize, 2..=6usize), 2 => (1..=12usize, 1..=12usize), 1 => (1..=2usize, 1..=most_cells)];
+    let shape = (shape, any::<bool>()).prop_map(move |((short, long), turned)| {
+        let long = long.min(most_cells / short).max(2);
+        if turned { (long, short) } else { (short, long) }
+    });
+    (shape, 0..40u8).prop_flat_map(|((rows, cols), walls)| {
+        let cells = rows * cols;
+        (prop::collection::vec(0..100u8, cells), 0..cells, 1..cells).prop_map(move |(draws, start, gap)| {
+            let cell = |index: usize| Cell::new(index % cells / cols, index % cols);
+            let (start, target) = (cell(start), cell(start + gap));
+            // The cells nearest the start stay open, so that a large board is not all fragments.
+            let mut open: Vec<Cell> = (0..cells).filter(|&index| draws[index] >= walls).map(cell).collect();
+            let apart = |a: Cell, b: Cell| a.row.abs_diff(b.row) + a.col.abs_diff(b.col);
+            open.sort_by_key(|&cell| apart(cell, start) + apart(cell, target));
+            open.truncate(if rows.min(cols) == 1 { cells } else { 27 });
+            Board::new(rows, cols, start, target, |cell| {
+                cell == start || cell == target || open.contains(&cell)
+            })
+            .unwrap()
+        })
+    })
+}
+
+/// A pattern, with or without a free start, and no length.
+pub fn rule() -> impl Strategy<Value = Rule> {
+    let strides = prop_oneof![3 => Just(vec![1]), 2 => Just(vec![1, 2]), 2 => prop::collection::vec(prop_oneof![3 => Just(1), 1 => 2..4u32], 1..5)];
+    (strides, prop::bool::weighted(0.25))
+        .prop_map(|(strides, revisit)| Rule::pattern(&strides).unwrap().with_revisit_start(revisit))
+}
+
+/// The board under each of the eight symmetries.
+pub fn images(board: &Board) -> Vec<Board> {
+    let image = |board: &Board, (rows, cols), map: &dyn Fn(Cell) -> Cell| {
+        Board::new(rows, cols, map(board.start()), map(board.target()), |cell| board.is_open(map(cell)))
+            .unwrap()
+    };
+    let mut images = vec![board.clone()];
+    for turn in 0..7 {
+        let last = &images[turn];
+        images.push(match turn % 2 {
+            0 => image(last, (last.cols(), last.rows()), &|cell| Cell::new(cell.col, cell.row)),
+            _ => image(last, (last.rows(), last.cols()), &|cell| {
+                Cell::new(cell.row, last.cols() - 1 - cell.col)
+            }),
+        });
+    }
+    images
+}

@@ -1,0 +1,69 @@
+//! The certified answers. With `EXACTPATH_SUITES` set to a folder, every case of the suites in it
+//! is solved; otherwise a sample of those in `suites/`.
+
+mod common;
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use exactpath::{Config, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
+
+/// The file, and the step between the cases to solve.
+fn locate(file: &str, sample_step: usize) -> (PathBuf, usize) {
+    match std::env::var_os("EXACTPATH_SUITES") {
+        Some(folder) => (PathBuf::from(folder).join(file), 1),
+        None => (common::root().join("suites").join(file), sample_step),
+    }
+}
+
+fn assert_suite(name: &str, config: &str, sample_step: usize) {
+    let (path, step) = locate(&format!("{name}.in"), sample_step);
+    let answers = fs::read_to_string(path.with_extension("ans")).unwrap();
+    let cases: Vec<_> =
+        Reader::new(File::open(path).unwrap(), ReadOptions::default()).map(Result::unwrap).collect();
+    assert_eq!(cases.len(), answers.lines().count());
+    // Only so that a fault ends in a failure and not in a hang.
+    let mut limits = Limits::default();
+    limits.time = Some(Duration::from_secs(120));
+    let mut solver = Solver::new(config.parse::<Config>().unwrap(), limits);
+    for (number, (case, answer)) in (1..).zip(cases.iter().zip(answers.lines())).step_by(step) {
+        let outcome = solver.solve(&case.board, &case.rule);
+        let expected = if answer.eq_ignore_ascii_case("yes") { Verdict::Yes } else { Verdict::No };
+        assert_eq!(outcome.verdict(), expected, "{name} case {number}: {}", outcome.reason);
+        assert_eq!(outcome.path.map_or(Ok(()), |path| check_path(&case.board, &case.rule, &path)), Ok(()));
+    }
+}
+
+#[test]
+fn small_boards() {
+    for name in ["judge", "exact8", "exact64-edge", "stride8", "stride8-edge"] {
+        assert_suite(name, "auto", 1);
+        assert_suite(name, "full", 7);
+    }
+}
+
+#[test]
+fn census() {
+    let (path, step) = locate("census.jsonl", 3);
+    let truths = common::records(&fs::read_to_string(&path).unwrap());
+    let mut solver = Solver::default();
+    for (case, truth) in Reader::new(File::open(path).unwrap(), ReadOptions::default())
+        .map(Result::unwrap)
+        .zip(truths)
+        .step_by(step)
+    {
+        let lengths: Vec<usize> = serde_json::from_value(truth["lengths"].clone()).unwrap();
+        assert_eq!(
+            solver.longest(&case.board, &case.rule).path.map(|path| path.len()),
+            lengths.last().copied(),
+            "{truth}"
+        );
+        assert_eq!(solver.lengths(&case.board, &case.rule).lengths, Some(lengths), "{truth}");
+        assert_eq!(
+            solver.count(&case.board, &case.rule).count.unwrap().to_string(),
+            truth["count"],
+            "{truth}"
+        );
+    }
+}
