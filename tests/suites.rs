@@ -44,6 +44,13 @@ fn small_boards() {
 }
 
 #[test]
+fn larger_boards() {
+    for name in ["exact-mid", "exact-tight", "exact-maze", "exact-large", "stride-large"] {
+        assert_suite(name, "auto", 3);
+    }
+}
+
+#[test]
 fn census() {
     let (path, step) = locate("census.jsonl", 3);
     let truths = common::records(&fs::read_to_string(&path).unwrap());

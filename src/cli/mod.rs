@@ -5,6 +5,7 @@ mod flags;
 mod messages;
 mod output;
 mod progress;
+mod show;
 mod solve;
 mod verify;
 
@@ -52,6 +53,11 @@ enum Command {
     /// Check a file of answers: each verdict, and each path given
     #[command(after_help = "Example:\n  exactpath verify suite.txt answers.txt")]
     Verify(verify::Args),
+    /// Draw boards, with a path or the distance map, in the terminal or as SVG
+    #[command(
+        after_help = "Examples:\n  exactpath show --distances maze.txt\n  exactpath show --path --case 2 --svg case2.svg suite.txt"
+    )]
+    Show(show::Args),
 }
 
 /// How a command ended, if it did not fail.
@@ -79,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Longest(args) => solve::run(Question::Longest, &args.rest, args.path),
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false),
         Command::Count(args) => solve::run(Question::Count(args.read.length), &args, false),
+        Command::Show(args) => show::run(&args),
         Command::Verify(args) => verify::run(&args),
     };
     ExitCode::from(match result {

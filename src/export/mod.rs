@@ -2,8 +2,11 @@
 
 mod columns;
 pub mod csv;
+pub mod figure;
 pub mod record;
 pub mod run_stats;
+pub mod svg;
+pub mod terminal;
 pub mod text;
 
 use self::record::Record;

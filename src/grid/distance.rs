@@ -22,6 +22,22 @@ impl DistanceMap {
         (phases + 1) * cells * size_of::<u32>()
     }
 
+    /// The map over all the open cells of `board`.
+    #[cfg(feature = "cli")]
+    pub fn of(board: &crate::model::Board, strides: &[u32], meter: &mut Meter) -> Result<DistanceMap, Stop> {
+        let mut lease = meter.lease();
+        lease.grow(board.cells() + DistanceMap::bytes(board.cells(), strides.len()))?;
+        let (mut map, open) = (DistanceMap::default(), super::Growable::from_words(board.words()));
+        map.fill_by_cells(
+            &Shape::of(board),
+            strides,
+            &open,
+            (board.start_index(), board.target_index()),
+            meter,
+        )?;
+        Ok(map)
+    }
+
     #[inline]
     pub fn get(&self, cell: usize, phase: usize) -> Option<u32> {
         Some(self.by_phase[phase * self.cells + cell]).filter(|&distance| distance != UNREACHED)

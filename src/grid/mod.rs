@@ -1,9 +1,14 @@
-//! What is true of a board, whichever engine asks: cell sets, floods, distances and blocks.
+//! What is true of a board, whichever engine asks: cell sets, floods, distances, blocks and bounds.
 
 pub mod blocks;
+pub mod bound;
 mod cell_set;
+pub mod chain;
 pub mod distance;
+pub mod field;
 pub mod flood;
+pub mod junctions;
+pub mod matching;
 mod shape;
 
 pub use cell_set::{Bits, CellSet, Growable, Word};

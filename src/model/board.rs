@@ -193,6 +193,15 @@ impl Board {
         }
     }
 
+    /// The same walls, with the start and the target swapped.
+    pub(crate) fn reversed(&self) -> Board {
+        Board { start: self.target, target: self.start, ..self.clone() }
+    }
+
+    pub(crate) fn with_start(&self, start: Cell) -> Result<Board, Error> {
+        Board::from_words(self.rows(), self.cols(), start, self.target(), self.words().to_vec())
+    }
+
     pub(crate) fn open_count(&self) -> usize {
         self.words().iter().map(|word| word.count_ones() as usize).sum()
     }

@@ -37,8 +37,9 @@ impl Lease {
         Ok(())
     }
 
-    pub fn release(&mut self) {
-        self.pool.0.fetch_add(std::mem::take(&mut self.bytes), Relaxed);
+    /// A lease of no bytes yet, from the same pool.
+    pub fn sibling(&self) -> Lease {
+        self.pool.lease()
     }
 
     /// Makes room in `table` for `more` items, and pays for the growth.
@@ -63,6 +64,6 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.release();
+        self.pool.0.fetch_add(self.bytes, Relaxed);
     }
 }

@@ -101,6 +101,17 @@ impl Rule {
         self.revisit_start
     }
 
+    /// This rule with its pattern read backward.
+    pub(crate) fn reversed(&self) -> Rule {
+        let strides: Arc<[u32]> = self.strides().iter().rev().copied().collect();
+        let pattern = match *strides {
+            [1] => Pattern::Unit,
+            [1, 2] => Pattern::OneTwo,
+            _ => Pattern::Other(strides),
+        };
+        Rule { pattern, ..*self }
+    }
+
     /// Whether the pattern is `1`.
     #[inline]
     pub(crate) fn is_unit(&self) -> bool {

@@ -32,15 +32,11 @@ impl Engines {
         meter: &mut Meter,
     ) -> Result<(Vec<usize>, Reason), Stop> {
         let mut progress = Progress::new(board, rule);
-        let least = progress.next_length();
         self.longest_by_search(board, rule, techniques, &mut progress, meter)?;
-        let mut lengths = Vec::new();
-        for length in (least..progress.length()).step_by(rule.length_step()) {
-            let query = Query { goal: Goal::Exactly(length), ..Query::new(board, rule, techniques) };
-            lengths.extend(self.search(query, meter)?.path.map(|_| length));
-        }
-        lengths.extend(progress.best.map(|best| best.len()));
-        Ok((lengths, Reason::Exhausted))
+        Ok((
+            progress.lengths(rule, |rule| self.search(Query::new(board, rule, techniques), meter))?,
+            Reason::Exhausted,
+        ))
     }
 
     pub(super) fn count_by_search(

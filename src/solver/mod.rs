@@ -1,8 +1,12 @@
 //! Reduces a case, picks engines and spends the budget.
 
+mod auto;
 mod by_search;
+mod census;
 mod progress;
 mod small;
+mod strided;
+mod unit;
 
 use num_bigint::BigUint;
 
@@ -51,10 +55,7 @@ impl Solver {
             (None, Some(techniques)) => {
                 engines.search_as_configured(Query::new(board, rule, techniques), meter)
             }
-            (None, None) => match engines.solve_briefly(board, rule, meter)? {
-                Some(outcome) => Ok(outcome),
-                None => engines.search(Query::new(board, rule, Techniques::FULL), meter),
-            },
+            (None, None) => engines.solve_auto(board, rule, meter),
         });
         let outcome = outcome.unwrap_or_else(Outcome::without_path);
         debug_assert_eq!(outcome.path.iter().try_for_each(|path| check_path(board, rule, path)), Ok(()));
@@ -67,13 +68,10 @@ impl Solver {
         let mut progress = Progress::new(board, rule);
         let reason = self.measure(|engines, meter| match (misfit(board, rule), config.techniques()) {
             (Some(reason), _) => Ok(reason),
-            (None, techniques) => engines.longest_by_search(
-                board,
-                rule,
-                techniques.unwrap_or(Techniques::FULL),
-                &mut progress,
-                meter,
-            ),
+            (None, Some(techniques)) => {
+                engines.longest_by_search(board, rule, techniques, &mut progress, meter)
+            }
+            (None, None) => engines.longest_auto(board, rule, &mut progress, meter),
         });
         let bound = if reason.is_ok() { progress.length() } else { progress.bound };
         Longest { path: progress.best, bound, reason: reason.unwrap_or_else(|limit| limit) }
@@ -84,9 +82,8 @@ impl Solver {
         let (rule, config) = (&rule.clone().with_length(None), self.config);
         let result = self.measure(|engines, meter| match (misfit(board, rule), config.techniques()) {
             (Some(reason), _) => Ok((Vec::new(), reason)),
-            (None, techniques) => {
-                engines.lengths_by_search(board, rule, techniques.unwrap_or(Techniques::FULL), meter)
-            }
+            (None, Some(techniques)) => engines.lengths_by_search(board, rule, techniques, meter),
+            (None, None) => engines.lengths_auto(board, rule, meter),
         });
         let (lengths, reason) = split(result);
         Lengths { lengths, reason }
@@ -97,9 +94,8 @@ impl Solver {
         let config = self.config;
         let result = self.measure(|engines, meter| match (misfit(board, rule), config.techniques()) {
             (Some(reason), _) => Ok((BigUint::ZERO, reason)),
-            (None, techniques) => {
-                engines.count_by_search(board, rule, techniques.unwrap_or(small::LIGHT), meter)
-            }
+            (None, Some(techniques)) => engines.count_by_search(board, rule, techniques, meter),
+            (None, None) => engines.count_auto(board, rule, meter),
         });
         let (count, reason) = split(result);
         Count { count, reason }
@@ -125,6 +121,16 @@ impl Solver {
             self.engines.stats.off = Techniques::NONE;
         }
         result.map_err(Reason::from)
+    }
+
+    /// The distance map over all open cells.
+    #[cfg(feature = "cli")]
+    pub(crate) fn distance_map(
+        &mut self,
+        board: &Board,
+        rule: &Rule,
+    ) -> Result<crate::grid::distance::DistanceMap, Reason> {
+        self.measure(|_, meter| crate::grid::distance::DistanceMap::of(board, rule.strides(), meter))
     }
 
     /// Lets another thread look at this solver, and stop it.
@@ -196,5 +202,7 @@ impl std::fmt::Debug for Solver {
     }
 }
 
+#[cfg(test)]
+mod engine_tests;
 #[cfg(test)]
 mod tests;

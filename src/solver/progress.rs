@@ -1,6 +1,6 @@
 //! The two ends that close in on the longest length.
 
-use crate::model::{Board, Meter, Path, Rule};
+use crate::model::{Board, Meter, Outcome, Path, Rule, Stop};
 
 /// The best path so far, and a length that no path exceeds. Both outlive a limit.
 pub struct Progress {
@@ -48,6 +48,20 @@ impl Progress {
     pub fn lower_bound(&mut self, bound: usize) {
         let rounded = bound.checked_sub(self.least).map_or(0, |above| bound - above % self.step);
         self.bound = self.bound.min(rounded);
+    }
+
+    /// All feasible lengths, once the best path is the longest: `solve` is asked each shorter one.
+    pub fn lengths(
+        &self,
+        rule: &Rule,
+        mut solve: impl FnMut(&Rule) -> Result<Outcome, Stop>,
+    ) -> Result<Vec<usize>, Stop> {
+        let mut lengths = Vec::new();
+        for length in (self.least..self.length()).step_by(self.step) {
+            lengths.extend(solve(&rule.clone().with_length(Some(length as u64)))?.path.map(|_| length));
+        }
+        lengths.extend(self.best.as_ref().map(Path::len));
+        Ok(lengths)
     }
 
     /// Shows both ends to whoever watches.

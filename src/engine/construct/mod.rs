@@ -1,0 +1,22 @@
+//! Builds long paths without searching. It only ever finds paths: a failure here proves nothing.
+//!
+//! `cover` turns the matching into one long path, and `detour` moves a path toward any length.
+
+mod cover;
+mod detour;
+mod worm;
+
+pub use cover::long_route;
+pub use detour::{Detours, pushes_in};
+
+use fastrand::Rng;
+
+use crate::grid::field::{Ways, first_way};
+use crate::model::Direction;
+
+/// One direction of a set that is not empty.
+#[inline]
+fn random_way(ways: Ways, rng: &mut Rng) -> Direction {
+    let turn = rng.u32(..) % 4;
+    Direction::from_bits(first_way((ways | ways << 4) >> turn) as usize + turn as usize)
+}

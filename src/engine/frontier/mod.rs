@@ -1,0 +1,198 @@
+//! Dynamic programming over a frontier that sweeps the junction graph.
+//!
+//! Partial paths that cross the frontier in the same way have the same futures, so they are merged
+//! into one state. `state` is the transition, `sweep` the loop and `tally` the value carried. The
+//! frontier narrows to one corridor between two blocks, so their lengths add and their counts
+//! multiply without further ado.
+
+pub mod dense;
+mod layer;
+mod order;
+mod state;
+mod sweep;
+mod tally;
+mod trace;
+
+use num_bigint::BigUint;
+
+use self::state::{Exit, State, Step};
+use self::sweep::{Scope, Sweep};
+use self::tally::{Counts, FewCosts, ManyCosts, Tally, has_cost};
+pub use self::trace::Wanted;
+use crate::grid::bound::Costs;
+use crate::grid::chain::Chain;
+use crate::grid::field::{Route, way_count};
+use crate::grid::junctions::JunctionGraph;
+use crate::model::{Lease, Meter, Stop};
+
+/// The words in a state of the widest frontier.
+const WIDE: usize = 6;
+/// A graph with more junctions is all but sure to be too wide, and dear to find that out about.
+const MOST_JUNCTIONS: usize = 1 << 20;
+
+/// Calls `function` with the narrowest state that holds the plan's frontier.
+macro_rules! with_state {
+    ($plan:expr, $($function:ident)::+($($argument:expr),*)) => {
+        match $plan.slots {
+            slots if slots <= State::<1>::SLOTS => $($function)::+::<1, _>($($argument),*),
+            slots if slots <= State::<2>::SLOTS => $($function)::+::<2, _>($($argument),*),
+            _ => $($function)::+::<WIDE, _>($($argument),*),
+        }
+    };
+}
+
+/// A sweep over the paths that cost at most a cap, ready to run.
+pub struct Plan<'a> {
+    graph: JunctionGraph<'a>,
+    costs: Costs<'a>,
+    cap: u32,
+    steps: Vec<Step>,
+    /// The most corridors that the frontier cuts.
+    pub slots: usize,
+    /// Roughly the states of a sweep with no cap and no beam.
+    pub estimate: f64,
+    _lease: Lease,
+}
+
+/// What a sweep with a beam found, and whether that is all there is.
+pub struct Swept {
+    pub found: Option<Route>,
+    pub is_exact: bool,
+}
+
+impl<'a> Plan<'a> {
+    /// Plans for the paths that cost no more than one of `length`. `None` if the frontier is too
+    /// wide for a state.
+    pub fn new(
+        chain: &'a Chain,
+        costs: Costs<'a>,
+        length: usize,
+        mirrored: bool,
+        meter: &mut Meter,
+    ) -> Result<Option<Plan<'a>>, Stop> {
+        meter.activity.engine = "frontier";
+        if chain.field.links.iter().filter(|&&links| way_count(links) > 2).count() > MOST_JUNCTIONS {
+            return Ok(None);
+        }
+        let cap = costs.of_length(length);
+        let graph = JunctionGraph::new(chain, costs, cap, meter)?;
+        let mut lease = meter.lease();
+        lease.grow(graph.junctions.len() * (size_of::<Step>() + 32))?;
+        let (order, estimate) = order::choose(&graph, mirrored, meter)?;
+        let planned = assign_slots(&graph, &order);
+        Ok(planned.map(|(steps, slots)| Plan { graph, costs, cap, steps, slots, estimate, _lease: lease }))
+    }
+
+    /// The beam at which a sweep visits about `nodes` states.
+    pub fn beam_for(&self, nodes: u64) -> usize {
+        usize::try_from(nodes / self.steps.len() as u64).unwrap_or(usize::MAX).max(1)
+    }
+
+    fn scope(&self, beam: usize) -> Scope {
+        Scope { cap: self.cap, step_log2: self.costs.step_log2(), beam }
+    }
+
+    /// How many costs a value has room for.
+    fn cost_count(&self) -> usize {
+        (self.cap >> self.costs.step_log2()) as usize + 1
+    }
+
+    pub fn find(&self, wanted: Wanted, beam: usize, meter: &mut Meter) -> Result<Swept, Stop> {
+        meter.activity.engine = "frontier";
+        let (steps, scope) = (&self.steps, self.scope(beam));
+        let (taken, is_exact) = match self.cost_count().div_ceil(64) {
+            1 => with_state!(self, trace::find(steps, FewCosts, scope, wanted, meter)),
+            words => with_state!(self, trace::find(steps, ManyCosts(words), scope, wanted, meter)),
+        }?;
+        Ok(Swept { found: taken.map(|taken| self.graph.route(&taken)), is_exact })
+    }
+
+    /// The lengths of the paths within the cap, which must be the cost of a length of their parity.
+    pub fn lengths(&self, meter: &mut Meter) -> Result<Vec<usize>, Stop> {
+        let tally = ManyCosts(self.cost_count().div_ceil(64));
+        let found = with_state!(self, total(&self.steps, tally, self.scope(usize::MAX), meter))?;
+        let step_log2 = self.costs.step_log2();
+        let costs =
+            (0..=self.cap).rev().step_by(1 << step_log2).filter(|cost| has_cost(&found, cost >> step_log2));
+        Ok(costs.map(|cost| self.costs.length_at(cost)).collect())
+    }
+
+    /// The number of paths that cost exactly the cap, which must be as for `lengths`.
+    pub fn count(&self, meter: &mut Meter) -> Result<BigUint, Stop> {
+        let tally = Counts { costs: self.cost_count(), limbs: limbs_for_count(self.graph.chain) };
+        let counts = with_state!(self, total(&self.steps, tally, self.scope(usize::MAX), meter))?;
+        Ok(from_limbs(&counts[counts.len() - tally.limbs..]))
+    }
+}
+
+/// The sum of the values of all whole paths.
+fn total<const N: usize, T: Tally>(
+    steps: &[Step],
+    tally: T,
+    scope: Scope,
+    meter: &mut Meter,
+) -> Result<Vec<u64>, Stop> {
+    let mut sweep = Sweep::<N, T>::new(tally, scope, meter)?;
+    let mut found = vec![0; tally.words()];
+    for step in steps {
+        sweep.advance(
+            step,
+            &mut |row, cost| tally.add(&mut found, row.value, scope.shift(row.least, cost)),
+            meter,
+        )?;
+    }
+    Ok(found)
+}
+
+/// Gives each corridor a slot for as long as the frontier cuts it.
+fn assign_slots(graph: &JunctionGraph, order: &[u32]) -> Option<(Vec<Step>, usize)> {
+    let mut slot_of: Vec<Option<u8>> = vec![None; graph.corridors.len()];
+    let (mut in_use, mut ever_used) = (0u64, 0u64);
+    // What is not in the graph is skipped by every path, so it is charged at the first step.
+    let in_graph = graph
+        .junctions
+        .iter()
+        .map(|junction| junction.skip_cost)
+        .chain(graph.corridors.iter().map(|corridor| corridor.skip_cost));
+    let mut rest_cost: u32 = in_graph.sum();
+    let mut outside_cost = graph.total_skip_cost - rest_cost;
+    let mut steps = Vec::with_capacity(order.len());
+    for junction in order.iter().map(|&junction| &graph.junctions[junction as usize]) {
+        let is_endpoint = graph.chain.field.is_end(junction.cell as usize);
+        let mut step = Step { is_endpoint, skip_cost: junction.skip_cost, ..Step::default() };
+        for slot in junction.corridors().filter_map(|corridor| slot_of[corridor]) {
+            step.entries[usize::from(step.entry_count)] = slot;
+            step.entry_count += 1;
+            in_use &= !(1 << slot);
+        }
+        for index in junction.corridors() {
+            if slot_of[index].is_none() {
+                let (slot, corridor) = (in_use.trailing_ones() as u8, &graph.corridors[index]);
+                if usize::from(slot) == State::<WIDE>::SLOTS {
+                    return None;
+                }
+                let extra_cost = corridor.take_cost.wrapping_sub(corridor.skip_cost);
+                step.exits[usize::from(step.exit_count)] = Exit { corridor: index as u32, slot, extra_cost };
+                step.exit_count += 1;
+                step.closed_cost += corridor.skip_cost;
+                (slot_of[index], in_use) = (Some(slot), in_use | 1 << slot);
+            }
+        }
+        ever_used |= in_use;
+        rest_cost -= step.skip_cost + step.closed_cost;
+        step.rest_cost = rest_cost;
+        step.closed_cost += std::mem::take(&mut outside_cost);
+        steps.push(step);
+    }
+    Some((steps, ever_used.count_ones() as usize))
+}
+
+/// Two paths differ by a sum of independent cycles, so there are at most 2 to the number of those.
+fn limbs_for_count(chain: &Chain) -> usize {
+    let edges = chain.field.links.iter().map(|links| links.count_ones() as usize).sum::<usize>() / 2;
+    (edges + 1 - chain.cells()) / 64 + 1
+}
+
+fn from_limbs(limbs: &[u64]) -> BigUint {
+    BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
+}

@@ -1,0 +1,88 @@
+//! The value that a sweep carries for each state: something about its partial paths, by cost.
+//!
+//! The costs of the partial paths in one state differ by whole steps (see `Costs::step_log2`), so a
+//! value is indexed by the cost in steps, rounded down.
+
+/// A value kept in a fixed number of words. The empty path's value is 1 in the first word.
+pub trait Tally: Copy {
+    fn words(self) -> usize;
+    /// Adds `from` to `into`, with every cost `shift` steps higher. Costs past the end are dropped.
+    fn add(self, into: &mut [u64], from: &[u64], shift: usize);
+}
+
+/// Which costs occur, below 64: the usual case near the longest length.
+#[derive(Clone, Copy)]
+pub struct FewCosts;
+
+impl Tally for FewCosts {
+    #[inline(always)]
+    fn words(self) -> usize {
+        1
+    }
+
+    #[inline(always)]
+    fn add(self, into: &mut [u64], from: &[u64], shift: usize) {
+        into[0] |= from[0] << shift;
+    }
+}
+
+/// Which costs occur, as a bit set of this many words.
+#[derive(Clone, Copy)]
+pub struct ManyCosts(pub usize);
+
+impl Tally for ManyCosts {
+    #[inline(always)]
+    fn words(self) -> usize {
+        self.0
+    }
+
+    #[inline(always)]
+    fn add(self, into: &mut [u64], from: &[u64], shift: usize) {
+        let (bits, mut carry) = (shift as u32 % 64, 0);
+        for (word, &source) in into[shift / 64..].iter_mut().zip(from) {
+            *word |= source << bits | carry;
+            carry = source.unbounded_shr(64 - bits);
+        }
+    }
+}
+
+/// Whether a value of `FewCosts` or `ManyCosts` holds the cost of `steps` steps.
+#[inline]
+pub fn has_cost(value: &[u64], steps: u32) -> bool {
+    value.get(steps as usize / 64).is_some_and(|word| word >> (steps % 64) & 1 == 1)
+}
+
+/// How many partial paths have each cost. A count wraps round past its limbs, which is harmless so
+/// long as the final one fits: nothing but addition is done.
+#[derive(Clone, Copy)]
+pub struct Counts {
+    pub costs: usize,
+    pub limbs: usize,
+}
+
+impl Tally for Counts {
+    #[inline(always)]
+    fn words(self) -> usize {
+        self.costs * self.limbs
+    }
+
+    #[inline(always)]
+    fn add(self, into: &mut [u64], from: &[u64], shift: usize) {
+        for cost in shift..self.costs {
+            add_limbs(
+                &mut into[cost * self.limbs..][..self.limbs],
+                &from[(cost - shift) * self.limbs..][..self.limbs],
+            );
+        }
+    }
+}
+
+/// Wrapping addition of numbers whose lowest limb comes first.
+#[inline(always)]
+pub fn add_limbs(into: &mut [u64], from: &[u64]) {
+    let mut carry = 0;
+    for (limb, &other) in into.iter_mut().zip(from) {
+        let sum = u128::from(*limb) + u128::from(other) + carry;
+        (*limb, carry) = (sum as u64, sum >> 64);
+    }
+}

@@ -1,0 +1,46 @@
+//! A board with what is to be drawn on it.
+
+use crate::grid::distance::DistanceMap;
+use crate::model::{Board, Cell, Path};
+
+pub struct Figure {
+    pub caption: String,
+    pub board: Board,
+    pub path: Option<Path>,
+    pub distances: Option<DistanceMap>,
+}
+
+impl Figure {
+    /// The cells of the path, from the start.
+    pub fn path_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        let later = self.path.iter().flat_map(Path::steps).scan(self.board.start(), |cell, step| {
+            *cell = step.from(*cell);
+            Some(*cell)
+        });
+        self.path.iter().map(|_| self.board.start()).chain(later)
+    }
+
+    /// The shortest walk from `cell` that begins with the pattern's first stride.
+    pub fn distance(&self, cell: Cell) -> Option<u32> {
+        self.distances.as_ref()?.get(cell.row * self.board.cols() + cell.col, 0)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let cols = self.board.cols();
+        (0..self.board.rows()).flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)))
+    }
+
+    pub fn farthest(&self) -> u32 {
+        self.cells().filter_map(|cell| self.distance(cell)).max().unwrap_or(0)
+    }
+}
+
+/// A user's text without the characters that a terminal would obey or that XML forbids.
+pub fn printable(text: &str) -> String {
+    text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{FFFE}' | '\u{FFFF}'), "\u{FFFD}")
+}
+
+/// A user's text, safe inside HTML or SVG.
+pub fn markup_text(text: &str) -> String {
+    html_escape::encode_quoted_attribute(&printable(text)).into_owned()
+}

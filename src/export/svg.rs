@@ -1,0 +1,138 @@
+//! Boards drawn as SVG, one below another. A cell is one unit of its board's own coordinates.
+
+use super::figure::{Figure, markup_text};
+use crate::model::{Cell, Role};
+
+const MARGIN: f64 = 12.0;
+const CAPTION_HEIGHT: f64 = 24.0;
+const CAPTION_LETTER_WIDTH: f64 = 8.0;
+/// Below this many pixels a cell, numbers and grid lines would be a blur.
+const LEGIBLE: f64 = 16.0;
+/// Distances are shaded in this many steps.
+const SHADES: u32 = 16;
+// From the Okabe–Ito palette, which the color-blind can tell apart.
+const PATH_COLOR: &str = "#0072b2";
+const START_COLOR: &str = "#009e73";
+const TARGET_COLOR: &str = "#d55e00";
+
+#[derive(Default)]
+pub struct Drawing {
+    body: String,
+    width: f64,
+    height: f64,
+}
+
+impl Drawing {
+    pub fn add(&mut self, figure: &Figure) {
+        let (rows, cols) = (figure.board.rows(), figure.board.cols());
+        let scale = (900 / rows.max(cols)).clamp(1, 32) as f64;
+        let top = self.height + MARGIN + CAPTION_HEIGHT;
+        let out = &mut self.body;
+        *out += &format!(
+            "<text x='{MARGIN}' y='{}' font-size='14'>{}</text>\n",
+            top - 10.0,
+            markup_text(&figure.caption)
+        );
+        *out += &format!("<g transform='translate({MARGIN} {top}) scale({scale})' text-anchor='middle'>\n");
+        draw_cells(figure, scale, out);
+        draw_path(figure, out);
+        draw_labels(figure, scale, out);
+        *out += "</g>\n";
+        let caption_width = figure.caption.chars().count() as f64 * CAPTION_LETTER_WIDTH;
+        self.width = self.width.max(cols as f64 * scale).max(caption_width);
+        self.height = top + rows as f64 * scale;
+    }
+
+    pub fn finish(self) -> String {
+        let (width, height) = (self.width + 2.0 * MARGIN, self.height + MARGIN);
+        format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' viewBox='0 0 {width} {height}' \
+             font-family='sans-serif' fill='#222'>\n<rect width='100%' height='100%' fill='white'/>\n{}</svg>\n",
+            self.body
+        )
+    }
+}
+
+/// Fills the cells, a run of equal ones at a time, so that a large board stays a small file.
+fn draw_cells(figure: &Figure, scale: f64, out: &mut String) {
+    let (rows, cols) = (figure.board.rows(), figure.board.cols());
+    let farthest = u64::from(figure.farthest()) + 1;
+    let shade = |cell: Cell| match figure.distance(cell) {
+        Some(distance) => Some((u64::from(distance) * u64::from(SHADES) / farthest) as usize),
+        None => (!figure.board.is_open(cell)).then_some(SHADES as usize),
+    };
+    let mut shapes = vec![String::new(); SHADES as usize + 1];
+    for row in 0..rows {
+        let shades: Vec<_> = (0..cols).map(|col| shade(Cell::new(row, col))).collect();
+        let mut col = 0;
+        for run in shades.chunk_by(|a, b| a == b) {
+            if let Some(shade) = run[0] {
+                shapes[shade] += &format!("M{col} {row}h{0}v1h-{0}z", run.len());
+            }
+            col += run.len();
+        }
+    }
+    for (shade, shape) in (0..).zip(shapes).filter(|(_, shape)| !shape.is_empty()) {
+        let color = if shade == SHADES {
+            "#3d4450".into()
+        } else {
+            format!("rgb(255,{},{})", 190 + 4 * shade, 90 + 10 * shade)
+        };
+        *out += &format!("<path fill='{color}' shape-rendering='crispEdges' d='{shape}'/>\n");
+    }
+    if scale >= LEGIBLE {
+        let lines: String = (1..rows)
+            .map(|row| format!("M0 {row}h{cols}"))
+            .chain((1..cols).map(|col| format!("M{col} 0v{rows}")))
+            .collect();
+        *out += &format!("<path stroke='#8888' stroke-width='.02' d='{lines}'/>\n");
+    }
+    *out += &format!(
+        "<rect width='{cols}' height='{rows}' fill='none' stroke='#3d4450' stroke-width='{}'/>\n",
+        1.5 / scale
+    );
+}
+
+fn draw_path(figure: &Figure, out: &mut String) {
+    let Some(path) = &figure.path else { return };
+    let (start, steps) = (figure.board.start(), path.steps().collect::<Vec<_>>());
+    let legs: String = steps
+        .chunk_by(|a, b| a == b)
+        .map(|leg| format!("{}{}", ["v-", "v", "h-", "h"][leg[0] as usize], leg.len()))
+        .collect();
+    // The numbers must stay legible on top of the line.
+    let opacity = if figure.distances.is_some() { 0.35 } else { 1.0 };
+    *out += &format!(
+        "<path fill='none' stroke='{PATH_COLOR}' stroke-opacity='{opacity}' stroke-width='.28' stroke-linejoin='round' d='M{}.5 {}.5{legs}'/>\n",
+        start.col, start.row
+    );
+}
+
+fn draw_labels(figure: &Figure, scale: f64, out: &mut String) {
+    let radius = (6.0 / scale).max(0.42);
+    for (Cell { row, col }, color) in
+        [(figure.board.start(), START_COLOR), (figure.board.target(), TARGET_COLOR)]
+    {
+        *out += &format!("<circle cx='{col}.5' cy='{row}.5' r='{radius}' fill='{color}'/>\n");
+    }
+    if scale < LEGIBLE {
+        return;
+    }
+    for cell in figure.cells() {
+        let (letter, style) = match figure.board.role(cell) {
+            Role::Start => (Some("S"), " fill='white' font-weight='bold'"),
+            Role::Target => (Some("D"), " fill='white' font-weight='bold'"),
+            Role::Wall | Role::Open => (None, ""),
+        };
+        if let Some(label) =
+            figure.distance(cell).map(|distance| distance.to_string()).or(letter.map(String::from))
+        {
+            let size = (1.3 / label.len() as f64).min(0.5);
+            let baseline = cell.row as f64 + 0.5 + 0.36 * size;
+            *out += &format!(
+                "<text x='{}.5' y='{baseline:.2}' font-size='{size:.2}'{style}>{label}</text>\n",
+                cell.col
+            );
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Boards past the search: size, counts, the memory limit, and pictures.
+
+mod common;
+
+use common::{Scratch, records, run};
+use exactpath::{Board, Cell, Rule, Solver, Verdict};
+
+fn open_board(side: usize) -> Board {
+    Board::new(side, side, Cell::new(0, 0), Cell::new(side - 1, side - 1), |_| true).unwrap()
+}
+
+#[test]
+fn long_paths_need_no_deep_stack() {
+    let side = 401;
+    let is_open = |Cell { row, col }| row % 2 == 0 || col == if row % 4 == 1 { side - 1 } else { 0 };
+    let corridor = Board::new(side, side, Cell::new(0, 0), Cell::new(side - 1, side - 1), is_open).unwrap();
+    let (through, all) = (201 * 401 + 200 - 1, 401 * 401 - 1);
+    let table = [
+        ("auto", corridor.clone(), through, Verdict::Yes),
+        ("auto", corridor.clone(), through - 2, Verdict::No),
+        ("textbook+distance", corridor, through, Verdict::Yes),
+        ("auto", open_board(side), 802, Verdict::Yes),
+        ("auto", open_board(side), all / 2, Verdict::Yes),
+        ("auto", open_board(side), all - 2, Verdict::Yes),
+        ("auto", open_board(side), all, Verdict::Yes),
+    ];
+    let solve_all = move || {
+        for (config, board, length, verdict) in table {
+            let mut solver = Solver::new(config.parse().unwrap(), Default::default());
+            assert_eq!(solver.solve(&board, &Rule::exact(length)).verdict(), verdict, "{config} {length}");
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(solve_all).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_count_past_128_bits_is_exact() {
+    // OEIS A007764.
+    assert_eq!(run("count", open_board(14).to_string()).ok(), "69450664761521361664274701548907358996488\n");
+    // A ladder from corner to corner: each rung but the last is a free choice.
+    let ladder = Board::new(2, 2000, Cell::new(0, 0), Cell::new(1, 1999), |_| true).unwrap();
+    assert_eq!(
+        Solver::default().count(&ladder, &Rule::default()).count,
+        Some(exactpath::BigUint::from(1u8) << 1999)
+    );
+}
+
+#[test]
+fn count_ignores_a_length_in_the_input() {
+    let board = "3 3 4\nS..\n...\n..D\n";
+    assert_eq!(
+        [run("count", board).ok(), run("count --length 4", board).ok(), run("lengths", board).ok()],
+        ["12\n", "6\n", "4 6 8\n"]
+    );
+}
+
+#[test]
+fn past_the_memory_limit_a_case_is_unknown_and_the_run_goes_on() {
+    let suite = format!("{}\n\n{}\n", open_board(15), open_board(3));
+    let ran = run("count --memory-limit 1MiB --output jsonl --jobs 2", suite);
+    let records = records(&ran.out);
+    assert_eq!(
+        (ran.code, records[0]["reason"].as_str(), records[1]["count"].as_str()),
+        (3, Some("memory-limit"), Some("12"))
+    );
+}
+
+#[test]
+fn a_stopped_longest_gives_its_best_path_and_its_bound() {
+    let ran = run("longest --path --node-limit 5", open_board(30).to_string());
+    let (range, moves) = ran.out.trim().split_once(' ').unwrap();
+    assert_eq!((ran.code, range, moves.len()), (3, "58..898", 58));
+    assert_eq!(run("longest --node-limit 0 --config full", "S.\n.D\n").out, "none..2\n");
+    assert_eq!(run("lengths --node-limit 5", open_board(30).to_string()).out, "UNKNOWN\n");
+}
+
+#[test]
+fn show_draws_distances_and_paths() {
+    let board = "S.X.\n..X.\n..XD\n....\n";
+    assert_eq!(run("show --distances", board).ok(), "case 1: 4×4\n7 6 X 2\n6 5 X 1\n5 4 X 0\n4 3 2 1\n");
+    assert_eq!(
+        run("show --path --length 3", "S.X\nX.D\n").ok(),
+        "case 1: 2×3, length 3: YES\nS─┐ X\nX └─D\n"
+    );
+    run("show --case 2", board).fails_saying("no case 2");
+}
+
+#[test]
+fn a_name_stays_text_in_a_picture() {
+    let scratch = Scratch::new();
+    scratch.write("suite", r#"{"board": ["SD"], "name": "<script>&\u001b[2J"}"#);
+    assert!(!scratch.run("show suite").ok().contains('\u{1B}'));
+    scratch.run("show suite --path --svg out.svg").ok();
+    assert!(scratch.read("out.svg").contains("&lt;script&gt;&amp;\u{FFFD}[2J"));
+}
