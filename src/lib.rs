@@ -39,6 +39,9 @@ mod solver;
 mod batch;
 
 #[cfg(feature = "cli")]
+mod lab;
+
+#[cfg(feature = "cli")]
 mod export;
 
 #[cfg(feature = "cli")]

@@ -20,6 +20,10 @@ pub fn error(failure: &Failure) {
     );
 }
 
+pub fn warning(message: &str) {
+    say(Level::WARNING, message);
+}
+
 pub fn notice(message: &str) {
     say(Level::NOTE, message);
 }

@@ -1,12 +1,19 @@
 //! The command line: one file a subcommand, which parses flags, calls the library and prints.
 //! It is public only so that the binary can reach it.
 
+mod compare;
 mod flags;
+mod generate;
+mod machine;
 mod messages;
 mod output;
 mod progress;
 mod show;
+mod signals;
 mod solve;
+mod stats;
+mod stress;
+mod validate;
 mod verify;
 
 use std::process::ExitCode;
@@ -58,6 +65,29 @@ enum Command {
         after_help = "Examples:\n  exactpath show --distances maze.txt\n  exactpath show --path --case 2 --svg case2.svg suite.txt"
     )]
     Show(show::Args),
+    /// Write a suite of random cases
+    #[command(
+        after_help = "Examples:\n  exactpath generate --count 1000 --size 8x8 --lengths hard --seed 1\n  exactpath generate --size 2-6x2-6 --yes-share 0.5 --out 1.in --answers 1.ans"
+    )]
+    Generate(generate::Args),
+    /// Run several configurations on one suite; with no limit given, each case gets 100k nodes
+    #[command(
+        after_help = "Examples:\n  exactpath compare suite.txt --report report.html\n  exactpath compare suite.txt --config full --config full-blocks"
+    )]
+    Compare(compare::Args),
+    /// Summarize saved JSON Lines results, or convert them to CSV or Parquet
+    #[command(
+        after_help = "Examples:\n  exactpath stats results.jsonl --by verdict\n  exactpath stats results.jsonl --out results.parquet"
+    )]
+    Stats(stats::Args),
+    /// Test another program on generated cases, and shrink the first that it gets wrong
+    #[command(
+        after_help = "Examples:\n  exactpath stress -- ./solution\n  exactpath stress --judge scau17973 -- python3 solution.py"
+    )]
+    Stress(stress::Args),
+    /// Check a file strictly against a judge's format and limits
+    #[command(after_help = "Example:\n  exactpath validate --judge hdu1010 1.in")]
+    Validate(validate::Args),
 }
 
 /// How a command ended, if it did not fail.
@@ -66,9 +96,19 @@ enum Status {
     Done,
     Differs,
     Undecided,
+    /// Stopped by this signal.
+    Signaled(u8),
 }
 
 impl Status {
+    /// This status, unless the report of it failed. A difference stays one when nobody reads of it.
+    fn unless_failed(self, reported: Result<(), Failure>) -> Result<Status, Failure> {
+        match reported {
+            Err(Failure::OutputClosed) if self == Status::Differs => Ok(self),
+            reported => reported.map(|()| self),
+        }
+    }
+
     fn of(differences: u64, undecided: u64) -> Status {
         match (differences, undecided) {
             (0, 0) => Status::Done,
@@ -86,12 +126,18 @@ pub fn main() -> ExitCode {
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false),
         Command::Count(args) => solve::run(Question::Count(args.read.length), &args, false),
         Command::Show(args) => show::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Stats(args) => stats::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::Validate(args) => validate::run(&args),
         Command::Verify(args) => verify::run(&args),
     };
     ExitCode::from(match result {
         Ok(Status::Done) | Err(Failure::OutputClosed) => 0,
         Ok(Status::Differs) => 1,
         Ok(Status::Undecided) => 3,
+        Ok(Status::Signaled(signal)) => 128 + signal,
         Err(failure) => {
             messages::error(&failure);
             2

@@ -5,6 +5,13 @@ use std::path::{Path, PathBuf};
 
 use crate::batch::{Failure, create_output};
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum OutputKind {
+    Text,
+    Jsonl,
+    Csv,
+}
+
 /// Writes at once, with no buffer: callers bring whole pieces.
 pub struct Output {
     writer: Box<dyn Write>,
@@ -41,4 +48,11 @@ impl Output {
 /// Writes a whole file.
 pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     Output::open(Some(path))?.write(bytes)
+}
+
+/// `path` with `ending` added to its whole name.
+pub fn beside(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
 }

@@ -54,7 +54,7 @@ fn figure(args: &Args, solver: &mut Solver, Numbered { number, case }: Numbered)
         let outcome = solver.solve(&case.board, &case.rule);
         let length = case.rule.length().or(outcome.path.as_ref().map(|path| path.len() as u64));
         caption += &length.map(|length| format!(", length {length}")).unwrap_or_default();
-        caption += &format!(": {}", text::verdict_word(outcome.verdict(), case.format));
+        caption += &format!(": {}", case.format.word(outcome.verdict()));
         if outcome.path.is_none() {
             caption += &format!(" ({})", outcome.reason);
         }

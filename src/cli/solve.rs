@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::flags::{ReadFlags, SolverFlags};
-use super::output::{self, Output};
+use super::output::{self, Output, OutputKind};
 use super::progress::Progress;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Piece, Run, Sink};
@@ -25,13 +25,6 @@ pub struct WithPath {
     pub path: bool,
     #[command(flatten)]
     pub rest: Args,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum OutputKind {
-    Text,
-    Jsonl,
-    Csv,
 }
 
 #[derive(clap::Args)]

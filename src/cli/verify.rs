@@ -96,10 +96,6 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
             summary += &format!(", {count} {what}");
         }
     }
-    let status = Status::of(wrong + missing + surplus, undecided);
-    match ending.and_then(|_| output.write(summary + "\n")) {
-        // A difference stays a difference when nobody reads about it.
-        Err(Failure::OutputClosed) if status == Status::Differs => Ok(status),
-        result => result.map(|()| status),
-    }
+    Status::of(wrong + missing + surplus, undecided)
+        .unless_failed(ending.and_then(|_| output.write(summary + "\n")))
 }

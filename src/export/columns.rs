@@ -16,6 +16,7 @@ pub enum Values {
     Float(Get<f64>),
     Boolean(Get<bool>),
     Text(for<'a> fn(&'a Record) -> Option<Cow<'a, str>>),
+    List(fn(&Record) -> Option<Vec<u64>>),
 }
 
 pub struct Column {
@@ -25,31 +26,39 @@ pub struct Column {
     only_for: Option<&'static str>,
 }
 
-/// The columns of the results of `question`.
-pub fn of(question: Question) -> impl Iterator<Item = &'static Column> {
-    COLUMNS.iter().filter(move |column| column.only_for.is_none_or(|name| name == question.name()))
+/// The columns of the results of `question`, with the configuration for the rows of `compare`.
+pub fn of(question: Question, has_config: bool) -> impl Iterator<Item = &'static Column> {
+    let has = move |name| name == question.name() || (name == "compare" && has_config);
+    COLUMNS.iter().filter(move |column| column.only_for.is_none_or(has))
 }
 
 static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
-    use Values::{Boolean, Float, Text};
+    use Values::{Boolean, Float, List, Text};
     let integer = |get: fn(&Record) -> u64| Values::Integer(Box::new(move |record| Some(get(record))));
     let optional = |get: fn(&Record) -> Option<u64>| Values::Integer(Box::new(get));
     let all = |name: &str, values| Column { name: name.into(), values, only_for: None };
     let only = |command, name: &str, values| Column { only_for: Some(command), ..all(name, values) };
     let mut columns = vec![
+        only("compare", "config", Text(|record| record.config.as_deref().map(Cow::from))),
         all("case", integer(|record| record.case)),
         all("id", Text(|record| Some(record.id.as_str().into()))),
         all("name", Text(|record| record.name.as_deref().map(Cow::from))),
         all("rows", integer(|record| record.rows)),
         all("cols", integer(|record| record.cols)),
-        all("strides", Text(|record| Some(spaced(&record.strides).into()))),
+        all("strides", List(|record| Some(record.strides.iter().map(|&stride| stride.into()).collect()))),
         all("verdict", Text(|record| Some(record.verdict.name().into()))),
         all("length", optional(|record| record.length)),
         all("moves", Text(|record| record.moves.as_deref().map(Cow::from))),
         all("reason", Text(|record| Some(record.reason.as_str().into()))),
         only("longest", "longest", optional(|record| record.longest?)),
         only("longest", "bound", optional(|record| record.bound?)),
-        only("lengths", "lengths", Text(|record| Some(spaced(record.lengths.as_ref()?.as_ref()?).into()))),
+        only(
+            "lengths",
+            "lengths",
+            List(|record| {
+                Some(record.lengths.as_ref()?.as_ref()?.iter().map(|&length| length as u64).collect())
+            }),
+        ),
         only("count", "count", Text(|record| record.count.as_ref()?.as_deref().map(Cow::from))),
         all("nodes", integer(|record| record.stats.nodes)),
         all("micros", Float(Box::new(|record| Some(record.stats.micros)))),

@@ -1,11 +1,20 @@
 //! One file for each kind of output.
 
-mod columns;
+pub mod columns;
+pub mod comparison;
 pub mod csv;
+pub mod effects;
 pub mod figure;
+pub mod html;
+#[cfg(feature = "parquet")]
+pub mod parquet;
+pub mod plots;
 pub mod record;
 pub mod run_stats;
+pub mod saved;
+pub mod summary;
 pub mod svg;
+pub mod table;
 pub mod terminal;
 pub mod text;
 
@@ -23,7 +32,7 @@ pub enum Form {
 impl Form {
     /// What comes before the first result.
     pub fn header(self, question: Question) -> Vec<u8> {
-        if self == Form::Csv { csv::header(question) } else { Vec::new() }
+        if self == Form::Csv { csv::header(columns::of(question, false)) } else { Vec::new() }
     }
 
     /// Appends one result.
@@ -32,7 +41,7 @@ impl Form {
         match self {
             Form::Text { with_path } => text::write(answered, with_path, out),
             Form::Jsonl => json_line(&Record::new(answered), out),
-            Form::Csv => csv::write(&Record::new(answered), answered.question, out),
+            Form::Csv => csv::write(&Record::new(answered), columns::of(answered.question, false), out),
         }
     }
 }

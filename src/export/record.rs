@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::batch::{Answer, Answered};
+use crate::batch::{Answer, Answered, Question};
 use crate::model::{MemoStats, Reason, Stats, Verdict};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Record {
+    /// Only in the rows of `compare`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
     pub case: u64,
     pub id: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -84,10 +87,21 @@ impl Work {
 }
 
 impl Record {
+    /// The command that wrote it.
+    pub fn question(&self) -> Question {
+        match self {
+            Record { longest: Some(_), .. } => Question::Longest,
+            Record { lengths: Some(_), .. } => Question::Lengths,
+            Record { count: Some(_), .. } => Question::Count(None),
+            _ => Question::Solve,
+        }
+    }
+
     pub fn new(answered: &Answered) -> Record {
         let Answered { item, question, answer, stats, nanos } = *answered;
         let path_length = answer.path().map(|path| path.len() as u64);
         let mut record = Record {
+            config: None,
             case: item.number,
             id: format!("{:016x}", item.case.id()),
             name: item.case.name.clone(),

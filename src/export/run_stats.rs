@@ -9,10 +9,10 @@ use crate::batch::Totals;
 use crate::model::{Reason, Stats, Verdict};
 
 /// The `stats` object of a record, summed, with the memo's figures by depth.
-pub fn summed(totals: &Totals) -> Value {
+fn summed(totals: &Totals) -> Value {
     let mut summed = json!(Work::new(&totals.stats, totals.nanos, false));
     summed["cached"] = json!(totals.reasons.get(&Reason::Cache).unwrap_or(&0));
-    summed["memo"]["by_depth"] = by_depth(&totals.stats);
+    summed["memo"] = memo(&totals.stats);
     summed["cases"] = json!(totals.cases());
     for verdict in [Verdict::Yes, Verdict::No, Verdict::Unknown] {
         summed[verdict.name()] = json!(totals.with(verdict));
@@ -29,11 +29,14 @@ pub fn document(totals: &Totals, options: Value, elapsed: Duration) -> Value {
     document
 }
 
-fn by_depth(stats: &Stats) -> Value {
+/// The memo's figures, overall and by depth.
+pub fn memo(stats: &Stats) -> Value {
     let rows = stats.memo_by_depth().iter().enumerate().map(|(depth, &memo)| {
         let mut row = json!(Memo::from(memo));
         row["depth"] = json!(depth);
         row
     });
-    rows.collect()
+    let mut memo = json!(Memo::from(stats.memo()));
+    memo["by_depth"] = rows.collect();
+    memo
 }

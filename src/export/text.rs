@@ -1,23 +1,12 @@
 //! Results as text: one line a case, in the judges' own words.
 
 use crate::batch::{Answer, Answered};
-use crate::format::Format;
 use crate::model::{Count, Lengths, Longest, Verdict};
-
-#[inline]
-pub fn verdict_word(verdict: Verdict, format: Format) -> &'static str {
-    match format {
-        Format::Stride => ["Yes", "No", "UNKNOWN"][verdict as usize],
-        _ => ["YES", "NO", "UNKNOWN"][verdict as usize],
-    }
-}
 
 #[inline]
 pub fn write(answered: &Answered, with_path: bool, out: &mut Vec<u8>) {
     match answered.answer {
-        Answer::Solve(outcome) => {
-            out.extend(verdict_word(outcome.verdict(), answered.item.case.format).as_bytes())
-        }
+        Answer::Solve(outcome) => out.extend(answered.item.case.format.word(outcome.verdict()).as_bytes()),
         Answer::Longest(longest) => out.extend(longest_text(longest).as_bytes()),
         Answer::Lengths(Lengths { lengths: Some(lengths), .. }) if lengths.is_empty() => out.extend(b"none"),
         Answer::Lengths(Lengths { lengths: Some(lengths), .. }) => out.extend(spaced(lengths).as_bytes()),

@@ -47,7 +47,7 @@ impl InputError {
         (&self.0.text, self.0.column - 1 - self.0.skipped)
     }
 
-    pub(super) fn with_hint(mut self, hint: &str) -> InputError {
+    pub(crate) fn with_hint(mut self, hint: &str) -> InputError {
         self.0.message = format!("{}; {hint}", self.0.message);
         self
     }

@@ -17,6 +17,8 @@ mod options;
 mod reader;
 mod source;
 mod text;
+#[cfg(feature = "cli")]
+mod write;
 
 pub use alphabet::Alphabet;
 pub use case::{Case, Format};
@@ -28,3 +30,5 @@ pub use reader::Reader;
 pub(crate) use jsonl::json_error;
 pub(crate) use line::Line;
 pub(crate) use source::Source;
+#[cfg(feature = "cli")]
+pub(crate) use write::{write_case, write_suite};

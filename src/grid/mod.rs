@@ -10,6 +10,8 @@ pub mod flood;
 pub mod junctions;
 pub mod matching;
 mod shape;
+#[cfg(feature = "cli")]
+pub mod symmetry;
 
 pub use cell_set::{Bits, CellSet, Growable, Word};
 pub use shape::Shape;

@@ -123,6 +123,12 @@ impl Techniques {
 pub struct Config(Option<Techniques>);
 
 impl Config {
+    /// The search alone.
+    #[cfg(feature = "cli")]
+    pub(crate) const fn search(techniques: Techniques) -> Config {
+        Config(Some(techniques))
+    }
+
     /// The search's techniques, or `None` for `auto`.
     #[inline]
     pub(crate) fn techniques(self) -> Option<Techniques> {
@@ -168,6 +174,7 @@ impl fmt::Display for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(techniques) = self.0 else { return f.write_str("auto") };
         let differences = |(_, preset): &(&str, Techniques)| (preset.0 ^ techniques.0).count_ones();
+        // Of two as near, the one that needs only additions reads better, and it comes first.
         let (name, preset) = Techniques::PRESETS.into_iter().min_by_key(differences).ok_or(fmt::Error)?;
         f.write_str(name)?;
         techniques.minus(preset).iter().try_for_each(|technique| write!(f, "+{technique}"))?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Error;
+use super::{Board, Error};
 
 /// The judges' patterns have variants of their own, so that copying a rule costs nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -122,6 +122,15 @@ impl Rule {
     #[inline]
     pub(crate) fn period(&self) -> u64 {
         self.strides().iter().map(|&stride| u64::from(stride)).sum()
+    }
+
+    /// The least length on `board` that parity and the pattern allow, if they allow any.
+    pub(crate) fn least_length(&self, board: &Board) -> Option<usize> {
+        let (start, target) = (board.start(), board.target());
+        match (start.row + start.col + target.row + target.col) % 2 {
+            0 => Some(self.length_step()),
+            _ => (self.period() % 2 == 1).then(|| self.length_step() / 2),
+        }
     }
 
     /// The lengths of any two paths on one board differ by a multiple of this: they have the same

@@ -47,7 +47,11 @@ impl Engines {
         meter: &mut Meter,
     ) -> Result<(BigUint, Reason), Stop> {
         let mut found = Found::default();
-        self.run_search(Query { count_all: true, ..Query::new(board, rule, techniques) }, &mut found, meter)?;
+        self.run_search(
+            Query { count_up_to: Some(u64::MAX), ..Query::new(board, rule, techniques) },
+            &mut found,
+            meter,
+        )?;
         Ok((found.count.into(), Reason::Exhausted))
     }
 }

@@ -3,6 +3,8 @@
 mod auto;
 mod by_search;
 mod census;
+#[cfg(feature = "cli")]
+mod for_tools;
 mod progress;
 mod small;
 mod strided;
@@ -107,6 +109,11 @@ impl Solver {
         &self.engines.stats
     }
 
+    /// Another solver that shares this one's memory limit.
+    pub(crate) fn sibling(&self, config: Config, limits: Limits) -> Solver {
+        Solver { config, meter: Meter::new(limits, self.meter.pool.clone()), engines: Engines::default() }
+    }
+
     /// Runs `work` as one case, with a fresh budget and fresh statistics.
     #[inline]
     fn measure<T>(
@@ -121,22 +128,6 @@ impl Solver {
             self.engines.stats.off = Techniques::NONE;
         }
         result.map_err(Reason::from)
-    }
-
-    /// The distance map over all open cells.
-    #[cfg(feature = "cli")]
-    pub(crate) fn distance_map(
-        &mut self,
-        board: &Board,
-        rule: &Rule,
-    ) -> Result<crate::grid::distance::DistanceMap, Reason> {
-        self.measure(|_, meter| crate::grid::distance::DistanceMap::of(board, rule.strides(), meter))
-    }
-
-    /// Lets another thread look at this solver, and stop it.
-    #[cfg(feature = "cli")]
-    pub(crate) fn watch(&self) -> std::sync::Arc<crate::model::Watch> {
-        self.meter.watch.clone()
     }
 }
 
@@ -188,8 +179,7 @@ impl Default for Solver {
 
 impl Clone for Solver {
     fn clone(&self) -> Solver {
-        let meter = Meter::new(self.meter.limits, self.meter.pool.clone());
-        Solver { config: self.config, meter, engines: Engines::default() }
+        self.sibling(self.config, self.meter.limits)
     }
 }
 

@@ -13,16 +13,9 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(board: &Board, rule: &Rule) -> Progress {
-        let (start, target, step) = (board.start(), board.target(), rule.length_step());
-        let is_odd = (start.row + start.col + target.row + target.col) % 2 == 1;
-        let least = if is_odd && rule.period() % 2 == 1 { step / 2 } else { step };
-        let mut progress = Progress { best: None, bound: usize::MAX, least, step };
-        let is_possible = !is_odd || rule.period() % 2 == 1;
-        progress.lower_bound(if is_possible {
-            board.open_count() - usize::from(!rule.revisit_start())
-        } else {
-            0
-        });
+        let (least, step) = (rule.least_length(board), rule.length_step());
+        let mut progress = Progress { best: None, bound: usize::MAX, least: least.unwrap_or(step), step };
+        progress.lower_bound(least.map_or(0, |_| board.open_count() - usize::from(!rule.revisit_start())));
         progress
     }
 

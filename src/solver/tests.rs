@@ -73,7 +73,7 @@ proptest! {
     fn the_growable_set_gives_the_same_counts(board in testing::board(64), rule in testing::rule(), length in prop::option::of(0..24u64), config in config()) {
         let counts = paths_by_length(&board, &rule);
         let rule = rule.with_length(length);
-        let query = Query { count_all: true, memo_entries: 64, ..Query::new(&board, &rule, config.techniques().unwrap_or(Techniques::FULL)) };
+        let query = Query { count_up_to: Some(u64::MAX), memo_entries: 64, ..Query::new(&board, &rule, config.techniques().unwrap_or(Techniques::FULL)) };
         let mut found = Found::default();
         Searcher::default().run_growable(query, &mut found, &mut Meter::unlimited(), &mut Stats::default()).unwrap();
         let wanted = counts.iter().filter(|&(&other, _)| length.is_none_or(|length| length == other as u64));

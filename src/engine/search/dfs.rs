@@ -46,7 +46,7 @@ pub struct Search<'a, C: SearchSet> {
     rule: &'a Rule,
     start: usize,
     goal: Goal,
-    count_all: bool,
+    count_up_to: Option<u64>,
     on: Techniques,
     /// Whether any technique makes the usable cells fewer than the free ones.
     narrows: bool,
@@ -72,7 +72,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
         meter: &'a mut Meter,
         stats: &'a mut Stats,
     ) -> Result<Self, Stop> {
-        let Query { board, rule, goal, count_all, .. } = query;
+        let Query { board, rule, goal, count_up_to, .. } = query;
         let terrain =
             Terrain { shape: Shape::of(board), strides: rule.strides(), target: board.target_index() };
         let start = board.start_index();
@@ -96,7 +96,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
             rule,
             start,
             goal,
-            count_all,
+            count_up_to,
             on,
             narrows,
             free,
@@ -152,9 +152,9 @@ impl<'a, C: SearchSet> Search<'a, C> {
             Goal::Any | Goal::Exactly(_) => {}
         }
         found.count += 1;
-        if self.count_all {
+        if let Some(enough) = self.count_up_to {
             self.work.frames.last_mut().into_iter().for_each(|frame| frame.fruitful = true);
-            return false;
+            return found.count >= enough;
         }
         let mut path = Path::default();
         for frame in &self.work.frames {

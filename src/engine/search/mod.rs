@@ -28,8 +28,8 @@ pub struct Query<'a> {
     /// The pattern and whether the start is free. The goal stands in for the rule's length.
     pub rule: &'a Rule,
     pub goal: Goal,
-    /// Counts every path, and keeps none.
-    pub count_all: bool,
+    /// Counts paths until there are this many, and keeps none.
+    pub count_up_to: Option<u64>,
     pub techniques: Techniques,
     /// The most entries of the memo to use. A short search is faster with a table that stays in
     /// the processor's cache.
@@ -42,7 +42,7 @@ impl<'a> Query<'a> {
     pub fn new(board: &'a Board, rule: &'a Rule, techniques: Techniques) -> Query<'a> {
         let goal =
             rule.length().map_or(Goal::Any, |length| Goal::Exactly(length.min(u32::MAX.into()) as usize));
-        Query { board, rule, goal, count_all: false, techniques, memo_entries: usize::MAX }
+        Query { board, rule, goal, count_up_to: None, techniques, memo_entries: usize::MAX }
     }
 
     /// The techniques asked for that have no footing here.

@@ -1,0 +1,36 @@
+//! `validate`: checks a file strictly against a judge's format and limits.
+
+use std::io::BufReader;
+use std::path::PathBuf;
+
+use super::output::Output;
+use super::{Status, messages};
+use crate::batch::{Failure, Input};
+use crate::lab::{Judge, validate};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files to check, each on its own [default: standard input]
+    files: Vec<PathBuf>,
+    /// The judge [default: by each file's first line]
+    #[arg(long, ignore_case = true)]
+    judge: Option<Judge>,
+}
+
+pub fn run(args: &Args) -> Result<Status, Failure> {
+    let (mut invalid, mut report) = (0, String::new());
+    for input in Input::all(&args.files)? {
+        let name = input.name();
+        match validate(BufReader::new(input.open()?), args.judge)
+            .map_err(|error| Failure::io("read", name.as_ref(), error))?
+        {
+            Ok((judge, cases)) => report += &format!("{name}: valid for {}, {cases} cases\n", judge.name()),
+            Err(fault) => {
+                report += &format!("{name}: not valid at line {}\n", fault.line());
+                messages::error(&Failure::Input(name, fault));
+                invalid += 1;
+            }
+        }
+    }
+    Status::of(invalid, 0).unless_failed(Output::stdout().write(report))
+}

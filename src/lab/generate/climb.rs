@@ -1,0 +1,78 @@
+//! Hill-climbs toward a case that takes a given configuration many nodes.
+
+use super::{Generator, Lengths};
+use crate::batch::Failure;
+use crate::format::Case;
+use crate::lab::random::Random;
+use crate::model::{Board, Cell, Config, Limits, Verdict};
+use crate::solver::Solver;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Climb {
+    pub config: Config,
+    /// Changes tried on each case.
+    pub steps: u64,
+    /// A case that takes this many nodes is hard enough.
+    pub enough_nodes: u64,
+}
+
+impl Climb {
+    pub(super) fn victim(self, solver: &Solver) -> Solver {
+        solver.sibling(self.config, Limits { nodes: Some(self.enough_nodes), ..Limits::default() })
+    }
+}
+
+impl Generator {
+    pub(super) fn climb(
+        &mut self,
+        mut case: Case,
+        wanted: Option<Verdict>,
+        random: &mut Random,
+    ) -> Result<Case, Failure> {
+        let Some(Climb { steps, enough_nodes, .. }) = self.recipe.climb else { return Ok(case) };
+        let mut nodes = self.nodes_of(&case);
+        for _ in 0..steps {
+            if nodes >= enough_nodes {
+                break;
+            }
+            let Some(board) = mutate(&case.board, random) else { continue };
+            let keeps_parity = case.rule.least_length(&board) == case.rule.least_length(&case.board);
+            let may_keep_length =
+                matches!(self.recipe.lengths, Lengths::Random | Lengths::Between(_)) && keeps_parity;
+            let changed = match may_keep_length && random.below(4) > 0 {
+                true => Some(Case { board, ..case.clone() }),
+                false => self.with_length(board, true, random)?,
+            };
+            let Some(changed) = changed else { continue };
+            // An equal score is taken too, so that the climb can cross a plateau.
+            let changed_nodes = self.nodes_of(&changed);
+            if changed_nodes >= nodes && self.accepts(&changed, wanted)? {
+                (case, nodes) = (changed, changed_nodes);
+            }
+        }
+        Ok(case)
+    }
+
+    fn nodes_of(&mut self, case: &Case) -> u64 {
+        self.victim.as_mut().map_or(0, |victim| {
+            victim.solve(&case.board, &case.rule);
+            victim.stats().nodes()
+        })
+    }
+}
+
+/// Flips one or two cells, or moves an endpoint. `None` if that makes no board.
+fn mutate(board: &Board, random: &mut Random) -> Option<Board> {
+    let [first, second] = [(); 2].map(|()| Cell::new(random.index(board.rows()), random.index(board.cols())));
+    let (mut start, mut target, mut flipped) = (board.start(), board.target(), [None; 2]);
+    match random.below(8) {
+        0 => start = first,
+        1 => target = first,
+        2..5 => flipped = [Some(first), Some(second)],
+        _ => flipped = [Some(first), None],
+    }
+    Board::new(board.rows(), board.cols(), start, target, |cell| {
+        board.is_open(cell) != flipped.contains(&Some(cell))
+    })
+    .ok()
+}
