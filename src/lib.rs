@@ -39,6 +39,9 @@ mod solver;
 mod batch;
 
 #[cfg(feature = "cli")]
+mod cache;
+
+#[cfg(feature = "cli")]
 mod lab;
 
 #[cfg(feature = "cli")]
@@ -47,6 +50,10 @@ mod export;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+#[doc(hidden)]
+pub mod fuzz;
 
 #[cfg(test)]
 mod testing;

@@ -1,18 +1,22 @@
 //! Opening inputs and outputs, so that a bad path is found before the work starts.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use same_file::Handle;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Failure;
 
 /// A file, or standard input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Input {
     Stdin,
     File(PathBuf),
+    /// A stream under this name, kept in a nameless file so that it can be read again.
+    Spooled(String, Arc<File>),
 }
 
 impl Input {
@@ -38,6 +42,7 @@ impl Input {
     pub fn name(&self) -> String {
         match self {
             Input::Stdin => "<stdin>".into(),
+            Input::Spooled(name, _) => name.clone(),
             Input::File(path) => path.display().to_string(),
         }
     }
@@ -45,6 +50,10 @@ impl Input {
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Failure> {
         Ok(match self {
             Input::Stdin => Box::new(io::stdin()),
+            Input::Spooled(name, file) => {
+                file.as_ref().rewind().map_err(|error| Failure::io("read", name.as_ref(), error))?;
+                Box::new(file.clone())
+            }
             Input::File(path) => {
                 Box::new(File::open(path).map_err(|error| Failure::io("read", path, error))?)
             }
@@ -61,6 +70,7 @@ impl Input {
         match self {
             Input::Stdin => Handle::stdin().ok(),
             Input::File(path) => plain_file(path),
+            Input::Spooled(..) => None,
         }
     }
 }
@@ -100,4 +110,47 @@ pub fn guard_inputs(inputs: &[Input], outputs: &[Option<&Path>]) -> Result<(), F
 
 pub fn create_output(path: &Path) -> Result<File, Failure> {
     File::create(path).map_err(|error| Failure::io("write", path, error))
+}
+
+/// Writes a file under another name and then renames it, so that no crash leaves half of one.
+pub fn replace_file<T>(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let failed = |error| Failure::io("write", path, error);
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut draft =
+        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(failed)?;
+    let written = write(draft.as_file_mut())?;
+    draft.as_file().sync_data().map_err(failed)?;
+    draft.persist(path).map(|_| written).map_err(|error| failed(error.error))
+}
+
+/// `path` with `ending` added to its whole name.
+pub fn beside(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+/// What identifies a suite: a hash of its bytes. An input that can be read only once is spooled.
+pub fn fingerprint(inputs: &mut [Input]) -> Result<String, Failure> {
+    let mut hasher = Xxh3Default::new();
+    let mut chunk = vec![0; 1 << 16];
+    for input in inputs {
+        let name = input.name();
+        let failed = |error| Failure::io("read", name.as_ref(), error);
+        if input.size().is_none() {
+            let mut spool = tempfile::tempfile().map_err(failed)?;
+            io::copy(&mut input.open()?, &mut spool).map_err(failed)?;
+            *input = Input::Spooled(name.clone(), Arc::new(spool));
+        }
+        let mut bytes = input.open()?;
+        while let read @ 1.. = bytes.read(&mut chunk).map_err(failed)? {
+            hasher.update(&chunk[..read]);
+        }
+        // Where one file ends and the next begins matters too.
+        hasher.update(&[0xFF]);
+    }
+    Ok(format!("{:032x}", hasher.digest128()))
 }

@@ -1,15 +1,19 @@
-//! Runs whole suites: streaming input, threads, and results in input order.
+//! Runs whole suites: streaming input, threads, results in input order, and shards.
 
 mod answer;
 mod failure;
 mod files;
+mod meta;
 pub mod pipeline;
+mod shard;
 mod suite;
 mod totals;
 pub mod verify;
 
 pub use answer::{Answer, Answered, Question};
 pub use failure::Failure;
-pub use files::{Input, create_output, guard_inputs};
+pub use files::{Input, beside, create_output, fingerprint, guard_inputs, replace_file};
+pub use meta::Meta;
+pub use shard::Shard;
 pub use suite::{Numbered, SuiteFeed, SuiteGauge};
 pub use totals::Totals;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::pipeline::Feed;
-use super::{Failure, Input};
+use super::{Failure, Input, Shard};
 use crate::format::{Case, ReadOptions, Reader};
 
 /// A case, with its number from 1 across the whole input.
@@ -20,10 +20,16 @@ pub struct SuiteGauge {
     /// The size of the whole input, if it is known.
     total_bytes: Option<u64>,
     bytes: AtomicU64,
+    cases_read: AtomicU64,
+    /// Those read that the run is to answer.
     cases: AtomicU64,
 }
 
 impl SuiteGauge {
+    pub fn cases_read(&self) -> u64 {
+        self.cases_read.load(Relaxed)
+    }
+
     /// The cases that the run will have, if the rest of the input is like the part read.
     pub fn expected_cases(&self) -> Option<u64> {
         let share = self.bytes.load(Relaxed).max(1) as f64 / self.total_bytes?.max(1) as f64;
@@ -47,6 +53,9 @@ pub struct SuiteFeed {
     options: ReadOptions,
     current: Option<(String, Reader<Counted>)>,
     cases_read: u64,
+    /// The number of the next case to hand on, and the step to the one after.
+    next_wanted: u64,
+    step: u64,
     gauge: Arc<SuiteGauge>,
     on_notice: fn(&str),
 }
@@ -57,7 +66,21 @@ impl SuiteFeed {
             total_bytes: inputs.iter().map(Input::size).sum(),
             ..SuiteGauge::default()
         });
-        SuiteFeed { inputs: inputs.into_iter(), options, current: None, cases_read: 0, gauge, on_notice }
+        SuiteFeed {
+            inputs: inputs.into_iter(),
+            options,
+            current: None,
+            cases_read: 0,
+            next_wanted: 1,
+            step: 1,
+            gauge,
+            on_notice,
+        }
+    }
+
+    /// Hands on only the cases of `shard`, after the first `done` of them.
+    pub fn only(self, shard: Shard, done: u64) -> SuiteFeed {
+        SuiteFeed { next_wanted: shard.case_at(done), step: shard.of, ..self }
     }
 
     pub fn gauge(&self) -> Arc<SuiteGauge> {
@@ -81,7 +104,10 @@ impl Feed for SuiteFeed {
             let is_over = next.is_none();
             while let Some(case) = next {
                 self.cases_read += 1;
-                batch.push(Numbered { number: self.cases_read, case });
+                if self.cases_read == self.next_wanted {
+                    self.next_wanted = self.next_wanted.saturating_add(self.step);
+                    batch.push(Numbered { number: self.cases_read, case });
+                }
                 next = reader.buffered_case();
             }
             reader.take_notices().iter().for_each(|notice| (self.on_notice)(&format!("{name}: {notice}")));
@@ -89,6 +115,7 @@ impl Feed for SuiteFeed {
                 self.current = None;
             }
         }
+        self.gauge.cases_read.store(self.cases_read, Relaxed);
         self.gauge.cases.fetch_add(batch.len() as u64, Relaxed);
         Ok(())
     }

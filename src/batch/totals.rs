@@ -12,6 +12,7 @@ pub struct Totals {
     pub reasons: BTreeMap<Reason, u64>,
     pub stats: Stats,
     pub nanos: u64,
+    pub cache_misses: u64,
 }
 
 impl Totals {
@@ -21,7 +22,8 @@ impl Totals {
     }
 
     /// Adds all but the verdict.
-    pub fn add_work(&mut self, answered: &Answered) {
+    pub fn add_work(&mut self, answered: &Answered, missed_cache: bool) {
+        self.cache_misses += u64::from(missed_cache);
         *self.reasons.entry(answered.answer.reason()).or_default() += 1;
         self.stats += answered.stats;
         self.nanos += answered.nanos;
@@ -42,5 +44,6 @@ impl AddAssign<&Totals> for Totals {
         other.reasons.iter().for_each(|(&reason, cases)| *self.reasons.entry(reason).or_default() += cases);
         self.stats += &other.stats;
         self.nanos += other.nanos;
+        self.cache_misses += other.cache_misses;
     }
 }

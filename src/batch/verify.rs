@@ -28,7 +28,7 @@ fn is_present<'de, D: serde::Deserializer<'de>>(field: D) -> Result<bool, D::Err
 }
 
 impl Claim {
-    fn parse(line: &Line) -> Result<Claim, InputError> {
+    pub fn parse(line: &Line) -> Result<Claim, InputError> {
         if line.text().trim_start().starts_with('{') {
             let claim: Claim = serde_json::from_str(line.text()).map_err(|error| json_error(line, &error))?;
             return match claim.other_question {
@@ -40,10 +40,8 @@ impl Claim {
         let after_label = line.text().find(':').map_or(0, |colon| colon + 1);
         let mut words = line.words(after_label);
         let (offset, word) = words.next().unwrap_or((after_label, ""));
-        let verdicts = [Verdict::Yes, Verdict::No, Verdict::Unknown];
-        let verdict = verdicts.into_iter().find(|verdict| verdict.name().eq_ignore_ascii_case(word));
-        let verdict =
-            verdict.ok_or_else(|| line.error(offset, "expected YES, NO or UNKNOWN, or a JSON record"))?;
+        let verdict = Verdict::named(word)
+            .ok_or_else(|| line.error(offset, "expected YES, NO or UNKNOWN, or a JSON record"))?;
         let moves = words.next().map(|(_, moves)| moves.to_owned());
         match words.next() {
             Some((offset, _)) => {

@@ -1,11 +1,13 @@
 //! The flags that several commands share, and the parsers of their values.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::builder::PossibleValue;
+use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 use serde_json::{Value, json};
 
+use crate::batch::Shard;
 use crate::format::{Alphabet, Format, ReadOptions};
 use crate::model::{Cell, Config, Limits, Rule};
 use crate::solver::Solver;
@@ -131,6 +133,34 @@ impl SolverFlags {
     pub fn solvers(&self) -> Vec<Solver> {
         vec![Solver::new(self.config, self.budget.limits()); self.budget.jobs.count()]
     }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct SharingFlags {
+    /// Use the cache in this folder, and create it if need be
+    #[arg(long, value_name = "DIR", env = "EXACTPATH_CACHE", value_parser = any_path())]
+    pub cache: Option<PathBuf>,
+    /// Take only every Nth case, from case K
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+}
+
+impl SharingFlags {
+    pub fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+}
+
+pub const NO_CACHE: &str = "no cache is named: give --cache DIR, or set EXACTPATH_CACHE";
+
+/// Takes the empty path too, which turns off a cache named in the environment.
+pub fn any_path() -> impl TypedValueParser<Value = PathBuf> {
+    OsStringValueParser::new().map(PathBuf::from)
+}
+
+pub fn cache_folder(flag: &Option<PathBuf>) -> Option<&Path> {
+    flag.as_deref().filter(|folder| !folder.as_os_str().is_empty())
 }
 
 pub fn strides(text: &str) -> Result<Rule, String> {

@@ -1,12 +1,17 @@
 //! The command line: one file a subcommand, which parses flags, calls the library and prints.
 //! It is public only so that the binary can reach it.
 
+mod cache;
 mod compare;
+mod completions;
 mod flags;
 mod generate;
 mod machine;
+mod man;
+mod merge;
 mod messages;
 mod output;
+mod precompute;
 mod progress;
 mod show;
 mod signals;
@@ -88,6 +93,23 @@ enum Command {
     /// Check a file strictly against a judge's format and limits
     #[command(after_help = "Example:\n  exactpath validate --judge hdu1010 1.in")]
     Validate(validate::Args),
+    /// Fill the cache with every feasible length of a suite's boards, with paths
+    #[command(after_help = "Example:\n  exactpath precompute --cache work suite.txt")]
+    Precompute(precompute::Args),
+    /// Look after a cache
+    #[command(after_help = "Example:\n  exactpath cache info --cache work")]
+    Cache(cache::Args),
+    /// Join the JSON Lines results of shards, in case order
+    #[command(after_help = "Example:\n  exactpath merge shard-1.jsonl shard-2.jsonl --out results.jsonl")]
+    Merge(merge::Args),
+    /// Print shell completions
+    #[command(
+        after_help = "Example:\n  exactpath completions bash > ~/.local/share/bash-completion/completions/exactpath"
+    )]
+    Completions(completions::Args),
+    /// Print the manual page
+    #[command(after_help = "Example:\n  exactpath man > ~/.local/share/man/man1/exactpath.1")]
+    Man,
 }
 
 /// How a command ended, if it did not fail.
@@ -131,6 +153,11 @@ pub fn main() -> ExitCode {
         Command::Stats(args) => stats::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::Validate(args) => validate::run(&args),
+        Command::Precompute(args) => precompute::run(&args),
+        Command::Cache(args) => cache::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Completions(args) => completions::run(&args),
+        Command::Man => man::run(),
         Command::Verify(args) => verify::run(&args),
     };
     ExitCode::from(match result {

@@ -49,10 +49,3 @@ impl Output {
 pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     Output::open(Some(path))?.write(bytes)
 }
-
-/// `path` with `ending` added to its whole name.
-pub fn beside(path: &Path, ending: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(ending);
-    name.into()
-}

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::output::Output;
+use super::signals::Signals;
 use crate::batch::Failure;
 use crate::model::{Activity, Watch};
 use crate::solver::Solver;
@@ -72,7 +73,12 @@ impl Progress {
         }
     }
 
-    pub fn interrupt_solvers(&self) {
+    /// False once a signal has come, and then the solvers are told to stop too.
+    pub fn goes_on(&self, signals: &Signals) -> bool {
+        signals.status().inspect(|_| self.interrupt_solvers()).is_none()
+    }
+
+    fn interrupt_solvers(&self) {
         self.watches.iter().for_each(|watch| watch.interrupt.store(true, Relaxed));
     }
 

@@ -1,18 +1,43 @@
 //! SIGINT and SIGTERM, for the commands that have something to save or to clean up first.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::Status;
 use crate::batch::Failure;
 
-/// A number that becomes that of the signal, once one arrives. The process no longer dies of it.
-pub fn catch() -> Result<Arc<AtomicUsize>, Failure> {
-    let caught = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM] {
-        let registered = signal_hook::flag::register_usize(signal, caught.clone(), signal as usize);
+/// The number of the signal that has arrived, or 0.
+pub struct Signals(pub Arc<AtomicUsize>);
+
+impl Signals {
+    pub fn catch() -> Result<Signals, Failure> {
+        let caught = Arc::new(AtomicUsize::new(0));
+        let register = |signal: i32| {
+            signal_hook::flag::register_usize(signal, caught.clone(), signal as usize).map(drop)
+        };
+        let registered = [SIGINT, SIGTERM].into_iter().try_for_each(register).and_then(|()| start_deadline());
         registered.map_err(|error| format!("cannot catch signals: {error}"))?;
+        Ok(Signals(caught))
     }
-    Ok(caught)
+
+    pub fn status(&self) -> Option<Status> {
+        Some(self.0.load(Relaxed)).filter(|&signal| signal != 0).map(|signal| Status::Signaled(signal as u8))
+    }
+}
+
+/// Ends the process soon after a signal even if it is stuck, as in a write to a full pipe.
+fn start_deadline() -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+        std::thread::Builder::new().spawn(move || {
+            if let Some(signal) = signals.forever().next() {
+                std::thread::sleep(std::time::Duration::from_millis(850));
+                std::process::exit(128 + signal);
+            }
+        })?;
+    }
+    Ok(())
 }

@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::output::{self, Output};
-use super::{Status, flags, messages, signals};
-use crate::batch::{Failure, Input, guard_inputs};
+use super::signals::Signals;
+use super::{Status, flags, messages};
+use crate::batch::{Failure, Input, beside, guard_inputs};
 use crate::export::figure::printable;
 use crate::format::write_suite;
 use crate::lab::Judge;
@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 fn answers_path(input: &Path) -> PathBuf {
-    output::beside(input, ".ans")
+    beside(input, ".ans")
 }
 
 fn free_name() -> PathBuf {
@@ -67,14 +67,14 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
             args.command.iter().map(|argument| Input::File(argument.into())).collect();
         guard_inputs(&program_files, &[Some(path), Some(&answers_path(path))])?;
     }
-    let signal = signals::catch()?;
-    let program = Program { command: args.command.clone(), signal: signal.clone() };
+    let signals = Signals::catch()?;
+    let program = Program { command: args.command.clone(), signal: signals.0.clone() };
     let mut stress = Stress::new(program, args.judge, args.revisit_start, args.seed, args.timeout);
     let found = stress
         .hunt(args.runs, args.time)
         .and_then(|found| found.map(|found| stress.shrink(found, args.time)).transpose());
-    if let signal @ 1.. = signal.load(Relaxed) {
-        return Ok(Status::Signaled(signal as u8));
+    if let Some(status) = signals.status() {
+        return Ok(status);
     }
     let Some(found) = found? else {
         let Stress { runs, cases, .. } = stress;

@@ -66,7 +66,7 @@ impl Sink<Vec<Finding>> for Reporter {
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let (suite, answers) = (Input::one(&args.suite)?, Input::one(&args.answers)?);
-    if suite == Input::Stdin && answers == Input::Stdin {
+    if matches!((&suite, &answers), (Input::Stdin, Input::Stdin)) {
         return Err("the suite and the answers cannot both be standard input".into());
     }
     let suite = SuiteFeed::new(vec![suite], args.read.options(true), messages::notice);

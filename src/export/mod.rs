@@ -6,10 +6,12 @@ pub mod csv;
 pub mod effects;
 pub mod figure;
 pub mod html;
+pub mod merge;
 #[cfg(feature = "parquet")]
 pub mod parquet;
 pub mod plots;
 pub mod record;
+pub mod resume;
 pub mod run_stats;
 pub mod saved;
 pub mod summary;
@@ -30,6 +32,14 @@ pub enum Form {
 }
 
 impl Form {
+    pub fn name(self) -> &'static str {
+        match self {
+            Form::Text { .. } => "text",
+            Form::Jsonl => "jsonl",
+            Form::Csv => "csv",
+        }
+    }
+
     /// What comes before the first result.
     pub fn header(self, question: Question) -> Vec<u8> {
         if self == Form::Csv { csv::header(columns::of(question, false)) } else { Vec::new() }

@@ -11,7 +11,10 @@ use crate::model::{Reason, Stats, Verdict};
 /// The `stats` object of a record, summed, with the memo's figures by depth.
 fn summed(totals: &Totals) -> Value {
     let mut summed = json!(Work::new(&totals.stats, totals.nanos, false));
-    summed["cached"] = json!(totals.reasons.get(&Reason::Cache).unwrap_or(&0));
+    let (hits, misses) = (totals.reasons.get(&Reason::Cache).copied().unwrap_or(0), totals.cache_misses);
+    summed["cached"] = json!(hits);
+    summed["cache"] =
+        json!({"hits": hits, "misses": misses, "hit_rate": hits as f64 / (hits + misses).max(1) as f64});
     summed["memo"] = memo(&totals.stats);
     summed["cases"] = json!(totals.cases());
     for verdict in [Verdict::Yes, Verdict::No, Verdict::Unknown] {

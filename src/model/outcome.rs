@@ -24,6 +24,14 @@ impl Verdict {
         ["yes", "no", "unknown"][self as usize]
     }
 
+    /// The verdict with this name, in any letter case.
+    #[cfg(feature = "cli")]
+    pub(crate) fn named(name: &str) -> Option<Verdict> {
+        [Verdict::Yes, Verdict::No, Verdict::Unknown]
+            .into_iter()
+            .find(|verdict| verdict.name().eq_ignore_ascii_case(name))
+    }
+
     fn new(found: bool, reason: Reason) -> Verdict {
         match (reason.is_limit(), found) {
             (true, _) => Verdict::Unknown,

@@ -52,13 +52,7 @@ impl Solver {
     #[inline]
     pub fn solve(&mut self, board: &Board, rule: &Rule) -> Outcome {
         let config = self.config;
-        let outcome = self.measure(|engines, meter| match (misfit(board, rule), config.techniques()) {
-            (Some(reason), _) => Ok(Outcome::without_path(reason)),
-            (None, Some(techniques)) => {
-                engines.search_as_configured(Query::new(board, rule, techniques), meter)
-            }
-            (None, None) => engines.solve_auto(board, rule, meter),
-        });
+        let outcome = self.measure(|engines, meter| engines.solve(config, board, rule, meter));
         let outcome = outcome.unwrap_or_else(Outcome::without_path);
         debug_assert_eq!(outcome.path.iter().try_for_each(|path| check_path(board, rule, path)), Ok(()));
         outcome
@@ -68,13 +62,8 @@ impl Solver {
     pub fn longest(&mut self, board: &Board, rule: &Rule) -> Longest {
         let (rule, config) = (&rule.clone().with_length(None), self.config);
         let mut progress = Progress::new(board, rule);
-        let reason = self.measure(|engines, meter| match (misfit(board, rule), config.techniques()) {
-            (Some(reason), _) => Ok(reason),
-            (None, Some(techniques)) => {
-                engines.longest_by_search(board, rule, techniques, &mut progress, meter)
-            }
-            (None, None) => engines.longest_auto(board, rule, &mut progress, meter),
-        });
+        let reason =
+            self.measure(|engines, meter| engines.longest(config, board, rule, &mut progress, meter));
         let bound = if reason.is_ok() { progress.length() } else { progress.bound };
         Longest { path: progress.best, bound, reason: reason.unwrap_or_else(|limit| limit) }
     }
@@ -132,6 +121,36 @@ impl Solver {
 }
 
 impl Engines {
+    #[inline]
+    fn solve(
+        &mut self,
+        config: Config,
+        board: &Board,
+        rule: &Rule,
+        meter: &mut Meter,
+    ) -> Result<Outcome, Stop> {
+        match (misfit(board, rule), config.techniques()) {
+            (Some(reason), _) => Ok(Outcome::without_path(reason)),
+            (None, Some(techniques)) => self.search_as_configured(Query::new(board, rule, techniques), meter),
+            (None, None) => self.solve_auto(board, rule, meter),
+        }
+    }
+
+    fn longest(
+        &mut self,
+        config: Config,
+        board: &Board,
+        rule: &Rule,
+        progress: &mut Progress,
+        meter: &mut Meter,
+    ) -> Result<Reason, Stop> {
+        match (misfit(board, rule), config.techniques()) {
+            (Some(reason), _) => Ok(reason),
+            (None, Some(techniques)) => self.longest_by_search(board, rule, techniques, progress, meter),
+            (None, None) => self.longest_auto(board, rule, progress, meter),
+        }
+    }
+
     fn run_search(&mut self, query: Query, found: &mut Found, meter: &mut Meter) -> Result<(), Stop> {
         meter.activity.engine = "search";
         self.stats.off = query.techniques_off();

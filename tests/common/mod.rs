@@ -40,8 +40,12 @@ impl Ran {
 
 /// The binary with these arguments, split at spaces.
 pub fn command(args: &str) -> Command {
-    let mut command = Command::new(BINARY);
-    command.args(args.split_whitespace()).env_remove("EXACTPATH_CACHE").current_dir(root());
+    piped(BINARY, args.split_whitespace(), root())
+}
+
+fn piped<'a>(program: &str, args: impl IntoIterator<Item = &'a str>, folder: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.args(args).env_remove("EXACTPATH_CACHE").current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -94,9 +98,14 @@ impl Scratch {
     }
 
     pub fn command(&self, args: &str) -> Command {
-        let mut command = command(args);
-        command.current_dir(self.0.path());
-        command
+        piped(BINARY, args.split_whitespace(), self.0.path())
+    }
+
+    /// Runs a shell script with the binary on its path.
+    pub fn shell(&self, script: &str) -> Ran {
+        let path =
+            format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        finish(piped("bash", ["-e", "-c", script], self.0.path()).env("PATH", path), "")
     }
 
     pub fn run(&self, args: &str) -> Ran {

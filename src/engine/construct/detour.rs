@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use super::random_way;
 use crate::grid::field::{Field, Route, Ways, way};
-use crate::model::{Lease, Meter, Path, Stop};
+use crate::model::{Lease, Meter, Stop};
 
 const FREE: u32 = u32::MAX;
 /// A cell of the new path. It is below every later place, so no detour ends there.
@@ -149,20 +149,4 @@ impl<'a> Detours<'a> {
         meter.spend(self.tree.len())?;
         Ok(best)
     }
-}
-
-/// How many times `path` can lose a sideways push, each time becoming two steps shorter.
-pub fn pushes_in(path: &Path) -> usize {
-    let mut kept = Vec::with_capacity(path.len());
-    for step in path.steps() {
-        kept.push(step);
-        // Out, along and back is the same as along, and uses none but the same two end cells.
-        while let [.., out, along, back] = kept[..]
-            && back == out.opposite()
-        {
-            kept.truncate(kept.len() - 3);
-            kept.push(along);
-        }
-    }
-    (path.len() - kept.len()) / 2
 }

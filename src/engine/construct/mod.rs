@@ -4,10 +4,14 @@
 
 mod cover;
 mod detour;
+mod pushes;
 mod worm;
 
 pub use cover::long_route;
-pub use detour::{Detours, pushes_in};
+pub use detour::Detours;
+pub use pushes::pushes_in;
+#[cfg(feature = "cli")]
+pub use pushes::without_pushes;
 
 use fastrand::Rng;
 

@@ -1,0 +1,136 @@
+//! What is known of one board under one pattern, and the answers that follow from it.
+
+use std::collections::BTreeMap;
+
+use bitvec::vec::BitVec;
+use num_bigint::BigUint;
+
+use crate::engine::construct::{pushes_in, without_pushes};
+use crate::model::{Count, Lengths, Longest, Outcome, Path, Reason, Rule};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Facts {
+    /// The shortest walk from the start, by the stored map. `Some(None)` if there is no walk.
+    pub shortest_walk: Option<Option<u32>>,
+    /// The distance map, phase by phase, or nothing.
+    pub distances: Vec<Option<u32>>,
+    /// Paths by length. With single steps, each also stands for those that lack some of its pushes.
+    pub paths: BTreeMap<usize, Path>,
+    pub feasible: BitVec<u64>,
+    pub infeasible: BitVec<u64>,
+    /// No path is longer.
+    pub bound: Option<usize>,
+    /// Counts of the paths of one length, or of all.
+    pub counts: BTreeMap<Option<usize>, BigUint>,
+}
+
+fn has(lengths: &BitVec<u64>, length: usize) -> bool {
+    lengths.get(length).is_some_and(|bit| *bit)
+}
+
+fn insert(lengths: &mut BitVec<u64>, length: usize) {
+    lengths.resize(lengths.len().max(length + 1), false);
+    lengths.set(length, true);
+}
+
+impl Facts {
+    /// Adds a path, unless one held already stands for it. Longer paths should come first.
+    pub fn add_path(&mut self, path: Path, rule: &Rule) {
+        if !(has(&self.feasible, path.len()) && self.path_of(path.len(), rule).is_some()) {
+            let undone = if rule.is_unit() { pushes_in(&path) } else { 0 };
+            (0..=undone).for_each(|undone| insert(&mut self.feasible, path.len() - 2 * undone));
+            self.paths.insert(path.len(), path);
+        }
+    }
+
+    pub fn add_infeasible(&mut self, length: usize) {
+        insert(&mut self.infeasible, length);
+    }
+
+    pub fn add_bound(&mut self, bound: usize) {
+        self.bound = Some(self.bound.map_or(bound, |known| known.min(bound)));
+    }
+
+    /// Adds the complete list of feasible lengths.
+    pub fn add_lengths(&mut self, lengths: &[usize]) {
+        let longest = lengths.last().copied().unwrap_or(0);
+        self.add_bound(longest);
+        lengths.iter().for_each(|&length| insert(&mut self.feasible, length));
+        (1..longest)
+            .filter(|length| lengths.binary_search(length).is_err())
+            .for_each(|length| insert(&mut self.infeasible, length));
+    }
+
+    pub fn merge(&mut self, other: Facts, rule: &Rule) {
+        other.paths.into_values().rev().for_each(|path| self.add_path(path, rule));
+        other.feasible.iter_ones().for_each(|length| insert(&mut self.feasible, length));
+        other.infeasible.iter_ones().for_each(|length| insert(&mut self.infeasible, length));
+        other.bound.into_iter().for_each(|bound| self.add_bound(bound));
+        self.counts.extend(other.counts);
+        if self.distances.is_empty() {
+            (self.distances, self.shortest_walk) = (other.distances, other.shortest_walk);
+        }
+    }
+
+    /// Whether some length is held to be both feasible and not.
+    pub fn contradicts_itself(&self) -> bool {
+        self.feasible.iter_ones().any(|length| self.refutes(length))
+    }
+
+    fn refutes(&self, length: usize) -> bool {
+        length == 0
+            || has(&self.infeasible, length)
+            || self.bound.is_some_and(|bound| length > bound)
+            || self.shortest_walk.is_some_and(|walk| walk.is_none_or(|walk| length < walk as usize))
+    }
+
+    fn path_of(&self, length: usize, rule: &Rule) -> Option<Path> {
+        let shortened = |(&longer, path): (&usize, &Path)| {
+            let extra = longer - length;
+            Some(without_pushes(path, if rule.is_unit() { extra / 2 } else { 0 }))
+                .filter(|path| path.len() == length)
+        };
+        self.paths.range(length..).find_map(shortened)
+    }
+
+    /// `length` is that of the rule, and at most the board's cells.
+    pub fn solve(&self, length: Option<usize>, rule: &Rule) -> Option<Outcome> {
+        let path = match length {
+            Some(length) if self.refutes(length) => None,
+            Some(length) => Some(has(&self.feasible, length).then(|| self.path_of(length, rule))??),
+            None if self.bound == Some(0) => None,
+            None => Some(self.paths.values().next()?.clone()),
+        };
+        Some(Outcome { path, reason: Reason::Cache })
+    }
+
+    pub fn longest(&self) -> Option<Longest> {
+        let (path, bound) = (self.paths.values().next_back(), self.bound?);
+        (path.map_or(0, Path::len) == bound).then(|| Longest {
+            path: path.cloned(),
+            bound,
+            reason: Reason::Cache,
+        })
+    }
+
+    pub fn lengths(&self) -> Option<Lengths> {
+        let is_complete = (1..=self.bound?).all(|length| has(&self.feasible, length) || self.refutes(length));
+        is_complete
+            .then(|| Lengths { lengths: Some(self.feasible.iter_ones().collect()), reason: Reason::Cache })
+    }
+
+    pub fn count(&self, length: Option<usize>) -> Option<Count> {
+        let is_zero = self.bound == Some(0) || length.is_some_and(|length| self.refutes(length));
+        let count = if is_zero { BigUint::ZERO } else { self.counts.get(&length)?.clone() };
+        Some(Count { count: Some(count), reason: Reason::Cache })
+    }
+
+    /// Whether every length is answered, each feasible one with a path, and the map is there.
+    pub fn is_precomputed(&self, rule: &Rule) -> bool {
+        let mut with_paths = Facts::default();
+        self.paths.values().rev().for_each(|path| with_paths.add_path(path.clone(), rule));
+        !self.distances.is_empty()
+            && self.lengths().is_some()
+            && with_paths.feasible.count_ones() == self.feasible.count_ones()
+    }
+}

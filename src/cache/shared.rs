@@ -1,0 +1,144 @@
+//! The cache as a run uses it: shared by the threads, and given up at the first fault.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::codec::Key;
+use super::facts::Facts;
+use super::store::{Fault, Store};
+use crate::batch::{Answer, Failure, Question};
+use crate::format::Case;
+use crate::grid::symmetry::Symmetry;
+use crate::model::{Count, Lengths, Longest, Outcome, Reason, Verdict};
+use crate::solver::Solver;
+
+/// A pass over a cell costs about this many nodes.
+const NODES_PER_CELL: u64 = 8;
+/// Less work than this, in nodes, is quicker to do again than to store.
+const WORTH_STORING: u64 = 1500;
+
+pub struct Cache {
+    folder: PathBuf,
+    /// `None` after a fault.
+    store: Mutex<Option<Store>>,
+    on_fault: fn(&str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precomputed {
+    Already,
+    Whole,
+    /// A limit was reached, and what was found by then is stored.
+    Part,
+}
+
+impl Cache {
+    /// `on_fault` is called at most once. After that the cache holds nothing and keeps nothing.
+    pub fn open(folder: &Path, on_fault: fn(&str)) -> Cache {
+        let mut cache = Cache { folder: folder.into(), store: Mutex::new(None), on_fault };
+        cache.store = Mutex::new(Store::create(folder).inspect_err(|fault| cache.report(fault)).ok());
+        cache
+    }
+
+    fn report(&self, fault: &Fault) {
+        (self.on_fault)(&format!("cannot use the cache in {}: {fault}", self.folder.display()));
+    }
+
+    fn with_store<T>(&self, work: impl FnOnce(&mut Store) -> Result<T, Fault>) -> Option<T> {
+        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = work(store.as_mut()?);
+        result.inspect_err(|fault| self.report(fault)).inspect_err(|_| *store = None).ok()
+    }
+
+    /// Folds the write-ahead log into the database, unless a thread is still at work on it.
+    pub fn close(&self) {
+        self.store.try_lock().into_iter().for_each(|mut store| *store = None);
+    }
+
+    /// Answers from the cache or else from the solver, and says whether that was a miss.
+    #[inline]
+    pub fn ask(&self, question: Question, solver: &mut Solver, case: &Case) -> (Answer, bool) {
+        match (question == Question::Solve).then(|| solver.solve_if_easy(&case.board, &case.rule)).flatten() {
+            Some(outcome) => (Answer::Solve(outcome), false),
+            None => self.look_up(question, solver, case),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, question: Question, solver: &mut Solver, case: &Case) -> (Answer, bool) {
+        // Every length past the board is as infeasible as the first such one.
+        let length = question.length(case).map(|length| length.min(case.board.cells() as u64 + 1) as usize);
+        let (key, symmetry) = Key::of(&case.board, &case.rule);
+        let facts = self.with_store(|store| store.get(&key));
+        let known = facts.as_ref().and_then(Option::as_ref).and_then(|facts| match question {
+            Question::Solve => facts.solve(length, &key.rule).map(Answer::Solve),
+            Question::Longest => facts.longest().map(Answer::Longest),
+            Question::Lengths => facts.lengths().map(Answer::Lengths),
+            Question::Count(_) => facts.count(length).map(Answer::Count),
+        });
+        if let Some(mut answer) = known {
+            if let Answer::Solve(Outcome { path, .. }) | Answer::Longest(Longest { path, .. }) = &mut answer {
+                *path = path.as_ref().map(|path| symmetry.inverse().path(path));
+            }
+            solver.forget_stats();
+            return (answer, false);
+        }
+        let answer = question.ask(solver, case);
+        let cost = cost_of(solver, case);
+        if cost >= WORTH_STORING && length.is_none_or(|length| length <= case.board.cells()) {
+            let news = facts_of(&answer, length, &key, symmetry);
+            if news != Facts::default() {
+                self.with_store(|store| store.add([(&key, news, cost)]));
+            }
+        }
+        (answer, facts.is_some())
+    }
+
+    /// Stores the case's distance map and all its feasible lengths. It fails if the cache does.
+    pub fn precompute(&self, solver: &mut Solver, case: &Case) -> Result<Precomputed, Failure> {
+        let failed = || Failure::from("nothing more can be precomputed without the cache");
+        let (key, _) = Key::of(&case.board, &case.rule);
+        if self
+            .with_store(|store| store.get(&key))
+            .ok_or_else(failed)?
+            .is_some_and(|facts| facts.is_precomputed(&key.rule))
+        {
+            return Ok(Precomputed::Already);
+        }
+        let survey = solver.survey(&key.board, &key.rule);
+        let mut news = Facts::default();
+        news.add_bound(survey.bound);
+        survey.paths.into_iter().for_each(|path| news.add_path(path, &key.rule));
+        survey.infeasible.into_iter().for_each(|length| news.add_infeasible(length));
+        if let Some(map) = survey.distances {
+            let states = (0..key.rule.strides().len())
+                .flat_map(|phase| (0..key.board.cells()).map(move |cell| (cell, phase)));
+            news.distances = states.map(|(cell, phase)| map.get(cell, phase)).collect();
+        }
+        self.with_store(|store| store.add([(&key, news, cost_of(solver, case))])).ok_or_else(failed)?;
+        Ok(if survey.is_complete { Precomputed::Whole } else { Precomputed::Part })
+    }
+}
+
+fn cost_of(solver: &Solver, case: &Case) -> u64 {
+    solver.stats().nodes().saturating_add(NODES_PER_CELL * case.board.cells() as u64)
+}
+
+/// What an answer proves. An unknown one proves nothing, but for the path and bound of `longest`.
+fn facts_of(answer: &Answer, length: Option<usize>, key: &Key, symmetry: Symmetry) -> Facts {
+    let mut facts = Facts::default();
+    answer.path().into_iter().for_each(|path| facts.add_path(symmetry.path(path), &key.rule));
+    match (answer, length) {
+        (_, Some(length)) if answer.verdict() == Verdict::No => facts.add_infeasible(length),
+        (_, None) if answer.verdict() == Verdict::No => facts.add_bound(0),
+        (Answer::Longest(longest), _) if longest.reason != Reason::Interrupted => {
+            facts.add_bound(longest.bound)
+        }
+        (Answer::Lengths(Lengths { lengths: Some(lengths), .. }), _) => facts.add_lengths(lengths),
+        (Answer::Count(Count { count: Some(count), .. }), _) => {
+            drop(facts.counts.insert(length, count.clone()))
+        }
+        _ => {}
+    }
+    facts
+}

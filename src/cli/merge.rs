@@ -1,0 +1,48 @@
+//! `merge`: joins the results of shards.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::Status;
+use super::output::Output;
+use crate::batch::{Failure, Input, Meta, guard_inputs, replace_file};
+use crate::export::merge::Shards;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The --out files of all the shards, in any order, each with its .meta beside it
+    #[arg(required = true)]
+    results: Vec<PathBuf>,
+    /// Write the records here, and not to standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Status, Failure> {
+    let inputs: Vec<Input> =
+        args.results.iter().flat_map(|path| [path.clone(), Meta::path_for(path)]).map(Input::File).collect();
+    guard_inputs(&inputs, &[args.out.as_deref()])?;
+    allow_many_open_files();
+    let shards = Shards::open(&args.results)?;
+    let undecided = match &args.out {
+        // A fault found halfway must not leave a file that looks whole.
+        Some(path) if path.is_file() || !path.exists() => replace_file(path, |file| {
+            shards.join(|bytes| file.write_all(bytes).map_err(|error| Failure::io("write", path, error)))
+        })?,
+        path => {
+            let mut output = Output::open(path.as_deref())?;
+            shards.join(|bytes| output.write(bytes))?
+        }
+    };
+    Ok(Status::of(0, undecided))
+}
+
+/// Every shard is open at once. If the limit cannot be raised, opening one will say so.
+fn allow_many_open_files() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    }
+}

@@ -1,0 +1,113 @@
+//! What the fuzzer runs, one function for each target in `fuzz/`. Each returns whether the input
+//! got past the reader. The tests replay the inputs kept in `tests/data/fuzz`.
+
+use std::io::Read;
+
+use crate::batch::verify::Claim;
+use crate::batch::{Meta, Question};
+use crate::cache::codec::{self, Key};
+use crate::export::record::Record;
+use crate::export::summary::{GroupBy, Summary};
+use crate::export::{Form, columns, csv};
+use crate::format::Source;
+use crate::{Cell, Format, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
+
+/// Hands over a few bytes at a time.
+struct Trickle<'a>(&'a [u8], usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let most = self.1.min(buffer.len());
+        self.0.read(&mut buffer[..most])
+    }
+}
+
+/// Every suite format, under the options that the first byte picks, and the strict validator.
+pub fn suites(bytes: &[u8]) -> bool {
+    let Some((&choice, text)) = bytes.split_first() else { return false };
+    let formats = [Format::Length, Format::Stride, Format::Grid, Format::Jsonl, Format::Map];
+    let is_chosen = |bit: u8| choice >> bit & 1 == 1;
+    let options = ReadOptions {
+        format: formats.get(usize::from(choice % 8)).copied(),
+        start: is_chosen(3).then_some(Cell::new(0, 0)),
+        target: is_chosen(3).then_some(Cell::new(1, 1)),
+        symbols: "start=1,target=2,wall=█3,open=0".parse().ok().filter(|_| is_chosen(4)),
+        revisit_start: is_chosen(5),
+        ..ReadOptions::default()
+    };
+    let results: Vec<_> = Reader::new(text, options.clone()).collect();
+    let trickled: Vec<_> = Reader::new(Trickle(text, 1 + usize::from(choice >> 6)), options).collect();
+    assert_eq!(results, trickled, "the way in which input arrives must not matter");
+
+    let limits = Limits { nodes: Some(2000), memo: 1 << 12, ..Limits::default() };
+    let [mut auto, mut search] =
+        ["auto", "full"].map(|config| Solver::new(config.parse().unwrap_or_default(), limits));
+    for result in &results {
+        match result {
+            Ok(case) => {
+                let verdicts =
+                    [&mut auto, &mut search].map(|solver| solver.solve(&case.board, &case.rule).verdict());
+                assert!(verdicts[0] == verdicts[1] || verdicts.contains(&Verdict::Unknown));
+            }
+            Err(error) => assert!(error.excerpt().1 <= error.excerpt().0.chars().count()),
+        }
+    }
+    if let Ok(Ok((_, cases))) = crate::lab::validate(text, None) {
+        assert_eq!(Reader::new(text, ReadOptions::default()).flatten().count() as u64, cases);
+    }
+    results.iter().any(Result::is_ok)
+}
+
+/// The readers of answers, saved results and `.meta` files.
+pub fn results(bytes: &[u8]) -> bool {
+    let mut is_read = serde_json::from_slice::<Meta>(bytes).is_ok_and(|meta| {
+        meta.difference(&Meta::new(String::new(), serde_json::json!({"command": "solve"}), meta.shard));
+        meta.difference(&meta).is_none()
+    });
+    let mut source = Source::new(bytes);
+    while let Ok(Some(line)) = source.next_filled_line() {
+        is_read |= Claim::parse(&line).is_ok();
+    }
+    for form in [Form::Text { with_path: true }, Form::Jsonl, Form::Csv] {
+        let (mut input, mut line, mut summary) =
+            (bytes, Vec::new(), Summary::new(&[GroupBy::Size, GroupBy::Reason]));
+        while let Ok(true) = form.read_result(&mut input, &mut line) {
+            is_read |= form.verdict_of(&line, 1).is_some();
+            if let Ok(record) = serde_json::from_slice::<Record>(&line) {
+                summary.add(&record);
+                csv::write(&record, columns::of(Question::Lengths, true), &mut Vec::new());
+            }
+        }
+        assert!(!summary.text().is_empty() && !summary.csv().is_empty());
+    }
+    is_read
+}
+
+/// The cache's decoder: a key's length in one byte, the key, and its value.
+pub fn cache(bytes: &[u8]) -> bool {
+    let split = bytes.split_first().and_then(|(&length, rest)| rest.split_at_checked(length.into()));
+    let Some((key, value)) = split.and_then(|(key, value)| Some((Key::decode(key)?, value))) else {
+        return false;
+    };
+    let Some(mut facts) = codec::decode(&key, value) else { return false };
+    assert_eq!(codec::decode(&key, &codec::encode(&facts)).as_ref(), Some(&facts));
+    facts.merge(facts.clone(), &key.rule);
+    for length in (0..=key.board.cells()).map(Some).chain([None]) {
+        let rule = key.rule.clone().with_length(length.map(|length| length as u64));
+        let path = facts.solve(length, &key.rule).and_then(|outcome| outcome.path);
+        assert_eq!(path.iter().try_for_each(|path| check_path(&key.board, &rule, path)), Ok(()));
+    }
+    assert!(!facts.is_precomputed(&key.rule) || facts.lengths().is_some());
+    true
+}
+
+#[test]
+fn the_kept_inputs_do_no_harm() {
+    for (name, target) in [("suites", suites as fn(&[u8]) -> bool), ("results", results), ("cache", cache)] {
+        let folder =
+            std::fs::read_dir(format!("{}/tests/data/fuzz/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let accepted =
+            folder.filter(|file| target(&std::fs::read(file.as_ref().unwrap().path()).unwrap())).count();
+        assert!(accepted > 0, "{name}");
+    }
+}

@@ -1,0 +1,210 @@
+//! The cache: what it answers, and that no fault of it changes an answer.
+
+mod common;
+
+use std::fs;
+
+use common::{Scratch, records};
+use exactpath::{Board, Cell, ReadOptions, Reader};
+use serde_json::{Value, json};
+
+const DATABASE: &str = "c/exactpath.sqlite3";
+
+/// Every length of every board of `suite`, with the board turned or mirrored, as JSON Lines.
+fn other_questions(suite: &str) -> String {
+    let mut questions = String::new();
+    for case in Reader::new(suite.as_bytes(), ReadOptions::default()).map(Result::unwrap) {
+        let board = &case.board;
+        for length in 0..=board.rows() * board.cols() + 1 {
+            let flip = |place: usize, side: usize, bit: usize| {
+                if (length / 2) & bit == 0 { place } else { side - 1 - place }
+            };
+            let mirror =
+                |Cell { row, col }| Cell::new(flip(row, board.rows(), 1), flip(col, board.cols(), 2));
+            let turn = |Cell { row, col }| {
+                if (length / 2) & 4 == 0 { Cell::new(row, col) } else { Cell::new(col, row) }
+            };
+            let size = turn(Cell::new(board.rows(), board.cols()));
+            let image = Board::new(
+                size.row,
+                size.col,
+                turn(mirror(board.start())),
+                turn(mirror(board.target())),
+                |cell| board.is_open(mirror(turn(cell))),
+            );
+            questions += &format!(
+                "{}\n",
+                json!({"board": image.unwrap(), "strides": case.rule.strides(), "length": length})
+            );
+        }
+    }
+    questions
+}
+
+fn is_cached(record: &Value) -> bool {
+    record["stats"]["cached"] == true
+}
+
+/// A cache in `c` that a run of `suite` has filled, and the answers of that run.
+fn filled() -> (Scratch, String) {
+    let scratch = Scratch::new();
+    scratch.run("generate --count 40 --size 14x14 --lengths 20-100% --out suite").ok();
+    let answers = scratch.run("solve suite --cache c").ok();
+    assert_eq!(answers, scratch.run("solve suite").ok());
+    (scratch, answers)
+}
+
+#[test]
+fn after_precompute_any_length_in_any_orientation_needs_no_search() {
+    let scratch = Scratch::new();
+    let suite = scratch.run("generate --count 6 --size 9x8-10 --format jsonl").ok()
+        + &scratch.run("generate --count 4 --size 9x8 --walls 25-35 --strides 1,2 --format jsonl").ok();
+    scratch.write("suite", &suite);
+    scratch.write("questions", other_questions(&suite));
+    for flag in ["", "--revisit-start"] {
+        assert!(scratch.run(&format!("precompute suite --cache c {flag}")).ok().contains("10 stored whole"));
+        scratch
+            .run(&format!(
+                "solve questions --cache c --output jsonl --out answers --stats stats --node-limit 0 {flag}"
+            ))
+            .ok();
+        scratch.run(&format!("verify questions answers {flag}")).ok();
+        let stats: Value = serde_json::from_str(&scratch.read("stats")).unwrap();
+        assert_eq!(
+            stats["cache"],
+            json!({"hits": records(&scratch.read("answers")).iter().filter(|record| is_cached(record)).count(), "misses": 0, "hit_rate": 1.0})
+        );
+        for command in ["longest", "lengths"] {
+            assert_eq!(
+                scratch.run(&format!("{command} suite --cache c --node-limit 0 {flag}")).ok(),
+                scratch.run(&format!("{command} suite {flag}")).ok()
+            );
+        }
+    }
+    assert!(scratch.run("precompute suite --cache c").ok().contains("10 already there"));
+}
+
+#[test]
+fn each_question_stores_its_answer_and_never_an_unknown_one() {
+    let scratch = Scratch::new();
+    scratch.run("generate --count 4 --size 10x10 --walls 5-10 --lengths hard --out suite").ok();
+    for command in ["solve", "longest", "count --length 30", "count --length 31", "count", "lengths"] {
+        scratch.run(&format!("{command} suite --cache limited --config textbook --node-limit 2000"));
+        assert_eq!(
+            scratch.run(&format!("{command} suite --cache limited")).ok(),
+            scratch.run(&format!("{command} suite")).ok()
+        );
+    }
+    let counts = scratch.run("count suite").ok();
+    assert_eq!(scratch.run("count suite --cache limited --node-limit 0").ok(), counts);
+    assert_eq!(scratch.run("count suite --cache limited --node-limit 0 --strides 1,1").code, 3);
+}
+
+#[test]
+fn the_frozen_database_of_format_1_opens_whole() {
+    let scratch = Scratch::new();
+    let frozen = common::root().join("cache/v1");
+    fs::create_dir(scratch.path("c")).unwrap();
+    fs::copy(frozen.join("exactpath.sqlite3"), scratch.path(DATABASE)).unwrap();
+    fs::copy(frozen.join("boards.jsonl"), scratch.path("suite")).unwrap();
+    scratch.write("questions", other_questions(&scratch.read("suite")));
+    assert_eq!(scratch.run("cache check --cache c").ok(), "sound: 8 boards\n");
+    for command in [
+        "solve questions",
+        "solve questions --revisit-start",
+        "lengths suite",
+        "longest suite",
+        "count suite",
+    ] {
+        assert_eq!(
+            scratch.run(&format!("{command} --cache c --node-limit 0")).ok(),
+            scratch.run(command).ok(),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn flipped_bits_and_cut_files_never_change_an_answer() {
+    let (scratch, answers) = filled();
+    let sound = fs::read(scratch.path(DATABASE)).unwrap();
+    let used: Vec<usize> = (0..sound.len()).filter(|&index| sound[index] != 0).collect();
+    let (mut rng, mut warned) = (fastrand::Rng::with_seed(5), 0);
+    for round in 0..60 {
+        let mut bytes = sound.clone();
+        match round % 6 {
+            0 => bytes.truncate(rng.usize(1..sound.len())),
+            _ => (0..1 + round % 4).for_each(|_| bytes[used[rng.usize(..used.len())]] ^= 1 << rng.u8(..8)),
+        }
+        fs::remove_dir_all(scratch.path("c")).and_then(|()| fs::create_dir(scratch.path("c"))).unwrap();
+        scratch.write(DATABASE, bytes);
+        let checked = scratch.run("cache check --cache c").code;
+        let ran = scratch.run("solve suite --cache c");
+        let warnings = ran.err.matches("warning").count();
+        assert!(warnings <= 1 && (warnings == 0 || checked != 0), "round {round}: {ran:?}");
+        assert_eq!(ran.ok(), answers, "round {round}");
+        warned += warnings;
+    }
+    assert!(warned > 20);
+}
+
+#[test]
+fn a_locked_unwritable_or_full_cache_gives_one_warning() {
+    let (scratch, answers) = filled();
+    let assert_goes_on = |ran: common::Ran| {
+        assert!(ran.err.matches("warning").count() == 1 && ran.code == 0 && ran.out == answers, "{ran:?}")
+    };
+    assert_goes_on(scratch.run("solve suite --cache suite/inside"));
+
+    assert_goes_on(scratch.shell("trap '' XFSZ; ulimit -f 40; exactpath solve suite --cache full"));
+
+    let holder = rusqlite::Connection::open(scratch.path(DATABASE)).unwrap();
+    holder.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; DELETE FROM boards;").unwrap();
+    assert_goes_on(scratch.run("solve suite --cache c"));
+}
+
+#[test]
+fn a_cache_from_a_newer_version_is_left_untouched() {
+    let (scratch, answers) = filled();
+    rusqlite::Connection::open(scratch.path(DATABASE))
+        .unwrap()
+        .execute_batch("PRAGMA user_version = 2")
+        .unwrap();
+    let before = fs::read(scratch.path(DATABASE)).unwrap();
+    let ran = scratch.run("solve suite --cache c");
+    assert!(ran.err.contains("newer") && ran.out == answers);
+    for action in ["clear", "trim 0", "check", "merge c"] {
+        scratch.run(&format!("cache {action} --cache c")).fails_saying("newer");
+    }
+    assert!(before == fs::read(scratch.path(DATABASE)).unwrap());
+}
+
+#[test]
+fn two_writers_share_a_cache_and_the_tools_look_after_it() {
+    let scratch = Scratch::new();
+    scratch.run("generate --count 300 --size 6x7 --distinct --out suite").ok();
+    let writers = ["1/2", "2/2", "1/3"].map(|shard| {
+        scratch.command(&format!("precompute suite --cache c --shard {shard}")).spawn().unwrap()
+    });
+    for output in writers.map(|writer| writer.wait_with_output().unwrap()) {
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+    assert!(scratch.run("cache info --cache c").ok().contains("boards: 300\nprecomputed: 300"));
+
+    scratch.run("precompute suite --cache other --strides 1,2").ok();
+    scratch.run("cache merge other c --cache c").ok();
+    assert_eq!(scratch.run("cache check --cache c").ok(), "sound: 600 boards\n");
+    scratch.run("cache trim 40KiB --cache c").ok();
+    assert!((24 << 10..=40 << 10).contains(&fs::metadata(scratch.path(DATABASE)).unwrap().len()));
+    scratch.run("cache check --cache c").ok();
+
+    scratch.write("c/notes.txt", "mine");
+    assert_eq!(
+        common::finish(scratch.command("cache clear").env("EXACTPATH_CACHE", "c"), "").ok(),
+        "cleared\n"
+    );
+    assert_eq!(
+        fs::read_dir(scratch.path("c")).unwrap().map(|entry| entry.unwrap().file_name()).collect::<Vec<_>>(),
+        ["notes.txt"]
+    );
+}
