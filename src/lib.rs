@@ -20,6 +20,7 @@
 //! unknown. [`Reader`] streams whole suites. The default `cli` feature only adds the binary: turn
 //! it off to leave out its dependencies.
 
+#![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 // Each module imports only those above it.
@@ -57,6 +58,10 @@ pub mod fuzz;
 
 #[cfg(test)]
 mod testing;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 pub use check::{Violation, check_path};
 pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader};

@@ -33,7 +33,7 @@ impl Question {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ask(self, solver: &mut Solver, Case { board, rule, .. }: &Case) -> Answer {
         match self {
             Question::Solve => Answer::Solve(solver.solve(board, rule)),

@@ -8,6 +8,9 @@ use super::pipeline::Feed;
 use super::{Failure, Input, Shard};
 use crate::format::{Case, ReadOptions, Reader};
 
+/// A batch this size stays in the processor's cache, and is worth waking the writer for.
+const MOST_IN_BATCH: usize = 2048;
+
 /// A case, with its number from 1 across the whole input.
 pub struct Numbered {
     pub number: u64,
@@ -91,8 +94,10 @@ impl SuiteFeed {
 impl Feed for SuiteFeed {
     type Item = Numbered;
 
-    /// Waits for one case, then takes all that came with it: what one read of the input holds.
+    /// Waits for one case, then takes those that came with it.
     fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
+        // Pages that are never written cost nothing, and growing by steps would write twice as many.
+        batch.reserve(MOST_IN_BATCH);
         while batch.is_empty() {
             let Some((name, reader)) = &mut self.current else {
                 let Some(input) = self.inputs.next() else { break };
@@ -100,15 +105,18 @@ impl Feed for SuiteFeed {
                 self.current = Some((input.name(), Reader::new(counted, self.options.clone())));
                 continue;
             };
-            let mut next = reader.next().transpose().map_err(|error| Failure::Input(name.clone(), error))?;
-            let is_over = next.is_none();
-            while let Some(case) = next {
+            let first = reader.next().transpose().map_err(|error| Failure::Input(name.clone(), error))?;
+            let is_over = first.is_none();
+            let mut take = |case| {
                 self.cases_read += 1;
                 if self.cases_read == self.next_wanted {
                     self.next_wanted = self.next_wanted.saturating_add(self.step);
                     batch.push(Numbered { number: self.cases_read, case });
                 }
-                next = reader.buffered_case();
+                batch.len() < MOST_IN_BATCH
+            };
+            if first.is_some_and(&mut take) {
+                reader.take_buffered(take);
             }
             reader.take_notices().iter().for_each(|notice| (self.on_notice)(&format!("{name}: {notice}")));
             if is_over {

@@ -55,17 +55,17 @@ impl Cache {
         self.store.try_lock().into_iter().for_each(|mut store| *store = None);
     }
 
-    /// Answers from the cache or else from the solver, and says whether that was a miss.
+    /// Answers from the cache or else from the solver, which sets `missed`.
     #[inline]
-    pub fn ask(&self, question: Question, solver: &mut Solver, case: &Case) -> (Answer, bool) {
+    pub fn ask(&self, question: Question, solver: &mut Solver, case: &Case, missed: &mut bool) -> Answer {
         match (question == Question::Solve).then(|| solver.solve_if_easy(&case.board, &case.rule)).flatten() {
-            Some(outcome) => (Answer::Solve(outcome), false),
-            None => self.look_up(question, solver, case),
+            Some(outcome) => Answer::Solve(outcome),
+            None => self.look_up(question, solver, case, missed),
         }
     }
 
     #[inline(never)]
-    fn look_up(&self, question: Question, solver: &mut Solver, case: &Case) -> (Answer, bool) {
+    fn look_up(&self, question: Question, solver: &mut Solver, case: &Case, missed: &mut bool) -> Answer {
         // Every length past the board is as infeasible as the first such one.
         let length = question.length(case).map(|length| length.min(case.board.cells() as u64 + 1) as usize);
         let (key, symmetry) = Key::of(&case.board, &case.rule);
@@ -81,7 +81,7 @@ impl Cache {
                 *path = path.as_ref().map(|path| symmetry.inverse().path(path));
             }
             solver.forget_stats();
-            return (answer, false);
+            return answer;
         }
         let answer = question.ask(solver, case);
         let cost = cost_of(solver, case);
@@ -91,7 +91,8 @@ impl Cache {
                 self.with_store(|store| store.add([(&key, news, cost)]));
             }
         }
-        (answer, facts.is_some())
+        *missed = facts.is_some();
+        answer
     }
 
     /// Stores the case's distance map and all its feasible lengths. It fails if the cache does.

@@ -46,7 +46,9 @@ struct Cli {
     command: Command,
 }
 
+// Deferred, because building the flags of every subcommand takes as long as a small suite.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Print one verdict a case
     #[command(

@@ -31,6 +31,10 @@ impl Progress {
         Progress { watches, started: Instant::now(), is_terminal: io::stderr().is_terminal(), bar: None }
     }
 
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     pub fn show(&mut self, done: u64, expected: Option<u64>) {
         if !self.is_terminal || self.started.elapsed() < LONG {
             return;

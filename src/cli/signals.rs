@@ -9,21 +9,34 @@ use super::Status;
 use crate::batch::Failure;
 
 /// The number of the signal that has arrived, or 0.
-pub struct Signals(pub Arc<AtomicUsize>);
+#[derive(Default)]
+pub struct Signals {
+    pub caught: Arc<AtomicUsize>,
+    is_catching: bool,
+}
 
 impl Signals {
     pub fn catch() -> Result<Signals, Failure> {
-        let caught = Arc::new(AtomicUsize::new(0));
+        let mut signals = Signals::default();
+        signals.start_catching().map(|()| signals)
+    }
+
+    /// Until this is called, a signal simply ends the process.
+    pub fn start_catching(&mut self) -> Result<(), Failure> {
+        if std::mem::replace(&mut self.is_catching, true) {
+            return Ok(());
+        }
         let register = |signal: i32| {
-            signal_hook::flag::register_usize(signal, caught.clone(), signal as usize).map(drop)
+            signal_hook::flag::register_usize(signal, self.caught.clone(), signal as usize).map(drop)
         };
         let registered = [SIGINT, SIGTERM].into_iter().try_for_each(register).and_then(|()| start_deadline());
-        registered.map_err(|error| format!("cannot catch signals: {error}"))?;
-        Ok(Signals(caught))
+        registered.map_err(|error| format!("cannot catch signals: {error}").into())
     }
 
     pub fn status(&self) -> Option<Status> {
-        Some(self.0.load(Relaxed)).filter(|&signal| signal != 0).map(|signal| Status::Signaled(signal as u8))
+        Some(self.caught.load(Relaxed))
+            .filter(|&signal| signal != 0)
+            .map(|signal| Status::Signaled(signal as u8))
     }
 }
 

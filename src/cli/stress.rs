@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         guard_inputs(&program_files, &[Some(path), Some(&answers_path(path))])?;
     }
     let signals = Signals::catch()?;
-    let program = Program { command: args.command.clone(), signal: signals.0.clone() };
+    let program = Program { command: args.command.clone(), signal: signals.caught.clone() };
     let mut stress = Stress::new(program, args.judge, args.revisit_start, args.seed, args.timeout);
     let found = stress
         .hunt(args.runs, args.time)

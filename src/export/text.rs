@@ -1,10 +1,37 @@
 //! Results as text: one line a case, in the judges' own words.
 
 use crate::batch::{Answer, Answered};
+use crate::format::Format;
 use crate::model::{Count, Lengths, Longest, Verdict};
 
 #[inline]
 pub fn write(answered: &Answered, with_path: bool, out: &mut Vec<u8>) {
+    match answered.answer {
+        Answer::Solve(outcome) if !with_path => {
+            // A copy of fixed size, cut back, has no branch on the verdict to mispredict.
+            let (line, len) =
+                LINES[usize::from(answered.item.case.format == Format::Stride)][outcome.verdict() as usize];
+            let end = out.len() + len;
+            out.extend_from_slice(&line);
+            out.truncate(end);
+        }
+        _ => write_any(answered, with_path, out),
+    }
+}
+
+/// The line of each verdict and its length: in the other formats, and in `stride`.
+const LINES: [[([u8; 8], usize); 3]; 2] = [lines(Format::Length), lines(Format::Stride)];
+
+const fn lines(format: Format) -> [([u8; 8], usize); 3] {
+    const fn line(word: &str) -> ([u8; 8], usize) {
+        let mut line = [b'\n'; 8];
+        line.split_at_mut(word.len()).0.copy_from_slice(word.as_bytes());
+        (line, word.len() + 1)
+    }
+    [line(format.word(Verdict::Yes)), line(format.word(Verdict::No)), line(format.word(Verdict::Unknown))]
+}
+
+fn write_any(answered: &Answered, with_path: bool, out: &mut Vec<u8>) {
     match answered.answer {
         Answer::Solve(outcome) => out.extend(answered.item.case.format.word(outcome.verdict()).as_bytes()),
         Answer::Longest(longest) => out.extend(longest_text(longest).as_bytes()),

@@ -1,91 +1,158 @@
 //! The fast path: a well-formed judge case of up to 64 cells, read straight into masks, a vector
 //! of bytes at a time. Anything else is left, unread, to the parser in `text`.
 
-use wide::u8x16;
+use wide::{u8x16, u64x2};
 
 use super::source::PADDING;
 use super::{Case, Format, ReadOptions};
 use crate::model::{Board, Role, Rule};
 
-/// The case at the front of `padded`, with the bytes and lines that it takes.
-#[inline]
-pub(super) fn read(padded: &[u8], format: Format, options: &ReadOptions) -> Option<(Case, usize, usize)> {
-    let mut cursor = Cursor { bytes: &padded[..padded.len() - PADDING], at: 0 };
-    let mut blank_lines = 0;
-    while cursor.line_end().is_some() {
-        blank_lines += 1;
-    }
-    let rows = cursor.number()?;
-    cursor.space()?;
-    let cols = cursor.number()?;
-    let (pattern, length) = match format {
-        Format::Length => (None, Some(cursor.space().and_then(|()| cursor.number())? as u64)),
-        _ => (Some(Rule::ONE_TWO), None),
-    };
-    cursor.line_end()?;
-    if !(1..=64).contains(&(rows * cols)) {
-        return None;
-    }
-
-    let symbols = match format {
-        Format::Length => *b"SDX.",
-        _ => *b"st#*",
-    };
-    let [start_symbol, target_symbol, wall_symbol, open_symbol] = symbols.map(u8x16::splat);
-    debug_assert_eq!(symbols, Role::ALL.map(|role| format.symbols().first(role)));
-    let (mut start, mut target, mut open, mut unknown) = (0, 0, 0, 0);
-    let mut cell = 0;
-    for _ in 0..rows {
-        let mut left = cols;
-        while left > 0 {
-            let chunk = u8x16::new(*padded.get(cursor.at..)?.first_chunk()?);
-            let width = left.min(16);
-            let in_row = (1 << width) - 1;
-            let cells = |lanes: u8x16| u64::from(lanes.to_bitmask() & in_row) << cell;
-            let (is_start, is_target) = (chunk.simd_eq(start_symbol), chunk.simd_eq(target_symbol));
-            let is_open = is_start | is_target | chunk.simd_eq(open_symbol);
-            start |= cells(is_start);
-            target |= cells(is_target);
-            open |= cells(is_open);
-            unknown |= !(is_open | chunk.simd_eq(wall_symbol)).to_bitmask() & in_row;
-            cursor.at += width;
-            cell += width;
-            left -= width;
+/// Reads cases from the front of `padded` until one is not clean, or `take` wants no more. Returns
+/// the bytes and the lines that they took.
+#[inline(always)]
+pub(super) fn read_cases(
+    padded: &[u8],
+    format: Format,
+    options: &ReadOptions,
+    mut take: impl FnMut(Case) -> bool,
+) -> (usize, usize) {
+    let symbols = Role::ALL.map(|role| u8x16::splat(format.symbols().first(role)));
+    // The rule is the same for all, but for a length from the header.
+    let (pattern, length) =
+        if format == Format::Length { (None, Some(0)) } else { (Some(Rule::ONE_TWO), None) };
+    let Some(rule) = options.rule(pattern, length) else { return (0, 0) };
+    let mut cursor = Cursor { padded, end: padded.len() - PADDING, at: 0, lines: 0 };
+    let mut read = (0, 0);
+    while let Some((board, length)) = cursor.case(format == Format::Length, &symbols) {
+        read = (cursor.at, cursor.lines);
+        if !take(Case::new(board, rule.clone().with_length(options.length.or(length)), format)) {
+            break;
         }
-        cursor.line_end()?;
     }
-    let board = Board::from_masks(rows, cols, open, start, target).filter(|_| unknown == 0)?;
-    Some((Case::new(board, options.rule(pattern, length)?, format), cursor.at, blank_lines + 1 + rows))
+    read
 }
 
+/// The open cells, and the indices of the start and the target.
+type Cells = (u64, usize, usize);
+
+/// It may look at stale bytes past `end`, but a case counts only if it ends before them.
 struct Cursor<'a> {
-    bytes: &'a [u8],
+    padded: &'a [u8],
+    end: usize,
     at: usize,
+    lines: usize,
 }
 
 impl Cursor<'_> {
-    #[inline]
-    fn space(&mut self) -> Option<()> {
-        (self.bytes.get(self.at) == Some(&b' ')).then(|| self.at += 1)
+    #[inline(always)]
+    fn case(&mut self, has_length: bool, symbols: &[u8x16; 4]) -> Option<(Board, Option<u64>)> {
+        while self.line_end().is_some() {}
+        let rows = self.number()?;
+        self.space()?;
+        let cols = self.number()?;
+        let length = if has_length { Some(self.space().and_then(|()| self.number())? as u64) } else { None };
+        let line_end = self.line_end()?;
+        let (open, start, target) = match (rows, cols, line_end) {
+            (1..=8, 1..=8, 1) => self.square_rows(rows, cols, symbols)?,
+            _ if (1..=64).contains(&(rows * cols)) => self.any_rows(rows, cols, symbols)?,
+            _ => return None,
+        };
+        (self.at <= self.end).then(|| (Board::from_word(rows, cols, open, start, target), length))
     }
 
-    #[inline]
-    fn line_end(&mut self) -> Option<()> {
-        self.at += match self.bytes.get(self.at..)? {
+    /// Always loads eight rows of eight, so that no branch depends on the size.
+    #[inline(always)]
+    fn square_rows(&mut self, rows: usize, cols: usize, symbols: &[u8x16; 4]) -> Option<Cells> {
+        let bytes: &[u8; 72] = self.padded.get(self.at..)?.first_chunk()?;
+        let line = cols.min(8) + 1;
+        let [start, target, wall, open] = *symbols;
+        let (mut is_end, mut is_start, mut is_passable, mut is_known, mut line_ends) = (0, 0, 0, 0, 0u32);
+        for pair in (0..4).rev() {
+            let (upper, lower) = (&bytes[2 * pair * line..], &bytes[(2 * pair + 1) * line..]);
+            let words =
+                [u64::from_ne_bytes(*upper.first_chunk()?), u64::from_ne_bytes(*lower.first_chunk()?)];
+            let cells: u8x16 = wide::bytemuck::cast(u64x2::new(words));
+            let ends = cells.simd_eq(start) | cells.simd_eq(target);
+            let passable = ends | cells.simd_eq(open);
+            is_start = is_start << 16 | u64::from(cells.simd_eq(start).to_bitmask());
+            is_end = is_end << 16 | u64::from(ends.to_bitmask());
+            is_passable = is_passable << 16 | u64::from(passable.to_bitmask());
+            is_known = is_known << 16 | u64::from((passable | cells.simd_eq(wall)).to_bitmask());
+            line_ends = line_ends << 2
+                | u32::from(upper[line - 1] == b'\n')
+                | u32::from(lower[line - 1] == b'\n') << 1;
+        }
+        self.at += rows * line;
+        self.lines += rows;
+        let inside = (u64::MAX >> (64 - 8 * rows)) & (0x0101_0101_0101_0101 * ((1 << cols) - 1));
+        let index = |mask: u64| only_cell(mask).map(|place| place / 8 * cols + place % 8);
+        if inside & !is_known != 0 || (line_ends.trailing_ones() as usize) < rows {
+            return None;
+        }
+        Some((
+            close_up(is_passable & inside, cols),
+            index(is_start & inside)?,
+            index(is_end & !is_start & inside)?,
+        ))
+    }
+
+    fn any_rows(&mut self, rows: usize, cols: usize, symbols: &[u8x16; 4]) -> Option<Cells> {
+        let mut marked = [0; 4];
+        for row in 0..rows {
+            for col in (0..cols).step_by(16) {
+                let cells = u8x16::new(*self.padded.get(self.at + col..)?.first_chunk()?);
+                let in_row = (1 << (cols - col).min(16)) - 1;
+                (0..4).for_each(|role| {
+                    marked[role] |=
+                        u64::from(cells.simd_eq(symbols[role]).to_bitmask() & in_row) << (row * cols + col)
+                });
+            }
+            self.at += cols;
+            self.line_end()?;
+        }
+        let [start, target, wall, open] = marked;
+        let is_whole = start | target | wall | open == u64::MAX >> (64 - rows * cols);
+        Some((start | target | open, only_cell(start)?, only_cell(target)?)).filter(|_| is_whole)
+    }
+
+    #[inline(always)]
+    fn space(&mut self) -> Option<()> {
+        (self.padded.get(self.at) == Some(&b' ')).then(|| self.at += 1)
+    }
+
+    /// Passes a line end, and returns its bytes.
+    #[inline(always)]
+    fn line_end(&mut self) -> Option<usize> {
+        let bytes = match self.padded.get(self.at..)? {
             [b'\n', ..] => 1,
             [b'\r', b'\n', ..] => 2,
             _ => return None,
         };
-        Some(())
+        self.at += bytes;
+        self.lines += 1;
+        Some(bytes)
     }
 
     /// A number of one or two digits, read without a branch on which.
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Option<usize> {
         let [first, second] =
-            self.bytes.get(self.at..)?.first_chunk()?.map(|byte| usize::from(byte.wrapping_sub(b'0')));
+            self.padded.get(self.at..)?.first_chunk()?.map(|byte| usize::from(byte.wrapping_sub(b'0')));
         let has_two = second < 10;
         self.at += 1 + usize::from(has_two);
-        (first < 10).then_some(if has_two { first * 10 + second } else { first })
+        (first < 10).then_some(std::hint::select_unpredictable(has_two, first * 10 + second, first))
     }
+}
+
+#[inline(always)]
+fn only_cell(mask: u64) -> Option<usize> {
+    (mask != 0 && mask & (mask - 1) == 0).then_some(mask.trailing_zeros() as usize)
+}
+
+/// From a byte a row to `cols` bits a row, by joining neighboring rows, then pairs, then fours.
+#[inline(always)]
+fn close_up(mask: u64, cols: usize) -> u64 {
+    let join = |mask: u64, low_halves: u64, gap: usize| mask & low_halves | (mask & !low_halves) >> gap;
+    let gap = 8 - cols;
+    join(join(join(mask, 0x00FF_00FF_00FF_00FF, gap), 0x0000_FFFF_0000_FFFF, 2 * gap), 0xFFFF_FFFF, 4 * gap)
 }

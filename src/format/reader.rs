@@ -71,32 +71,38 @@ impl<R: Read> Reader<R> {
         std::mem::take(&mut self.parsed.notices)
     }
 
-    /// The next case, if it can be had without waiting for input.
+    /// Hands `take` the cases that can be had without waiting for input, until it returns false.
     #[inline]
-    pub(crate) fn buffered_case(&mut self) -> Option<Case> {
+    pub(crate) fn take_buffered(&mut self, mut take: impl FnMut(Case) -> bool) {
         loop {
-            if !self.parsed.cases.is_empty() || self.ended {
-                return self.parsed.cases.pop_front();
+            while let Some(case) = self.parsed.cases.pop_front() {
+                if !take(case) {
+                    return;
+                }
             }
-            if let Some(case) = self.clean_case() {
-                return Some(case);
-            }
-            if !self.parse_line() {
-                return None;
+            if self.ended || !self.take_clean(&mut take) || !self.parse_line() {
+                return;
             }
         }
     }
 
+    /// The fast path of `take_buffered`. False if `take` wants no more.
     #[inline]
-    fn clean_case(&mut self) -> Option<Case> {
+    fn take_clean(&mut self, take: &mut impl FnMut(Case) -> bool) -> bool {
         let Some(Parser::Text(parser)) = self.parser.as_mut().filter(|_| self.plain_cells) else {
-            return None;
+            return true;
         };
-        let format = parser.expects_judge_case()?;
-        let (case, bytes, lines) = clean::read(self.source.padded_bytes()?, format, &self.options)?;
+        let Some((format, padded)) = parser.expects_judge_case().zip(self.source.padded_bytes()) else {
+            return true;
+        };
+        let mut wants_more = true;
+        let (bytes, lines) = clean::read_cases(padded, format, &self.options, |case| {
+            let has_room = parser.count_case(&case);
+            wants_more = take(case);
+            wants_more && has_room
+        });
         self.source.skip(bytes, lines);
-        parser.count_case(&case);
-        Some(case)
+        wants_more
     }
 
     /// Parses one more line, or the end of the input. False if that means waiting.
@@ -144,8 +150,13 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(case) = self.buffered_case() {
-                return Some(Ok(case));
+            let mut next = None;
+            self.take_buffered(|case| {
+                next = Some(Ok(case));
+                false
+            });
+            if next.is_some() {
+                return next;
             }
             if self.ended {
                 return self.error.take().map(Err);

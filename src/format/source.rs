@@ -11,8 +11,8 @@ use super::line::{Line, tidy};
 
 const CHUNK: usize = 64 << 10;
 const MAX_LINE: usize = 32 << 20;
-/// Bytes kept past the data, so that `clean` can load a whole vector at any data byte.
-pub(super) const PADDING: usize = 16;
+/// Bytes kept past the data, so that `clean` can load a whole board at any data byte.
+pub(super) const PADDING: usize = 72;
 
 /// A stream of lines that reads only when told to, so that a caller can finish its work on what
 /// has arrived before it waits for more.
@@ -65,7 +65,7 @@ impl<R: Read> Source<R> {
     pub(super) fn skip(&mut self, bytes: usize, lines: usize) {
         self.start += bytes;
         self.lines += lines;
-        self.scanned = 0;
+        self.scanned = self.scanned.saturating_sub(bytes);
     }
 
     /// The next line that is not blank, waiting for it if need be.

@@ -67,17 +67,22 @@ impl TextParser {
     /// The judge's format, if a well-formed case may come next and be read without this parser.
     #[inline]
     pub fn expects_judge_case(&self) -> Option<Format> {
-        let has_room = self.announced.as_ref().is_none_or(|&(count, _)| self.cases < count);
-        let is_ready = matches!(self.state, State::Between) && has_room && self.title.is_none();
+        let is_ready = matches!(self.state, State::Between) && self.has_room() && self.title.is_none();
         self.format.filter(|format| is_ready && matches!(format, Format::Length | Format::Stride))
     }
 
-    /// Notes a finished case.
     #[inline]
-    pub fn count_case(&mut self, case: &Case) {
+    fn has_room(&self) -> bool {
+        self.announced.as_ref().is_none_or(|&(count, _)| self.cases < count)
+    }
+
+    /// Notes a finished case. False if it is the last that the case count announced.
+    #[inline]
+    pub fn count_case(&mut self, case: &Case) -> bool {
         self.cases += 1;
         self.last_size = Some((case.board.rows(), case.board.cols()));
         self.separated = false;
+        self.has_room()
     }
 
     pub fn feed(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {

@@ -6,8 +6,9 @@ use crate::model::{Board, Role, Symbols, Verdict};
 impl Format {
     /// A verdict in the words of this format's judge.
     #[inline]
-    pub(crate) fn word(self, verdict: Verdict) -> &'static str {
-        let words = if self == Format::Stride { ["Yes", "No", "UNKNOWN"] } else { ["YES", "NO", "UNKNOWN"] };
+    pub(crate) const fn word(self, verdict: Verdict) -> &'static str {
+        let words =
+            if matches!(self, Format::Stride) { ["Yes", "No", "UNKNOWN"] } else { ["YES", "NO", "UNKNOWN"] };
         words[verdict as usize]
     }
 

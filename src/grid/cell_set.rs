@@ -11,7 +11,7 @@ pub trait CellSet: Clone {
     fn words(&self) -> &[u64];
     fn words_mut(&mut self) -> &mut [u64];
 
-    #[inline]
+    #[inline(always)]
     fn from_words(words: &[u64]) -> Self {
         let mut set = Self::empty(words.len() * 64);
         set.words_mut().iter_mut().zip(words).for_each(|(word, &source)| *word = source);
@@ -19,51 +19,51 @@ pub trait CellSet: Clone {
     }
 
     /// The word that holds `cell`. A one-word set needs no index, and so no bounds check.
-    #[inline]
+    #[inline(always)]
     fn word_of(&self, cell: usize) -> usize {
         if self.words().len() == 1 { 0 } else { cell / 64 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn contains(&self, cell: usize) -> bool {
         self.words()[self.word_of(cell)] >> (cell % 64) & 1 == 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, cell: usize) {
         let word = self.word_of(cell);
         self.words_mut()[word] |= 1 << (cell % 64);
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove(&mut self, cell: usize) {
         let word = self.word_of(cell);
         self.words_mut()[word] &= !(1 << (cell % 64));
     }
 
-    #[inline]
+    #[inline(always)]
     fn clear(&mut self) {
         self.words_mut().fill(0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn len(&self) -> usize {
         self.words().iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     fn intersection(mut self, other: &Self) -> Self {
         self.words_mut().iter_mut().zip(other.words()).for_each(|(word, other)| *word &= other);
         self
     }
 
     /// How many cells are in both sets.
-    #[inline]
+    #[inline(always)]
     fn overlap(&self, other: &Self) -> usize {
         self.words().iter().zip(other.words()).map(|(a, b)| (a & b).count_ones() as usize).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each(&self, mut visit: impl FnMut(usize)) {
         for (index, &word) in self.words().iter().enumerate() {
             let mut rest = word;
@@ -85,38 +85,38 @@ pub type Word = Bits<1>;
 impl<const N: usize> Bits<N> {
     pub const EMPTY: Self = Bits([0; N]);
 
-    #[inline]
+    #[inline(always)]
     pub fn only(cell: usize) -> Self {
         let mut set = Self::EMPTY;
         set.insert(cell);
         set
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(self) -> bool {
         self == Self::EMPTY
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 
     /// Every index raised by `by`, which is 1 to 63.
-    #[inline]
+    #[inline(always)]
     pub(super) fn raised(self, by: u32) -> Self {
         let carry = |word: usize| if word > 0 { self.0[word - 1].wrapping_shr(64 - by) } else { 0 };
         Bits(std::array::from_fn(|word| self.0[word].wrapping_shl(by) | carry(word)))
     }
 
     /// Every index lowered by `by`, which is 1 to 63.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lowered(self, by: u32) -> Self {
         let carry = |word: usize| if word + 1 < N { self.0[word + 1].wrapping_shl(64 - by) } else { 0 };
         Bits(std::array::from_fn(|word| self.0[word].wrapping_shr(by) | carry(word)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn zip(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         Bits(std::array::from_fn(|word| operation(self.0[word], other.0[word])))
     }
@@ -124,12 +124,12 @@ impl<const N: usize> Bits<N> {
 
 impl Word {
     /// The lowest cell alone, or the empty set.
-    #[inline]
+    #[inline(always)]
     pub fn lowest(self) -> Word {
         Bits([self.0[0] & self.0[0].wrapping_neg()])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn toggle(&mut self, cells: Word) {
         self.0[0] ^= cells.0[0];
     }
@@ -142,17 +142,17 @@ impl<const N: usize> Default for Bits<N> {
 }
 
 impl<const N: usize> CellSet for Bits<N> {
-    #[inline]
+    #[inline(always)]
     fn empty(_cells: usize) -> Self {
         Self::EMPTY
     }
 
-    #[inline]
+    #[inline(always)]
     fn words(&self) -> &[u64] {
         &self.0
     }
 
-    #[inline]
+    #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
         &mut self.0
     }
@@ -161,7 +161,7 @@ impl<const N: usize> CellSet for Bits<N> {
 impl<const N: usize> BitAnd for Bits<N> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         self.zip(other, |a, b| a & b)
     }
@@ -170,14 +170,14 @@ impl<const N: usize> BitAnd for Bits<N> {
 impl<const N: usize> BitOr for Bits<N> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         self.zip(other, |a, b| a | b)
     }
 }
 
 impl<const N: usize> BitOrAssign for Bits<N> {
-    #[inline]
+    #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
@@ -186,7 +186,7 @@ impl<const N: usize> BitOrAssign for Bits<N> {
 impl<const N: usize> Sub for Bits<N> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         self.zip(other, |a, b| a & !b)
     }
@@ -202,12 +202,12 @@ impl CellSet for Growable {
         Growable(BitVec::from_vec(vec![0; cells.div_ceil(64)]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn words(&self) -> &[u64] {
         self.0.as_raw_slice()
     }
 
-    #[inline]
+    #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
         self.0.as_raw_mut_slice()
     }

@@ -38,7 +38,7 @@ impl DistanceMap {
         Ok(map)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cell: usize, phase: usize) -> Option<u32> {
         Some(self.by_phase[phase * self.cells + cell]).filter(|&distance| distance != UNREACHED)
     }
@@ -51,7 +51,7 @@ impl DistanceMap {
     }
 
     /// Maps the walks over `free` cells, from those cells and from `origin`, a layer at a time.
-    #[inline]
+    #[inline(always)]
     pub fn fill_by_layers<const N: usize>(
         &mut self,
         shape: &Shape<Bits<N>>,

@@ -3,7 +3,7 @@
 use super::{Bits, Shape};
 
 /// `seed` and the cells of `through` that are joined to it.
-#[inline]
+#[inline(always)]
 pub fn fill<const N: usize>(shape: &Shape<Bits<N>>, seed: Bits<N>, through: Bits<N>) -> Bits<N> {
     let mut filled = seed;
     loop {
@@ -18,7 +18,7 @@ pub fn fill<const N: usize>(shape: &Shape<Bits<N>>, seed: Bits<N>, through: Bits
 }
 
 /// `cells` without its dead ends: those with fewer than two neighbors left, `ends` apart.
-#[inline]
+#[inline(always)]
 pub fn peel<const N: usize>(shape: &Shape<Bits<N>>, mut cells: Bits<N>, ends: Bits<N>) -> Bits<N> {
     loop {
         let [up, down, left, right] = shape.shifts([cells; 4]);
@@ -35,7 +35,7 @@ pub fn peel<const N: usize>(shape: &Shape<Bits<N>>, mut cells: Bits<N>, ends: Bi
 ///
 /// `walks[phase]` becomes the cells of `through` and `origin` from which a walk that begins with
 /// that phase ends on the target. `on_layer` sees each new layer, with its phase and distance.
-#[inline]
+#[inline(always)]
 pub fn backward<const N: usize>(
     shape: &Shape<Bits<N>>,
     strides: &[u32],

@@ -27,7 +27,7 @@ pub struct Shape<C> {
 }
 
 impl<C: CellSet> Shape<C> {
-    #[inline]
+    #[inline(always)]
     pub fn of(board: &Board) -> Shape<C> {
         let (cols, cells) = (board.cols(), board.cells());
         if cells > 64 {
@@ -66,21 +66,21 @@ impl<C: CellSet> Shape<C> {
     }
 
     /// The neighbor of `cell`, which the caller knows to exist.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, cell: usize, direction: Direction) -> usize {
         let offsets = [self.cols.wrapping_neg(), self.cols, usize::MAX, 1];
         cell.wrapping_add(offsets[direction as usize])
     }
 
     /// The neighbor of `cell`, unless that is off the board.
-    #[inline]
+    #[inline(always)]
     pub fn step(&self, cell: usize, direction: Direction) -> Option<usize> {
         self.has[direction as usize].contains(cell).then(|| self.beside(cell, direction))
     }
 
     /// Where a straight move of `stride` cells ends, if it passes only over cells of `through`.
     /// The caller tests the last cell.
-    #[inline]
+    #[inline(always)]
     pub fn slide(
         &self,
         from: usize,
@@ -96,14 +96,14 @@ impl<C: CellSet> Shape<C> {
     }
 
     /// How many neighbors of `cell` are in `set`.
-    #[inline]
+    #[inline(always)]
     pub fn degree(&self, cell: usize, set: &C) -> usize {
         let is_in = |direction| self.step(cell, direction).is_some_and(|next| set.contains(next));
         Direction::ALL.into_iter().map(|direction| usize::from(is_in(direction))).sum()
     }
 
     /// The most steps from `cell` that the cells of `set` allow, as colors alternate.
-    #[inline]
+    #[inline(always)]
     pub fn longest_alternation(&self, cell: usize, set: &C) -> usize {
         let dark = set.overlap(&self.dark);
         let light = set.len() - dark;
@@ -111,7 +111,7 @@ impl<C: CellSet> Shape<C> {
         (2 * other).min(2 * own + 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn manhattan(&self, a: usize, b: usize) -> usize {
         let (a, b, cols) = (a as u32, b as u32, self.cols as u32);
         ((a / cols).abs_diff(b / cols) + (a % cols).abs_diff(b % cols)) as usize
@@ -125,7 +125,7 @@ impl<const N: usize> Shape<Bits<N>> {
     }
 
     /// Every cell moved one step. Those that would leave the board are dropped.
-    #[inline]
+    #[inline(always)]
     pub fn shift(&self, set: Bits<N>, direction: Direction) -> Bits<N> {
         let movable = set & self.has[direction as usize];
         let row = self.cols as u32 % 64;
@@ -138,7 +138,7 @@ impl<const N: usize> Shape<Bits<N>> {
     }
 
     /// `shift` in each direction.
-    #[inline]
+    #[inline(always)]
     pub fn shifts(&self, [up, down, left, right]: [Bits<N>; 4]) -> [Bits<N>; 4] {
         [
             self.shift(up, Direction::Up),
@@ -149,7 +149,7 @@ impl<const N: usize> Shape<Bits<N>> {
     }
 
     /// Where straight moves of `stride` cells end in each direction, passing only over `through`.
-    #[inline]
+    #[inline(always)]
     pub fn slides(&self, from: [Bits<N>; 4], stride: u32, through: Bits<N>) -> [Bits<N>; 4] {
         let mut ends = self.shifts(from);
         for _ in 1..stride {
@@ -160,7 +160,7 @@ impl<const N: usize> Shape<Bits<N>> {
     }
 
     /// Every neighbor of a cell of `set`.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, set: Bits<N>) -> Bits<N> {
         let [up, down, left, right] = self.shifts([set; 4]);
         up | down | left | right
@@ -169,7 +169,7 @@ impl<const N: usize> Shape<Bits<N>> {
 
 impl Shape<Word> {
     /// The shape of a small board, with its open cells, start and target.
-    #[inline]
+    #[inline(always)]
     pub fn with_masks(board: &Board) -> (Shape<Word>, [Word; 3]) {
         debug_assert!(board.cells() <= 64);
         let open = Bits([board.words()[0]]);

@@ -116,19 +116,18 @@ impl Board {
         Ok(Board { rows: rows as u32, cols: cols as u32, start: start_index, target: target_index, open })
     }
 
-    /// Builds a board of up to 64 cells without allocating. `None` unless `start` and `target`
-    /// are one open cell each, and differ.
+    /// Builds a board of up to 64 cells without allocating. The caller vouches for the invariants.
     #[inline]
-    pub(crate) fn from_masks(rows: usize, cols: usize, open: u64, start: u64, target: u64) -> Option<Board> {
+    pub(crate) fn from_word(rows: usize, cols: usize, open: u64, start: usize, target: usize) -> Board {
         debug_assert!(rows * cols <= 64 && open.unbounded_shr((rows * cols) as u32) == 0);
-        let is_endpoint = |mask: u64| mask & open != 0 && mask & (mask - 1) == 0;
-        (is_endpoint(start) && is_endpoint(target) && start != target).then(|| Board {
+        debug_assert!(start != target && open >> start & open >> target & 1 == 1);
+        Board {
             rows: rows as u32,
             cols: cols as u32,
-            start: start.trailing_zeros(),
-            target: target.trailing_zeros(),
+            start: start as u32,
+            target: target as u32,
             open: OpenCells::Word(open),
-        })
+        }
     }
 
     /// The number of rows.

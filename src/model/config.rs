@@ -76,6 +76,15 @@ impl Techniques {
         Techniques::NONE.with(Technique::Parity).with(Technique::Cells).with(Technique::Manhattan);
     pub const CLASSIC: Techniques = Techniques::TEXTBOOK.with(Technique::Distance).with(Technique::Memo);
     pub const FULL: Techniques = Techniques((1 << Technique::ALL.len()) - 1);
+    /// The set that `auto` searches with: `blocks` costs more than it saves in a short search, and
+    /// `distance` covers `manhattan`.
+    pub const LIGHT: Techniques = Techniques::FULL.without(Technique::Blocks).without(Technique::Manhattan);
+    /// For a search of a few dozen nodes, which would not repay a table or a move order.
+    pub const BARE: Techniques = Techniques::TEXTBOOK
+        .with(Technique::Reach)
+        .with(Technique::Color)
+        .with(Technique::Deadend)
+        .without(Technique::Cells);
     pub const PRESETS: [(&'static str, Techniques); 4] = [
         ("none", Techniques::NONE),
         ("textbook", Techniques::TEXTBOOK),

@@ -78,12 +78,13 @@ impl Meter {
     /// Ends a case, and returns its nodes.
     #[inline]
     pub fn finish(&mut self) -> u64 {
-        let activity = std::mem::take(&mut self.activity);
-        if activity.since.is_some() {
+        let (nodes, was_shown) = (self.activity.nodes, self.activity.since.is_some());
+        self.activity = Activity::default();
+        if was_shown {
             self.publish();
         }
         self.until_poll = STEPS_PER_POLL;
-        activity.nodes
+        nodes
     }
 
     /// Counts `nodes` search nodes or states.

@@ -144,6 +144,11 @@ impl Outcome {
         Outcome { path: None, reason }
     }
 
+    /// The outcome of the same case seen from its other end.
+    pub(crate) fn reversed(self) -> Outcome {
+        Outcome { path: self.path.map(|path| path.reversed()), ..self }
+    }
+
     /// Whether a path exists.
     #[inline]
     pub fn verdict(&self) -> Verdict {

@@ -91,6 +91,13 @@ impl Path {
         })
     }
 
+    /// A path of up to 64 steps, two bits each from the lowest. Higher bits must be 0.
+    #[inline]
+    pub(crate) fn from_bits(len: usize, bits: u128) -> Path {
+        debug_assert!(len <= 64 && bits.unbounded_shr(2 * len as u32) == 0);
+        Path { len, head: [bits as u64, (bits >> 64) as u64], tail: Vec::new() }
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, step: Direction) {
         let bits = (step as u64) << (self.len % STEPS_PER_WORD * 2);

@@ -84,6 +84,14 @@ impl Stats {
         &mut self.memo_by_depth[depth]
     }
 
+    /// The statistics of a case that was settled at the root, perhaps by a cut.
+    #[inline]
+    pub(crate) fn reset_to_root(&mut self, nodes: u64, cut: Option<Technique>) {
+        self.reset();
+        self.nodes = nodes;
+        self.cuts[cut.map_or(0, |technique| technique as usize)] = u64::from(cut.is_some());
+    }
+
     /// Zeroes the counts and keeps the allocation.
     #[inline]
     pub(crate) fn reset(&mut self) {

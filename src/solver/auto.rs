@@ -7,10 +7,9 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
 
-use super::small::LIGHT;
 use super::{Engines, Progress};
 use crate::check::check_path;
-use crate::model::{Board, Direction, Meter, Outcome, Path, Reason, Rule, Stop};
+use crate::model::{Board, Direction, Meter, Outcome, Path, Reason, Rule, Stop, Techniques};
 
 /// Each first step, with the board of what follows it. `None` where that step is the whole path.
 fn first_steps(board: &Board) -> impl Iterator<Item = (Direction, Option<Board>)> + '_ {
@@ -35,7 +34,7 @@ impl Engines {
         rule: &Rule,
         meter: &mut Meter,
     ) -> Result<Outcome, Stop> {
-        match self.solve_briefly(board, rule, meter)? {
+        match self.search_briefly(board, rule, meter)? {
             Some(outcome) => Ok(outcome),
             None => self.solve_at_length(board, rule, meter),
         }
@@ -140,7 +139,7 @@ impl Engines {
         if !rule.is_unit() {
             return match self.solve_auto(board, rule, meter)? {
                 Outcome { path: None, reason } => Ok((BigUint::ZERO, reason)),
-                _ => self.count_by_search(board, rule, LIGHT, meter),
+                _ => self.count_by_search(board, rule, Techniques::LIGHT, meter),
             };
         }
         if !rule.revisit_start() || length == Some(0) {

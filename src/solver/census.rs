@@ -3,7 +3,6 @@
 use bitvec::bitvec;
 use num_bigint::BigUint;
 
-use super::small::LIGHT;
 use super::unit::{Reduced, refute_by_shortest, survey};
 use super::{Engines, Progress};
 use crate::engine::construct::pushes_in;
@@ -114,7 +113,7 @@ impl Engines {
             None => self.count_by_search(
                 board,
                 &Rule::default().with_length(length.map(|length| length as u64)),
-                LIGHT,
+                Techniques::LIGHT,
                 meter,
             ),
         }

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::small::LIGHT;
 use super::{Progress, Solver, misfit};
 use crate::engine::construct::pushes_in;
 use crate::engine::search::{Found, Query};
 use crate::grid::distance::DistanceMap;
-use crate::model::{Board, Config, Outcome, Path, Reason, Rule, Verdict, Watch};
+use crate::model::{Board, Config, Outcome, Path, Reason, Rule, Techniques, Verdict, Watch};
 
 /// Nodes of search for a second path, before all paths are counted.
 const SECOND_PATH_NODES: u64 = 20_000;
@@ -28,10 +27,13 @@ impl Solver {
     /// The outcome, if it takes about as long as a look-up in the cache.
     #[inline]
     pub(crate) fn solve_if_easy(&mut self, board: &Board, rule: &Rule) -> Option<Outcome> {
+        if let Some(settled) = self.solve_at_root(board, rule) {
+            return Some(settled.outcome());
+        }
         let is_auto = self.config.techniques().is_none();
         let outcome = self.measure(|engines, meter| match misfit(board, rule) {
             Some(reason) => Ok(Some(Outcome::without_path(reason))),
-            None if is_auto => engines.solve_briefly(board, rule, meter),
+            None if is_auto => engines.search_briefly(board, rule, meter),
             None => Ok(None),
         });
         outcome.ok().flatten()
@@ -97,7 +99,7 @@ impl Solver {
             return (false, outcome.reason);
         }
         let (mut found, query) =
-            (Found::default(), Query { count_up_to: Some(2), ..Query::new(board, rule, LIGHT) });
+            (Found::default(), Query { count_up_to: Some(2), ..Query::new(board, rule, Techniques::LIGHT) });
         if self.measure(|engines, meter| {
             meter.turn(SECOND_PATH_NODES, |meter| engines.run_search(query, &mut found, meter))
         }) == Ok(Some(()))

@@ -49,13 +49,21 @@ impl Solver {
     }
 
     /// Decides whether `board` has a path that obeys `rule`.
-    #[inline]
+    #[inline(always)]
     pub fn solve(&mut self, board: &Board, rule: &Rule) -> Outcome {
-        let config = self.config;
-        let outcome = self.measure(|engines, meter| engines.solve(config, board, rule, meter));
-        let outcome = outcome.unwrap_or_else(Outcome::without_path);
+        let outcome = match self.solve_at_root(board, rule) {
+            Some(settled) => settled.outcome(),
+            None => self.solve_past_root(board, rule),
+        };
         debug_assert_eq!(outcome.path.iter().try_for_each(|path| check_path(board, rule, path)), Ok(()));
         outcome
+    }
+
+    #[inline(never)]
+    fn solve_past_root(&mut self, board: &Board, rule: &Rule) -> Outcome {
+        let config = self.config;
+        self.measure(|engines, meter| engines.solve(config, board, rule, meter))
+            .unwrap_or_else(Outcome::without_path)
     }
 
     /// Finds the longest path. The rule's own length is ignored.

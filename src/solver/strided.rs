@@ -3,7 +3,6 @@
 //! A path read backward obeys the reversed pattern, and an obstacle near the target that takes the
 //! forward search an age is met at once by the backward one.
 
-use super::small::LIGHT;
 use super::unit::{Reduced, survey};
 use super::{Engines, Progress};
 use crate::engine::relax::{Relaxation, Relaxed};
@@ -59,20 +58,21 @@ impl Engines {
         let mut sides = vec![side(board.clone(), rule.clone(), false)];
         // A free start would be a free target from the other end, which is another rule.
         if !rule.revisit_start() {
-            sides.insert(usize::from(board.cells() > 64), side(board.reversed(), rule.reversed(), true));
+            sides.push(side(board.reversed(), rule.reversed(), true));
         }
         let mut nodes = 4 * board.cells() as u64;
         loop {
             for side in &mut sides {
                 let outcome = match side.relax(nodes, meter)? {
-                    None => self.search_in_turn(Query::new(&side.board, &side.rule, LIGHT), nodes, meter)?,
+                    None => self.search_in_turn(
+                        Query::new(&side.board, &side.rule, Techniques::LIGHT),
+                        nodes,
+                        meter,
+                    )?,
                     outcome => outcome,
                 };
-                if let Some(Outcome { path, reason }) = outcome {
-                    return Ok(Outcome {
-                        path: path.map(|path| if side.is_backward { path.reversed() } else { path }),
-                        reason,
-                    });
+                if let Some(outcome) = outcome {
+                    return Ok(if side.is_backward { outcome.reversed() } else { outcome });
                 }
             }
             nodes = nodes.saturating_mul(3);
@@ -122,7 +122,7 @@ impl Engines {
             let chain = Chain::new(field, shortest, None, meter)?;
             progress.lower_bound(Reduced::new(chain, meter)?.bound.longest());
         }
-        self.longest_by_search(board, rule, LIGHT, progress, meter)
+        self.longest_by_search(board, rule, Techniques::LIGHT, progress, meter)
     }
 
     pub(super) fn lengths_strided(

@@ -5,7 +5,6 @@
 
 use fastrand::Rng;
 
-use super::small::LIGHT;
 use super::{Engines, Progress};
 use crate::engine::construct::{Detours, long_route};
 use crate::engine::frontier::{Plan, Swept, Wanted};
@@ -161,7 +160,7 @@ impl Engines {
             if !is_narrow || length < 2 * chain.shortest.len() {
                 let rule = Rule::exact(length as u64);
                 if let Some(outcome) =
-                    self.search_in_turn(Query::new(board, &rule, LIGHT), nodes / 4, meter)?
+                    self.search_in_turn(Query::new(board, &rule, Techniques::LIGHT), nodes / 4, meter)?
                 {
                     return Ok(outcome);
                 }

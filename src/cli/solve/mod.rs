@@ -5,7 +5,7 @@ mod worker;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -26,6 +26,9 @@ use crate::model::Verdict;
 
 /// A suite up to this size can still be fingerprinted in the moment after a signal.
 const QUICK_TO_READ: u64 = 256 << 20;
+/// A run with no files to keep catches signals only after this long: that takes a thread, which a
+/// run of a few milliseconds would notice.
+const WORTH_SAVING: Duration = Duration::from_millis(20);
 
 #[derive(clap::Args)]
 pub struct WithPath {
@@ -141,6 +144,9 @@ impl Sink<Results> for Writer {
     }
 
     fn tick(&mut self) -> Result<bool, Failure> {
+        if self.progress.elapsed() >= WORTH_SAVING {
+            self.signals.start_catching()?;
+        }
         self.progress.show(self.totals.cases(), self.gauge.expected_cases());
         Ok(self.progress.goes_on(&self.signals))
     }
@@ -166,7 +172,9 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
         OutputKind::Jsonl => Form::Jsonl,
         OutputKind::Csv => Form::Csv,
     };
-    let (mut inputs, shard, signals) = (Input::all(&args.files)?, args.sharing.shard(), Signals::catch()?);
+    let (mut inputs, shard) = (Input::all(&args.files)?, args.sharing.shard());
+    let signals =
+        if args.out.is_some() || args.stats.is_some() { Signals::catch()? } else { Signals::default() };
     let (output, journal) = args.open(question, form, &mut inputs)?;
     let (resumed, resumed_undecided) =
         journal.as_ref().map_or((0, 0), |journal| (journal.done, journal.undecided));

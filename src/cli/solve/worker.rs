@@ -51,9 +51,10 @@ impl Task {
                 });
             }
             let started = is_timed.then(Instant::now);
-            let (answer, missed_cache) = &match &cache {
-                Some(cache) => cache.ask(question, &mut solver, &item.case),
-                None => (question.ask(&mut solver, &item.case), false),
+            let mut missed_cache = false;
+            let answer = &match &cache {
+                Some(cache) => cache.ask(question, &mut solver, &item.case, &mut missed_cache),
+                None => question.ask(&mut solver, &item.case),
             };
             let nanos = started.map_or(0, |started| started.elapsed().as_nanos() as u64);
             // It is no result: a resumed run must solve this case again.
@@ -65,7 +66,7 @@ impl Task {
                 form.write(&answered, &mut results.bytes);
                 results.totals.add_verdict(answer.verdict());
                 if sums_work {
-                    results.totals.add_work(&answered, *missed_cache);
+                    results.totals.add_work(&answered, missed_cache);
                 }
             });
         }

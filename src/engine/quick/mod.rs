@@ -6,3 +6,33 @@ mod walk;
 
 pub use exact::settle_length;
 pub use walk::Walker;
+
+use crate::model::{Outcome, Path, Reason};
+
+/// An outcome that is plain bits, so that handing it on costs nothing.
+#[derive(Clone, Copy)]
+pub struct Settled {
+    /// Two bits a step, with the last step in the highest.
+    steps: u128,
+    /// 0 if there is no path.
+    pub length: u8,
+    pub reason: Reason,
+}
+
+impl Settled {
+    #[inline(always)]
+    fn path(steps: u128, length: u8) -> Settled {
+        Settled { steps, length, reason: Reason::Construction }
+    }
+
+    #[inline(always)]
+    fn refuted(reason: Reason) -> Settled {
+        Settled { steps: 0, length: 0, reason }
+    }
+
+    #[inline(always)]
+    pub fn outcome(self) -> Outcome {
+        let path = || Path::from_bits(self.length.into(), self.steps >> (128 - 2 * self.length));
+        Outcome { path: (self.length > 0).then(path), reason: self.reason }
+    }
+}

@@ -3,13 +3,16 @@
 //! No path turns straight back, so no such walk means no path. And a walk that cannot turn back
 //! must go round a loop to reuse a cell, so a shortest one is most often a path already.
 
+use super::Settled;
 use crate::grid::{CellSet, Shape, Word};
-use crate::model::{Board, Direction, Outcome, Path, Reason};
+use crate::model::{Board, Direction, Reason};
 
-/// Moves in the longest walk looked for. It also bounds the depth of `descend`.
+/// Moves in the longest walk looked for.
 const MAX_MOVES: usize = 64;
 /// Moves tried in all, before the search takes over.
-const TRIES: u32 = 96;
+const TRIES: u32 = 48;
+/// Lengths of walk that are tried, from the shortest.
+const DESCENTS: u32 = 3;
 
 /// The tables of the flood, kept from case to case.
 pub struct Walker {
@@ -17,24 +20,37 @@ pub struct Walker {
     layers: [[Word; 4]; MAX_MOVES],
     /// The layers so far of each phase, merged.
     seen: Vec<[Word; 4]>,
+    trail: [Stop; MAX_MOVES],
 }
 
 impl Default for Walker {
     fn default() -> Walker {
-        Walker { layers: [[Word::EMPTY; 4]; MAX_MOVES], seen: Vec::new() }
+        Walker {
+            layers: [[Word::EMPTY; 4]; MAX_MOVES],
+            seen: Vec::new(),
+            trail: [Stop::default(); MAX_MOVES],
+        }
     }
 }
 
 impl Walker {
     /// Settles the case if that is cheap. The start must count as used.
-    #[inline]
-    pub fn settle(&mut self, board: &Board, strides: &[u32]) -> Option<Outcome> {
+    pub fn settle(&mut self, board: &Board, strides: &[u32]) -> Option<Settled> {
+        match strides {
+            // The same code, with its loops over the strides unrolled.
+            [1, 2] => self.settle_under(board, &[1, 2]),
+            _ => self.settle_under(board, strides),
+        }
+    }
+
+    #[inline(always)]
+    fn settle_under(&mut self, board: &Board, strides: &[u32]) -> Option<Settled> {
         let (shape, [open, start, target]) = Shape::with_masks(board);
         let through = open - start - target;
         self.seen.clear();
         self.seen.resize(strides.len(), [Word::EMPTY; 4]);
         let (mut arrivals, mut phase, mut tries) = ([target; 4], 0, TRIES);
-        let mut has_walk = false;
+        let mut descents = 0;
         for moves in 0..MAX_MOVES {
             phase = if phase == 0 { strides.len() } else { phase } - 1;
             // A move up is undone by sliding down, and so on.
@@ -43,23 +59,28 @@ impl Walker {
             let layer = [up, down, left, right];
             self.layers[moves] = layer;
             if phase == 0 && (up | down | left | right).meets(start) {
-                has_walk = true;
-                let mut descent =
-                    Descent { shape: &shape, strides, tries: &mut tries, steps: Path::default() };
-                if descent.descend(&self.layers[..=moves], board.start_index(), 0, open - start) {
-                    return Some(Outcome::found(descent.steps.reversed(), Reason::Construction));
+                descents += 1;
+                if let Some(path) = descend(
+                    &shape,
+                    strides,
+                    &self.layers[..=moves],
+                    board.start_index(),
+                    &mut self.trail,
+                    &mut tries,
+                ) {
+                    return Some(path);
                 }
-                if tries == 0 {
+                if tries == 0 || descents == DESCENTS {
                     return None;
                 }
             }
             let [up, down, left, right] = layer.map(|cells| cells & through);
             let seen = &mut self.seen[phase];
             // Once a layer brings nothing new, no later one will.
-            if !has_walk
+            if descents == 0
                 && ((up - seen[0]) | (down - seen[1]) | (left - seen[2]) | (right - seen[3])).is_empty()
             {
-                return Some(Outcome::without_path(Reason::Reach));
+                return Some(Settled::refuted(Reason::Reach));
             }
             *seen = [seen[0] | up, seen[1] | down, seen[2] | left, seen[3] | right];
             let (vertical, level) = (up | down, left | right);
@@ -69,34 +90,69 @@ impl Walker {
     }
 }
 
-/// Follows the layers down to the target, round the cells that it has used.
-struct Descent<'a> {
-    shape: &'a Shape<Word>,
-    strides: &'a [u32],
-    tries: &'a mut u32,
-    /// The path found, from the target back.
-    steps: Path,
+/// A cell where the descent has stopped, and how it got there.
+#[derive(Clone, Copy, Default)]
+struct Stop {
+    steps: u128,
+    used: Word,
+    cell: u8,
+    length: u8,
+    phase: u8,
+    untried: u8,
 }
 
-impl Descent<'_> {
-    fn descend(&mut self, layers: &[[Word; 4]], from: usize, phase: usize, free: Word) -> bool {
-        let Some((layer, later)) = layers.split_last() else { return true };
-        let next_phase = if phase + 1 == self.strides.len() { 0 } else { phase + 1 };
-        let mut ways = (0..4).fold(0u32, |ways, way| ways | u32::from(layer[way].contains(from)) << way);
-        while ways != 0 && *self.tries > 0 {
-            *self.tries -= 1;
-            let direction = Direction::from_bits(ways.trailing_zeros() as usize);
-            ways &= ways - 1;
-            let (mut cell, mut stepped) = (from, Word::EMPTY);
-            for _ in 0..self.strides[phase] {
-                cell = self.shape.beside(cell, direction);
-                stepped.insert(cell);
-            }
-            if (stepped - free).is_empty() && self.descend(later, cell, next_phase, free - stepped) {
-                (0..self.strides[phase]).for_each(|_| self.steps.push(direction.opposite()));
-                return true;
-            }
+/// Follows the layers down from `start` to the target, round the cells that it has used.
+#[inline(always)]
+fn descend(
+    shape: &Shape<Word>,
+    strides: &[u32],
+    layers: &[[Word; 4]],
+    start: usize,
+    trail: &mut [Stop; MAX_MOVES],
+    tries: &mut u32,
+) -> Option<Settled> {
+    let ways = |layer: &[Word; 4], cell: usize| {
+        (0..4).fold(0, |ways, way| ways | u8::from(layer[way].contains(cell)) << way)
+    };
+    let mut left = layers.len() - 1;
+    let mut here = Stop {
+        used: Word::only(start),
+        cell: start as u8,
+        untried: ways(&layers[left], start),
+        ..Stop::default()
+    };
+    while *tries > 0 {
+        if here.untried == 0 {
+            left = Some(left + 1).filter(|&left| left < layers.len())?;
+            here = trail[left];
+            continue;
         }
-        false
+        *tries -= 1;
+        let direction = Direction::from_bits(here.untried.trailing_zeros() as usize);
+        here.untried &= here.untried - 1;
+        let (mut next, mut cell, mut stepped) = (here, usize::from(here.cell), Word::EMPTY);
+        for _ in 0..strides[usize::from(here.phase)] {
+            cell = shape.beside(cell, direction);
+            stepped.insert(cell);
+            next.steps = next.steps >> 2 | (direction as u128) << 126;
+            next.length += 1;
+        }
+        if stepped.meets(here.used) {
+            continue;
+        }
+        if left == 0 {
+            return Some(Settled::path(next.steps, next.length));
+        }
+        trail[left] = here;
+        left -= 1;
+        let phase = if usize::from(here.phase) + 1 == strides.len() { 0 } else { here.phase + 1 };
+        here = Stop {
+            used: here.used | stepped,
+            cell: cell as u8,
+            phase,
+            untried: ways(&layers[left], cell),
+            ..next
+        };
     }
+    None
 }

@@ -64,17 +64,17 @@ pub struct Search<'a, C: SearchSet> {
 }
 
 impl<'a, C: SearchSet> Search<'a, C> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         query: Query<'a>,
+        (shape, strides): (&'a Shape<C>, &'a [u32]),
         work: &'a mut Workspace<C>,
         memo: &'a mut Memo,
         meter: &'a mut Meter,
         stats: &'a mut Stats,
     ) -> Result<Self, Stop> {
         let Query { board, rule, goal, count_up_to, .. } = query;
-        let terrain =
-            Terrain { shape: Shape::of(board), strides: rule.strides(), target: board.target_index() };
+        let terrain = Terrain { shape, strides, target: board.target_index() };
         let start = board.start_index();
         let mut free = C::from_words(board.words());
         if !rule.revisit_start() {
@@ -110,7 +110,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(mut self, found: &mut Found) -> Result<(), Stop> {
         let (mut cell, mut phase) = (self.start, 0);
         loop {
@@ -133,7 +133,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn node(&self, cell: usize, phase: usize) -> Node {
         let left = match self.goal {
             Goal::Any => 0,
@@ -143,7 +143,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
     }
 
     /// Notes a path that has reached the target. True if that ends the search.
-    #[inline]
+    #[inline(always)]
     fn arrive(&mut self, found: &mut Found) -> bool {
         match &mut self.goal {
             Goal::Exactly(length) if *length != self.walked => return false,
@@ -156,26 +156,26 @@ impl<'a, C: SearchSet> Search<'a, C> {
             self.work.frames.last_mut().into_iter().for_each(|frame| frame.fruitful = true);
             return found.count >= enough;
         }
-        let mut path = Path::default();
-        for frame in &self.work.frames {
-            (0..self.terrain.strides[usize::from(frame.phase)]).for_each(|_| path.push(frame.taken));
-        }
+        let path = path_of(&self.work.frames, self.terrain.strides, self.walked);
         self.meter.activity.best = Some(path.len());
         found.path = Some(path);
         !matches!(self.goal, Goal::AtLeast(_))
     }
 
     /// Tests `node`, cheapest technique first, and pushes its frame unless it is cut.
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, node: Node) -> Result<bool, Stop> {
         let by_region = self.on.has(Technique::Region);
-        let cut = match self.cheap_cut(node) {
-            None if !by_region && self.remembers_failure(node) => Some(Technique::Memo),
-            None => self
-                .narrow(node)?
-                .or_else(|| (by_region && self.remembers_failure(node)).then_some(Technique::Memo)),
-            cut => cut,
-        };
+        let mut cut = self.cheap_cut(node);
+        if cut.is_none() && !by_region && self.remembers_failure(node) {
+            cut = Some(Technique::Memo);
+        }
+        if cut.is_none() {
+            cut = self.narrow(node)?;
+        }
+        if cut.is_none() && by_region && self.remembers_failure(node) {
+            cut = Some(Technique::Memo);
+        }
         if let Some(technique) = cut {
             self.stats.cut(technique);
             return Ok(false);
@@ -206,7 +206,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn cheap_cut(&self, node: Node) -> Option<Technique> {
         let is_exact = matches!(self.goal, Goal::Exactly(_));
         // A step keeps the parity right or wrong, so the root decides it.
@@ -225,10 +225,10 @@ impl<'a, C: SearchSet> Search<'a, C> {
     }
 
     /// Works out the usable cells. A cut goes to the technique after which too few are left.
-    #[inline]
+    #[inline(always)]
     fn narrow(&mut self, node: Node) -> Result<Option<Technique>, Stop> {
         let Search { terrain, on, usable, work, meter, .. } = self;
-        let too_few = |usable: &C| on.has(Technique::Color) && color::cuts(&terrain.shape, node, usable);
+        let too_few = |usable: &C| on.has(Technique::Color) && color::cuts(terrain.shape, node, usable);
         if self.narrows || on.has(Technique::Color) || on.has(Technique::Memo) {
             meter.tick(self.free.words().len() - 1)?;
         }
@@ -264,7 +264,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
         Ok(None)
     }
 
-    #[inline]
+    #[inline(always)]
     fn remembers_failure(&mut self, node: Node) -> bool {
         self.on.has(Technique::Memo) && {
             let key = if self.keys_by_usable() { &self.usable } else { &self.free };
@@ -276,13 +276,13 @@ impl<'a, C: SearchSet> Search<'a, C> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn keys_by_usable(&self) -> bool {
         self.narrows && self.on.has(Technique::Region)
     }
 
     /// Makes the next untried move, closing the frames that have none.
-    #[inline]
+    #[inline(always)]
     fn next_move(&mut self) -> Result<Option<(usize, usize)>, Stop> {
         while let Some(frame) = self.work.frames.last_mut() {
             if let Some(direction) = frame.untried.pop() {
@@ -303,7 +303,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
 
     /// Pops a frame whose every move has been tried. Only here is a failure stored, so a search
     /// that is stopped stores nothing that it did not prove.
-    #[inline]
+    #[inline(always)]
     fn close(&mut self) -> Result<(), Stop> {
         let Some(frame) = self.work.frames.pop() else { return Ok(()) };
         if frame.fruitful {
@@ -327,7 +327,7 @@ impl<'a, C: SearchSet> Search<'a, C> {
     }
 
     /// Undoes the move of the top frame.
-    #[inline]
+    #[inline(always)]
     fn take_back(&mut self) {
         let Some(frame) = self.work.frames.last() else { return };
         let mut cell = frame.cell as usize;
@@ -336,5 +336,17 @@ impl<'a, C: SearchSet> Search<'a, C> {
             self.free.insert(cell);
             self.walked -= 1;
         }
+    }
+}
+
+#[inline(always)]
+fn path_of<Kept>(frames: &[Frame<Kept>], strides: &[u32], length: usize) -> Path {
+    let steps = frames
+        .iter()
+        .flat_map(|frame| std::iter::repeat_n(frame.taken, strides[usize::from(frame.phase)] as usize));
+    if length <= 64 {
+        Path::from_bits(length, steps.rev().fold(0, |bits, step| bits << 2 | step as u128))
+    } else {
+        steps.collect()
     }
 }

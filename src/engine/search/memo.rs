@@ -25,7 +25,7 @@ pub struct Memo {
 
 impl Memo {
     /// Empties the table for keys of `key_words` words. False if it has no room for one entry.
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self, key_words: usize, most_entries: usize, meter: &Meter) -> bool {
         let entry_words = HEAD + key_words;
         // The other engines' tables need room under the memory limit too.
@@ -54,7 +54,7 @@ impl Memo {
     }
 
     /// The entry for a key, its tag, and the bit of the length left.
-    #[inline]
+    #[inline(always)]
     fn locate(&mut self, node: Node, cells: &[u64]) -> (&mut [u64], u64, u64) {
         // 24 bits of cell, 6 of phase and 19 of length lie below the generation.
         let state = node.cell as u64 | (node.phase as u64) << 24 | (node.left as u64 / 64) << 30;
@@ -63,14 +63,14 @@ impl Memo {
         (entry, state | self.generation << GENERATION_SHIFT, 1 << (node.left % 64))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_failed(&mut self, node: Node, cells: &[u64]) -> bool {
         let (entry, tag, length) = self.locate(node, cells);
         entry[0] == tag && entry[1] & length != 0 && entry[HEAD..] == *cells
     }
 
     /// Stores a failure. True if it replaced another state of this search.
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, node: Node, cells: &[u64]) -> bool {
         let (entry, tag, length) = self.locate(node, cells);
         if entry[0] == tag && entry[HEAD..] == *cells {

@@ -79,7 +79,6 @@ pub struct Searcher {
 
 impl Searcher {
     /// Searches until the query is answered, on the smallest cell set that holds the board.
-    #[inline]
     pub fn run(
         &mut self,
         query: Query,
@@ -87,16 +86,73 @@ impl Searcher {
         meter: &mut Meter,
         stats: &mut Stats,
     ) -> Result<(), Stop> {
-        if query.board.cells() <= 64 {
-            Search::new(query, &mut self.one_word, &mut self.memo, meter, stats)?.run(found)
-        } else if Shape::<Bits<4>>::fits(query.board) {
-            Search::new(query, &mut self.few_words, &mut self.memo, meter, stats)?.run(found)
-        } else {
-            self.run_growable(query, found, meter, stats)
+        let Query { board, rule, goal, techniques, count_up_to, .. } = query;
+        let is_brief = techniques == Techniques::LIGHT && count_up_to.is_none();
+        match (rule.strides(), goal) {
+            _ if board.cells() > 64 && !Shape::<Bits<4>>::fits(board) => {
+                self.run_growable(query, found, meter, stats)
+            }
+            (strides, _) if board.cells() > 64 => Search::new(
+                query,
+                (&Shape::of(board), strides),
+                &mut self.few_words,
+                &mut self.memo,
+                meter,
+                stats,
+            )?
+            .run(found),
+            // These arms differ only in what the compiler knows: each inlines the same search, and
+            // folds away the tests and loops that its constants decide.
+            ([1], Goal::Exactly(length)) if is_brief => {
+                let query = Query {
+                    goal: Goal::Exactly(length),
+                    techniques: Techniques::LIGHT,
+                    count_up_to: None,
+                    ..query
+                };
+                self.run_one_word(query, &[1], found, meter, stats)
+            }
+            ([1], Goal::Exactly(length)) if techniques == Techniques::BARE && count_up_to.is_none() => {
+                let query = Query {
+                    goal: Goal::Exactly(length),
+                    techniques: Techniques::BARE,
+                    count_up_to: None,
+                    ..query
+                };
+                self.run_one_word(query, &[1], found, meter, stats)
+            }
+            ([2, 1], Goal::Any) if is_brief => {
+                let query =
+                    Query { goal: Goal::Any, techniques: Techniques::LIGHT, count_up_to: None, ..query };
+                self.run_one_word(query, &[2, 1], found, meter, stats)
+            }
+            ([1], _) => self.run_one_word(query, &[1], found, meter, stats),
+            (strides, _) => self.run_one_word(query, strides, found, meter, stats),
         }
     }
 
+    #[inline(always)]
+    fn run_one_word(
+        &mut self,
+        query: Query,
+        strides: &[u32],
+        found: &mut Found,
+        meter: &mut Meter,
+        stats: &mut Stats,
+    ) -> Result<(), Stop> {
+        Search::new(
+            query,
+            (&Shape::of(query.board), strides),
+            &mut self.one_word,
+            &mut self.memo,
+            meter,
+            stats,
+        )?
+        .run(found)
+    }
+
     /// `run` on the set that holds any board.
+    #[inline(never)]
     pub fn run_growable(
         &mut self,
         query: Query,
@@ -107,6 +163,14 @@ impl Searcher {
         let mut lease = meter.lease();
         lease.grow(sets::growable_bytes(&query))?;
         let mut workspace = Workspace::<Growable>::paying_with(lease);
-        Search::new(query, &mut workspace, &mut self.memo, meter, stats)?.run(found)
+        Search::new(
+            query,
+            (&Shape::of(query.board), query.rule.strides()),
+            &mut workspace,
+            &mut self.memo,
+            meter,
+            stats,
+        )?
+        .run(found)
     }
 }

@@ -19,12 +19,12 @@ pub struct Moves(u16);
 impl Moves {
     const NONE: Moves = Moves(1);
 
-    #[inline]
+    #[inline(always)]
     fn push_front(&mut self, direction: Direction) {
         self.0 = self.0 << 2 | direction as u16;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<Direction> {
         let bits = self.0;
         self.0 = (bits >> 2).max(1);
@@ -33,7 +33,7 @@ impl Moves {
 }
 
 /// Where the move in `direction` ends, if the rule allows it over `usable` cells.
-#[inline]
+#[inline(always)]
 fn landing<C: CellSet>(terrain: &Terrain<C>, node: Node, direction: Direction, usable: &C) -> Option<usize> {
     let through = |cell| cell != terrain.target && usable.contains(cell);
     let end = terrain.shape.slide(node.cell, direction, terrain.strides[node.phase], through)?;
@@ -41,7 +41,7 @@ fn landing<C: CellSet>(terrain: &Terrain<C>, node: Node, direction: Direction, u
 }
 
 /// The moves in the order up, down, left, right.
-#[inline]
+#[inline(always)]
 pub fn plain<C: CellSet>(terrain: &Terrain<C>, node: Node, usable: &C) -> Moves {
     let mut moves = Moves::NONE;
     for direction in Direction::ALL.into_iter().rev() {
@@ -53,7 +53,7 @@ pub fn plain<C: CellSet>(terrain: &Terrain<C>, node: Node, usable: &C) -> Moves 
 }
 
 /// The moves, best first. Without a map, the Manhattan distance stands in.
-#[inline]
+#[inline(always)]
 pub fn best_first<C: CellSet>(
     terrain: &Terrain<C>,
     node: Node,

@@ -41,22 +41,22 @@ impl<const N: usize> SearchSet for Bits<N> {
     /// Two masks for each phase: one for each direction of a flood.
     type Scratch = Vec<Self>;
 
-    #[inline]
+    #[inline(always)]
     fn keep(&self) -> Self {
         *self
     }
 
-    #[inline]
+    #[inline(always)]
     fn restore(kept: Self) -> Option<Self> {
         Some(kept)
     }
 
-    #[inline]
+    #[inline(always)]
     fn prepare(walks: &mut Vec<Self>, phases: usize) {
         walks.resize(2 * phases, Self::EMPTY);
     }
 
-    #[inline]
+    #[inline(always)]
     fn map_distances(
         &self,
         terrain: &Terrain<Self>,
@@ -65,11 +65,11 @@ impl<const N: usize> SearchSet for Bits<N> {
         walks: &mut Vec<Self>,
         _: &mut Meter,
     ) -> Result<(), Stop> {
-        map.fill_by_layers(&terrain.shape, terrain.strides, *self, (start, terrain.target), walks);
+        map.fill_by_layers(terrain.shape, terrain.strides, *self, (start, terrain.target), walks);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn keep_reached(
         &mut self,
         terrain: &Terrain<Self>,
@@ -81,7 +81,7 @@ impl<const N: usize> SearchSet for Bits<N> {
         Ok(self.contains(terrain.target))
     }
 
-    #[inline]
+    #[inline(always)]
     fn peel(&mut self, terrain: &Terrain<Self>, node: Node) {
         *self = deadend::by_words(terrain, node, *self);
     }
@@ -105,7 +105,7 @@ impl SearchSet for Growable {
         _: &mut DistanceMap,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        map.fill_by_cells(&terrain.shape, terrain.strides, self, (start, terrain.target), meter)
+        map.fill_by_cells(terrain.shape, terrain.strides, self, (start, terrain.target), meter)
     }
 
     fn keep_reached(

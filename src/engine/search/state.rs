@@ -4,13 +4,13 @@ use crate::grid::Shape;
 
 /// What does not change during a search.
 pub struct Terrain<'a, C> {
-    pub shape: Shape<C>,
+    pub shape: &'a Shape<C>,
     pub strides: &'a [u32],
     pub target: usize,
 }
 
 impl<C> Terrain<'_, C> {
-    #[inline]
+    #[inline(always)]
     pub fn phase_after(&self, phase: usize) -> usize {
         if phase + 1 == self.strides.len() { 0 } else { phase + 1 }
     }

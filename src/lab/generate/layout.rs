@@ -39,7 +39,7 @@ impl Layout {
         if self.kind == Kind::Scatter && cells <= 64 {
             let open = !random.bits(walls) & u64::MAX >> (64 - cells);
             let (start, target) = two_below(cells, random)?;
-            return Board::from_masks(rows, cols, open | 1 << start | 1 << target, 1 << start, 1 << target);
+            return Some(Board::from_word(rows, cols, open | 1 << start | 1 << target, start, target));
         }
         let mut plan = Plan { rows, cols, open: Growable::empty(cells) };
         match self.kind {

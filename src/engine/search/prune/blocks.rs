@@ -16,7 +16,7 @@ pub fn narrow<C: CellSet>(
     finder: &mut BlockFinder,
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
-    let shape = &terrain.shape;
+    let shape = terrain.shape;
     let neighbor =
         |cell, way| shape.step(cell, way).filter(|&next| next == node.cell || usable.contains(next));
     let Some(block) = finder.between(shape.cells, (node.cell, terrain.target), neighbor, meter)? else {

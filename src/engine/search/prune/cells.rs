@@ -4,7 +4,7 @@
 
 use crate::engine::search::state::Node;
 
-#[inline]
+#[inline(always)]
 pub fn cuts(node: Node, free_cells: usize) -> bool {
     free_cells < node.left
 }

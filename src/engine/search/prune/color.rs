@@ -5,7 +5,7 @@
 use crate::engine::search::state::Node;
 use crate::grid::{CellSet, Shape};
 
-#[inline]
+#[inline(always)]
 pub fn cuts<C: CellSet>(shape: &Shape<C>, node: Node, usable: &C) -> bool {
     node.left > shape.longest_alternation(node.cell, usable)
 }

@@ -7,14 +7,14 @@ use crate::engine::search::state::{Node, Terrain};
 use crate::grid::{Bits, CellSet, flood};
 use crate::model::Direction;
 
-#[inline]
+#[inline(always)]
 pub fn by_words<const N: usize>(terrain: &Terrain<Bits<N>>, node: Node, usable: Bits<N>) -> Bits<N> {
     let position = Bits::only(node.cell);
-    flood::peel(&terrain.shape, usable | position, position | Bits::only(terrain.target)) - position
+    flood::peel(terrain.shape, usable | position, position | Bits::only(terrain.target)) - position
 }
 
 pub fn by_cells<C: CellSet>(terrain: &Terrain<C>, node: Node, usable: &mut C) {
-    let shape = &terrain.shape;
+    let shape = terrain.shape;
     usable.insert(node.cell);
     usable.clone().for_each(|first| {
         // A dead end has at most one neighbor, so dropping it exposes at most one more.

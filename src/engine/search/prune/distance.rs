@@ -6,7 +6,7 @@
 use crate::engine::search::state::Node;
 use crate::grid::distance::DistanceMap;
 
-#[inline]
+#[inline(always)]
 pub fn cuts(map: &DistanceMap, node: Node, is_exact: bool) -> bool {
     map.get(node.cell, node.phase).is_none_or(|distance| is_exact && distance as usize > node.left)
 }

@@ -5,7 +5,7 @@
 use crate::engine::search::state::{Node, Terrain};
 use crate::grid::CellSet;
 
-#[inline]
+#[inline(always)]
 pub fn cuts<C: CellSet>(terrain: &Terrain<C>, node: Node) -> bool {
     terrain.shape.manhattan(node.cell, terrain.target) > node.left
 }

@@ -6,7 +6,7 @@
 use crate::engine::search::state::{Node, Terrain};
 use crate::grid::CellSet;
 
-#[inline]
+#[inline(always)]
 pub fn cuts<C: CellSet>(terrain: &Terrain<C>, node: Node) -> bool {
     let dark = &terrain.shape.dark;
     (dark.contains(node.cell) != dark.contains(terrain.target)) != (node.left % 2 == 1)

@@ -9,7 +9,7 @@ use crate::grid::{Bits, CellSet, flood};
 use crate::model::{Direction, Meter, Stop};
 
 /// The cells of `free` that stay usable. The target is among them only if it is reached.
-#[inline]
+#[inline(always)]
 pub fn by_words<const N: usize>(
     terrain: &Terrain<Bits<N>>,
     node: Node,
