@@ -77,6 +77,7 @@ fn any_encoding_and_line_end_reads_the_same() {
             clean.chars().map(wide).collect::<String>().replace(' ', "\u{3000}"),
             format!("\n\n{clean}\n\n\u{1A}"),
             each_line(clean, |line| format!("\t {line}\u{200B}  ")),
+            format!("```json\n{clean}```\n"),
             marked.clone(),
         ];
         let encoded = [
@@ -112,6 +113,8 @@ fn any_layout_under_a_header_reads_the_same() {
             each_line(clean, spaced),
             each_line(clean, spaced).replace('\n', " "),
             format!("2\n{clean}"),
+            format!("Test\n{clean}"),
+            headed(|line| format!("Test set 1\n{line}")),
             format!("Sample Input\n\n2\n{clean}"),
             format!("1010 Tempter of the Bone\n输入样例\n{clean}"),
             format!("```text\n{clean}```\n"),
@@ -166,6 +169,12 @@ fn an_error_has_its_place_and_its_cause() {
         ("@@@\nS.D\n", 0, 1, 1, "unknown symbol `@`"),
         ("1 0 0\n0 0 2\n", 0, 1, 3, "--symbols"),
         ("0 0 0\n1 0 2\n", 0, 2, 1, "--symbols"),
+        ("1 3 2 S.D\n1,3,2 S.D\n1 3 1 S.D\n", 1, 2, 1, "cells among other text"),
+        ("1 2 1 SD\n{\"board\":[\"S.D\"]}\n1 2 1 SD\n", 1, 2, 1, "cells among other text"),
+        ("1 3 2\nS.D\n... // row\n1 2 1\nSD\n", 1, 3, 1, "cells among other text"),
+        ("SD\n\n... // top\nS..\n..D\n", 1, 3, 5, "unknown symbol `/`"),
+        ("1 2 1\nSD\n1 2 -1\nSD\n", 1, 3, 5, "whole number of 0 or more"),
+        ("[{\"board\": [\"SD\"]}]\n", 0, 1, 1, "found an array"),
         ("hello\n", 0, 1, 1, "no board follows"),
         ("{\"board\": [\"S.\", \"?D\"]}\n", 0, 1, 19, "unknown symbol `?`"),
         ("{\"board\": [\"SD\"], \"strides\": [1, 0]}\n", 0, 1, 19, "stride of 0"),
@@ -204,6 +213,7 @@ fn input_past_a_limit_is_refused_without_being_read_to_its_end() {
 #[test]
 fn flags_override_the_input() {
     assert_eq!(run("solve --path --start 0,1 --target 0,0 --length 1", "1 3 2\nS.D\n").ok(), "YES L\n");
+    assert_eq!(run("solve --length 4", "S.. ... ..D\n").ok(), "YES\n");
     assert_eq!(run("solve --strides 1", "S.#D\n\nS..D\n").ok(), "NO\nYES\n");
     assert_eq!(run("solve --length 99999999999999999999999", "SD\n").ok(), "NO\n");
     assert_eq!(run("longest --symbols wall=█@,open=_", "S_█\n@_D\n").ok(), "3\n");

@@ -118,6 +118,8 @@ fn an_output_never_replaces_an_input_or_a_result_when_the_run_cannot_start() {
     scratch.run("solve suite --out ./link").fails_saying("also an input");
     scratch.run("solve suite --stats suite").fails_saying("also an input");
     scratch.run("solve suite --out new --stats ./new").fails_saying("two outputs");
+    scratch.run("solve old --out suite --output csv").fails_saying("no board");
+    assert_eq!(scratch.run("solve suite --out - --shard 2/2").ok(), "YES\n");
     scratch.run("solve absent --out old").fails_saying("cannot read absent");
     assert_eq!(
         scratch.run("solve suite --out old --stats no/such").fails_saying("cannot write no/such").out,
@@ -138,6 +140,7 @@ fn verify_finds_each_kind_of_difference() {
         ("YES\nYES\n", 1, "case 1: the answer is yes, but there is no path"),
         ("NO\nNO\n", 1, "case 2: the answer is no, but there is a path: RDR"),
         ("NO\nYES RRD\n", 1, "step 2 enters the wall at 0,2"),
+        ("Case #1: NO\nCase #3: YES\n", 1, "is for case 3"),
         ("NO\n", 1, "1 with the answer missing"),
         ("NO\nYES\nNO\n", 1, "1 surplus"),
         (&jsonl.replace("\"id\":\"", "\"id\":\"1"), 1, "another board"),

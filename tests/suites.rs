@@ -74,3 +74,35 @@ fn census() {
         );
     }
 }
+
+/// Update a figure here only for a change to the search that is meant, and measured.
+#[test]
+fn node_counts_change_only_on_purpose() {
+    let pinned = [
+        ("judge", "auto", 31_119),
+        ("exact64-edge", "auto", 156_287),
+        ("exact-mid", "auto", 413_521),
+        ("stride8", "auto", 43_484),
+        ("stride-large", "auto", 31_627),
+        ("exact8", "textbook", 3_470_187),
+        ("exact8", "classic", 3_452_480),
+        ("exact8", "full", 124_630),
+        ("stride8", "classic", 795_935),
+        ("stride8", "full", 80_317),
+    ];
+    let measured = pinned.map(|(name, config, _)| {
+        let mut limits = Limits::default();
+        limits.nodes = (config != "auto").then_some(2000);
+        let mut solver = Solver::new(config.parse().unwrap(), limits);
+        let cases = Reader::new(
+            File::open(common::root().join(format!("suites/{name}.in"))).unwrap(),
+            ReadOptions::default(),
+        );
+        let nodes = cases.map(Result::unwrap).map(|case| {
+            solver.solve(&case.board, &case.rule);
+            solver.stats().nodes()
+        });
+        (name, config, nodes.sum::<u64>())
+    });
+    assert_eq!(measured, pinned);
+}

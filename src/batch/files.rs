@@ -85,7 +85,7 @@ fn plain_file(path: &Path) -> Option<Handle> {
 pub fn guard_inputs(inputs: &[Input], outputs: &[Option<&Path>]) -> Result<(), Failure> {
     let mut taken = Vec::new();
     let mut created = Vec::new();
-    let result = outputs.iter().flatten().try_for_each(|&path| {
+    let result = outputs.iter().flatten().filter(|&&path| !is_stdout(path)).try_for_each(|&path| {
         let is_new = fs::symlink_metadata(path).is_err();
         if is_new || path.is_file() || path.is_dir() {
             let opened = File::options().append(true).create(true).open(path);
@@ -106,6 +106,15 @@ pub fn guard_inputs(inputs: &[Input], outputs: &[Option<&Path>]) -> Result<(), F
     // An empty file left behind would pass for a result. If it cannot be removed it does no harm.
     created.into_iter().for_each(|path| drop(fs::remove_file(path)));
     result
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+/// Whether `path` is, or would be, a file of its own, which can be replaced and have a `.meta`.
+pub fn is_plain_output(path: &Path) -> bool {
+    !is_stdout(path) && !path.starts_with("/dev/fd") && (path.is_file() || !path.exists())
 }
 
 pub fn create_output(path: &Path) -> Result<File, Failure> {

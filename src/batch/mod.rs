@@ -12,7 +12,9 @@ pub mod verify;
 
 pub use answer::{Answer, Answered, Question};
 pub use failure::Failure;
-pub use files::{Input, beside, create_output, fingerprint, guard_inputs, replace_file};
+pub use files::{
+    Input, beside, create_output, fingerprint, guard_inputs, is_plain_output, is_stdout, replace_file,
+};
 pub use meta::Meta;
 pub use shard::Shard;
 pub use suite::{Numbered, SuiteFeed, SuiteGauge};

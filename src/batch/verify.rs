@@ -38,6 +38,8 @@ impl Claim {
             };
         }
         let after_label = line.text().find(':').map_or(0, |colon| colon + 1);
+        let case =
+            line.text()[..after_label].trim_matches(|symbol: char| !symbol.is_ascii_digit()).parse().ok();
         let mut words = line.words(after_label);
         let (offset, word) = words.next().unwrap_or((after_label, ""));
         let verdict = Verdict::named(word)
@@ -47,7 +49,7 @@ impl Claim {
             Some((offset, _)) => {
                 Err(line.error(offset, "expected one verdict a line, and at most its moves"))
             }
-            None => Ok(Claim { verdict, moves, case: None, id: None, other_question: false }),
+            None => Ok(Claim { verdict, moves, case, id: None, other_question: false }),
         }
     }
 }
@@ -109,7 +111,9 @@ pub fn judge(solver: &mut Solver, item: &(Option<Numbered>, Option<Claim>)) -> F
     };
     let wrong = |message: String| Finding::Wrong(format!("case {number}: {message}"));
     if let Some(other) = claim.case.filter(|other| other != number) {
-        return wrong(format!("the record in its place is for case {other}"));
+        return wrong(format!(
+            "the answer in its place is for case {other}; answers go in order, and shards need `merge` first"
+        ));
     }
     if claim.id.as_ref().is_some_and(|id| u64::from_str_radix(id, 16) != Ok(case.id())) {
         return wrong("the record's id is that of another board or rule".into());

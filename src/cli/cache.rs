@@ -8,6 +8,7 @@ use super::output::Output;
 use super::{Status, flags};
 use crate::batch::Failure;
 use crate::cache::admin::{self, Fault, Info};
+use crate::export::table::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
             )
         }
         Action::Check => match check(folder).map_err(failed)? {
-            Ok(boards) => format!("sound: {boards} boards"),
+            Ok(boards) => format!("sound: {}", counted(boards, "board")),
             Err(damage) => {
                 return Status::Differs.unless_failed(output.write(format!("damaged: {damage}\n")));
             }
@@ -68,7 +69,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         Action::Merge { others } => return merge(folder, others, &mut output),
         Action::Trim { size } => {
             let (dropped, bytes) = admin::trim(folder, *size as u64).map_err(failed)?;
-            format!("dropped {dropped} boards; the size is now {}", ByteSize(bytes))
+            format!("dropped {}; the size is now {}", counted(dropped, "board"), ByteSize(bytes))
         }
         Action::Clear => {
             if admin::clear(folder).map_err(failed)? { "cleared" } else { "there was no cache to clear" }
@@ -96,7 +97,7 @@ fn merge(folder: &Path, others: &[PathBuf], output: &mut Output) -> Result<Statu
         let name = other.display();
         match admin::merge(folder, other) {
             Ok((sound, damaged)) => {
-                report += &format!("{name}: merged {sound} boards\n");
+                report += &format!("{name}: merged {}\n", counted(sound, "board"));
                 faults.extend(
                     (damaged > 0)
                         .then(|| format!("{name} has {damaged} damaged boards, which were left out")),

@@ -13,6 +13,7 @@ use crate::batch::{
 };
 use crate::export::columns::{self, Column};
 use crate::export::record::Record;
+use crate::export::table::counted;
 use crate::export::{comparison, csv, effects, html, json_line, plots};
 use crate::lab::compare::{Comparison, FULL, Trial, default_configs, run_trials};
 use crate::model::Config;
@@ -157,7 +158,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         &[args.out.as_deref(), args.report.as_deref(), args.cases.as_deref(), plot_path("cactus").as_deref()],
     )?;
     let budget = comparison::describe_limits(limits);
-    messages::notice(&format!("{} configurations, {budget}", configs.len()));
+    messages::notice(&format!("{}, {budget}", counted(configs.len() as u64, "configuration")));
 
     let is_csv = |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
     let row_form = args

@@ -190,11 +190,14 @@ pub fn amount(text: &str) -> Result<u64, &'static str> {
     number.ok_or("expected a whole number, as in 5000, 50k or 2M")
 }
 
+pub fn positive_amount(text: &str) -> Result<u64, &'static str> {
+    amount(text).ok().filter(|&number| number > 0).ok_or("expected a whole number of 1 or more")
+}
+
 pub fn duration(text: &str) -> Result<Duration, String> {
     match text.parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
-        Err(_) => humantime::parse_duration(text)
-            .map_err(|error| format!("{error}: expected a time such as 2.5s or 100ms")),
+        Err(_) => humantime::parse_duration(text).map_err(|_| "expected a time such as 2.5s or 100ms".into()),
     }
 }
 

@@ -121,6 +121,9 @@ impl Args {
                 )
                 .into());
             }
+            _ if self.kind == Kind::Maze && *rows.end().max(cols.end()) < 3 => {
+                return Err("a maze needs a side of at least 3".into());
+            }
             _ if rows.end() * cols.end() < 2 => {
                 return Err("a board needs two cells, for its start and its target".into());
             }

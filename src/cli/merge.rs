@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::output::Output;
-use crate::batch::{Failure, Input, Meta, guard_inputs, replace_file};
+use crate::batch::{Failure, Input, Meta, guard_inputs, is_plain_output, replace_file};
 use crate::export::merge::Shards;
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let shards = Shards::open(&args.results)?;
     let undecided = match &args.out {
         // A fault found halfway must not leave a file that looks whole.
-        Some(path) if path.is_file() || !path.exists() => replace_file(path, |file| {
+        Some(path) if is_plain_output(path) => replace_file(path, |file| {
             shards.join(|bytes| file.write_all(bytes).map_err(|error| Failure::io("write", path, error)))
         })?,
         path => {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::batch::{Failure, create_output};
+use crate::batch::{Failure, create_output, is_stdout};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum OutputKind {
@@ -21,7 +21,7 @@ pub struct Output {
 
 impl Output {
     pub fn open(path: Option<&Path>) -> Result<Output, Failure> {
-        Ok(match path {
+        Ok(match path.filter(|path| !is_stdout(path)) {
             Some(path) => Output::to_file(create_output(path)?, path),
             None => Output::stdout(),
         })

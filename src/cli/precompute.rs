@@ -11,6 +11,7 @@ use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::{Failure, Input, Numbered, SuiteFeed, SuiteGauge};
 use crate::cache::{Cache, Precomputed};
+use crate::export::table::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,8 +71,8 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let Counter { cases: [already, whole, part], progress, signals, .. } = counter;
     drop(progress);
     Output::stdout().write(format!(
-        "{} boards: {whole} stored whole, {part} in part, {already} already there\n",
-        already + whole + part
+        "{}: {whole} stored whole, {part} in part, {already} already there\n",
+        counted(already + whole + part, "board")
     ))?;
     Ok(signals.status().unwrap_or(Status::of(0, part)))
 }

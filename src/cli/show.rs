@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{ReadFlags, SolverFlags};
+use super::flags::{self, ReadFlags, SolverFlags};
 use super::output::{self, Output};
 use super::{Status, messages};
 use crate::batch::pipeline::Feed;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long)]
     distances: bool,
     /// Draw only this case, counted from 1
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
     case: Option<u64>,
     /// Draw into this SVG file, and not in the terminal
     #[arg(long, value_name = "FILE")]

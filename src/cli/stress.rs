@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Run the program at most this many times while looking for a failure
-    #[arg(long, value_name = "N", default_value = "1500", value_parser = flags::amount)]
+    #[arg(long, value_name = "N", default_value = "1500", value_parser = flags::positive_amount)]
     runs: u64,
     /// Look for a failure for this long, and shrink it for as long again
     #[arg(long, value_name = "TIME", default_value = "3s", value_parser = flags::duration)]

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::output::Output;
 use super::{Status, messages};
 use crate::batch::{Failure, Input};
+use crate::export::table::counted;
 use crate::lab::{Judge, validate};
 
 #[derive(clap::Args)]
@@ -24,7 +25,9 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         match validate(BufReader::new(input.open()?), args.judge)
             .map_err(|error| Failure::io("read", name.as_ref(), error))?
         {
-            Ok((judge, cases)) => report += &format!("{name}: valid for {}, {cases} cases\n", judge.name()),
+            Ok((judge, cases)) => {
+                report += &format!("{name}: valid for {}, {}\n", judge.name(), counted(cases, "case"))
+            }
             Err(fault) => {
                 report += &format!("{name}: not valid at line {}\n", fault.line());
                 messages::error(&Failure::Input(name, fault));

@@ -10,6 +10,7 @@ use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::verify::{ClaimFeed, Finding, judge};
 use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge};
+use crate::export::table::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -88,9 +89,10 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let Reporter { tally: Tally { right, wrong, undecided, missing, surplus }, mut output, progress, .. } =
         reporter;
     drop(progress);
-    let mut summary = format!("{} cases: {right} right, {wrong} wrong", right + wrong + undecided + missing);
+    let mut summary =
+        format!("{}: {right} right, {wrong} wrong", counted(right + wrong + undecided + missing, "case"));
     for (count, what) in
-        [(undecided, "undecided"), (missing, "with the answer missing"), (surplus, "surplus answers")]
+        [(undecided, "undecided"), (missing, "with the answer missing"), (surplus, "surplus at the end")]
     {
         if count > 0 {
             summary += &format!(", {count} {what}");

@@ -74,6 +74,11 @@ pub fn time(micros: f64) -> String {
     scaled(micros * 1e3, &[" ns", " µs", " ms", " s"])
 }
 
+/// As in `1 case` and `2 cases`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }

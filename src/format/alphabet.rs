@@ -97,6 +97,10 @@ impl Legend {
         }
     }
 
+    pub fn has_digits(&self) -> bool {
+        self.alphabet.has_digits()
+    }
+
     /// The symbols of `role`, as in "`X` or `#`".
     pub fn name(&self, role: Role) -> String {
         self.alphabet.of(role).chars().map(|symbol| format!("`{symbol}`")).collect::<Vec<_>>().join(" or ")

@@ -119,6 +119,10 @@ pub(super) fn cell_count(text: &str) -> usize {
 }
 
 fn unknown_symbol(symbol: char, legend: &Legend) -> String {
-    let hint = if symbol.is_ascii_digit() { DIGITS_HINT } else { "--symbols names other symbols" };
+    let hint = match symbol.is_ascii_digit() {
+        true if legend.has_digits() => "a file whose alphabet has digits has no headers",
+        true => DIGITS_HINT,
+        false => "--symbols names other symbols",
+    };
     format!("unknown symbol `{}`: expected {}; {hint}", symbol.escape_debug(), legend.describe())
 }

@@ -43,12 +43,33 @@ pub(super) fn side(line: &Line, (offset, value): (usize, u64), what: &str) -> Re
     Err(line.error(offset, format!("expected 1 to 4,096 {what}, found {written:.24}")))
 }
 
+fn is_plain(role: Option<Role>) -> bool {
+    matches!(role, Some(Role::Wall | Role::Open))
+}
+
 /// Whether `text` is a row, or a row of `width` cells with a slip in it. Neither is ever a title.
 pub(super) fn looks_like_row(text: &str, legend: &Legend, width: Option<usize>) -> bool {
     let roles = || text.chars().filter(|&symbol| symbol != ' ').map(|symbol| legend.role(symbol));
-    let plain_cells = roles().filter(|role| matches!(role, Some(Role::Wall | Role::Open))).count();
-    roles().all(|role| role.is_some())
-        || (width == Some(cell_count(text)) && 2 * plain_cells >= cell_count(text))
+    let is_mostly_cells = 2 * roles().filter(|&role| is_plain(role)).count() >= cell_count(text);
+    roles().all(|role| role.is_some()) || (width == Some(cell_count(text)) && is_mostly_cells)
+}
+
+/// Whether `text` has two different letters for the target, as `Test` has and no row can.
+pub(super) fn spells_a_word(text: &str, legend: &Legend) -> bool {
+    let mut targets = text.chars().filter(|&symbol| legend.role(symbol) == Some(Role::Target));
+    targets.next().is_some_and(|first| targets.any(|other| !other.eq_ignore_ascii_case(&first)))
+}
+
+/// Whether, among other text, there is a row of `width` cells or the endpoints of a board: a case
+/// with a slip in its header, or a row with a remark. To take that for a title would drop it.
+pub(super) fn holds_cells(text: &str, legend: &Legend, width: Option<usize>) -> bool {
+    let words =
+        text.split([' ', '"', ',']).filter(|word| word.chars().all(|symbol| legend.role(symbol).is_some()));
+    let rows = words.filter(|word| word.len() > 1 && !spells_a_word(word, legend));
+    let has = |role| rows.clone().any(|row| row.chars().any(|symbol| legend.role(symbol) == Some(role)));
+    let is_full_row =
+        |row: &str| width == Some(cell_count(row)) && row.chars().any(|symbol| is_plain(legend.role(symbol)));
+    (has(Role::Start) && has(Role::Target)) || rows.clone().any(is_full_row)
 }
 
 /// Whether `text` has words in it: several different letters that are not board symbols.

@@ -19,6 +19,9 @@ struct Fields {
 }
 
 pub(super) fn parse(line: &Line, legend: &Legend, options: &ReadOptions) -> Result<Case, InputError> {
+    if line.text().trim_start().starts_with('[') {
+        return Err(line.error(line.indent(), "expected one object a line, found an array"));
+    }
     // The line as written comes first, so that a name keeps its characters.
     let fields: Fields = serde_json::from_str(line.raw().trim_start_matches('\u{FEFF}'))
         .or_else(|error| serde_json::from_str(&line.text().replace(['“', '”'], "\"")).map_err(|_| error))
@@ -62,8 +65,6 @@ pub(super) fn parse(line: &Line, legend: &Legend, options: &ReadOptions) -> Resu
 pub(crate) fn json_error(line: &Line, error: &serde_json::Error) -> InputError {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    line.raw_error(
-        error.column().saturating_sub(1),
-        format!("expected one whole JSON object on this line: {cause:.200}"),
-    )
+    let lead = if error.is_data() { "" } else { "expected one whole JSON object on this line: " };
+    line.raw_error(error.column().saturating_sub(1), format!("{lead}{cause:.200}"))
 }

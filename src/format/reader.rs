@@ -5,7 +5,7 @@ use std::io::Read;
 use super::alphabet::Legend;
 use super::map::MapParser;
 use super::text::{Parsed, TextParser};
-use super::{Case, Format, InputError, Line, ReadOptions, Source, clean, jsonl};
+use super::{Case, Format, InputError, Line, ReadOptions, Source, clean, header, jsonl};
 
 enum Parser {
     Text(TextParser),
@@ -124,7 +124,8 @@ impl<R: Read> Reader<R> {
     }
 
     fn feed(&mut self, line: &Line) -> Result<(), InputError> {
-        if line.is_blank() && !matches!(self.parser, Some(Parser::Text(_))) {
+        if (line.is_blank() || header::is_fence(line.text())) && !matches!(self.parser, Some(Parser::Text(_)))
+        {
             return Ok(());
         }
         match self.parser.get_or_insert_with(|| Parser::detect(line, &self.options)) {

@@ -44,6 +44,8 @@ pub(super) struct TextParser {
     /// Whether the first board so far has only `stride` symbols, and has upper case.
     fits_stride: bool,
     has_upper_case: bool,
+    /// Whether a board without a header has had a title, which gets one notice.
+    has_bare_titles: bool,
 }
 
 impl TextParser {
@@ -61,6 +63,7 @@ impl TextParser {
             separated: true,
             fits_stride: options.symbols.is_none(),
             has_upper_case: false,
+            has_bare_titles: false,
         }
     }
 
@@ -105,9 +108,16 @@ impl TextParser {
         match &mut self.state {
             State::Bare(_) if text.is_empty() || header::is_fence(text) => self.finish_board(options, out)?,
             State::Bare(draft) => {
-                draft
-                    .push_row(text, &self.legend)
-                    .map_err(|(at, message)| line.error(offset + at, message))?;
+                // A first line of several words of one length is a whole board.
+                let mut widths = line.words(offset).map(|(_, word)| cell_count(word));
+                let is_whole = draft.rows == 0
+                    && widths.next().is_some_and(|first| first > 1 && widths.all(|width| width == first));
+                for (from, row) in if is_whole { line.words(offset).collect() } else { vec![(offset, text)] }
+                {
+                    draft
+                        .push_row(row, &self.legend)
+                        .map_err(|(at, message)| line.error(from + at, message))?;
+                }
                 return Ok(None);
             }
             _ if text.is_empty() => {}
@@ -137,9 +147,15 @@ impl TextParser {
         if let Some(after) = header::after_label(line).filter(|&after| after > offset && !self.digit_cells) {
             return Ok(Some(after));
         }
-        let is_row = header::looks_like_row(text, &self.legend, self.last_size.map(|(_, cols)| cols));
+        let width = self.last_size.map(|(_, cols)| cols);
+        let is_word =
+            self.format.is_none() && options.symbols.is_none() && header::spells_a_word(text, &self.legend);
+        let is_row = header::looks_like_row(text, &self.legend, width) && !is_word;
         let is_wordy = header::is_wordy(text, &self.legend);
         if !is_row && (is_wordy || !self.digit_cells) {
+            if header::holds_cells(text, &self.legend, width) {
+                return Err(line.error(offset, self.expected_header("board cells among other text")));
+            }
             // Unless it has words, a line above a row is that board's first row, with bad symbols.
             if self.title.as_ref().is_none_or(|title| header::is_wordy(title.text(), &self.legend)) {
                 self.title = Some(line.clone());
@@ -176,14 +192,20 @@ impl TextParser {
             }
             let fits_board =
                 cell_count(text) == cell_count(line.text()) && !text.contains(' ') && !text.ends_with(':');
-            if fits_board || !header::is_wordy(text, &self.legend) {
+            if fits_board
+                || header::holds_cells(text, &self.legend, Some(cell_count(line.text())))
+                || !header::is_wordy(text, &self.legend)
+            {
                 let mut draft = Draft::new(&title, 0, None, options);
                 draft
                     .push_row(title.text(), &self.legend)
                     .map_err(|(at, message)| title.error(at, message))?;
             }
-            if self.cases == 0 {
-                out.notices.push(format!("line {} is taken for a title", title.number));
+            if !std::mem::replace(&mut self.has_bare_titles, true) {
+                out.notices.push(format!(
+                    "line {} is taken for a title, as is any later text above a board",
+                    title.number
+                ));
             }
         }
         self.check_room(line, offset)?;
@@ -203,6 +225,13 @@ impl TextParser {
         let is_alone = numbers.rest == line.text().len();
         let may_be_count = self.cases == 0 && self.announced.is_none();
         self.title = None;
+        if numbers.values.len() <= 3
+            && line.text()[numbers.rest..].starts_with(|next: char| {
+                next.is_ascii_digit() || "+-".contains(next) && self.legend.role(next).is_none()
+            })
+        {
+            return Err(line.error(numbers.rest, "expected a whole number of 0 or more, in digits"));
+        }
         let (rows, cols, length) = match (&numbers.values[..], self.format) {
             _ if numbers.are_zeros() => {
                 self.check_count()?;
@@ -230,11 +259,6 @@ impl TextParser {
             }
         };
         let (rows, cols) = (header::side(line, rows, "rows")?, header::side(line, cols, "columns")?);
-        if line.text()[numbers.rest..].starts_with(|next: char| {
-            next.is_ascii_digit() || "+-".contains(next) && self.legend.role(next).is_none()
-        }) {
-            return Err(line.error(numbers.rest, "expected a whole number of 0 or more, in digits"));
-        }
         self.check_room(line, offset)?;
         if length.is_some() {
             self.settle(Format::Length, options);
@@ -390,7 +414,12 @@ impl TextParser {
     /// A file that fails at a line of digits before its first board may be drawn in digits.
     fn suggest_symbols(&self, error: InputError, line: &Line) -> InputError {
         let is_digits = line.text().bytes().all(|byte| byte.is_ascii_digit() || b" ,[]-".contains(&byte));
-        if self.cases == 0 && is_digits && !self.digit_cells && !error.message().contains("--symbols") {
+        if self.cases == 0
+            && is_digits
+            && !line.is_blank()
+            && !self.digit_cells
+            && !error.message().contains("--symbols")
+        {
             return error.with_hint(DIGITS_HINT);
         }
         error

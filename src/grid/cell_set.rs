@@ -123,6 +123,12 @@ impl<const N: usize> Bits<N> {
 }
 
 impl Word {
+    /// The lowest cell of a set that is not empty.
+    #[inline(always)]
+    pub fn first(self) -> usize {
+        self.0[0].trailing_zeros() as usize
+    }
+
     /// The lowest cell alone, or the empty set.
     #[inline(always)]
     pub fn lowest(self) -> Word {

@@ -39,6 +39,9 @@ impl<R: BufRead> Scanner<R> {
         self.next_line()?;
         let has_two_numbers = String::from_utf8_lossy(&self.line).split_whitespace().count() == 2;
         let judge = judge.unwrap_or(if has_two_numbers { Judge::Scau17973 } else { Judge::Hdu1010 });
+        if self.line.starts_with(b"0 0") {
+            return Err(self.fault("expected at least one case, found the terminator".into()));
+        }
         let (mut cases, mut has_blank_lines) = (0, None);
         loop {
             if judge.most_cases() == Some(cases) {
@@ -143,6 +146,7 @@ impl<R: BufRead> Scanner<R> {
     fn expected(&self, wanted: &str) -> Halt {
         let found = match self.line[self.at..] {
             [] => "the end of the file".into(),
+            [b'\n', ..] if self.at == 0 => "a blank line".into(),
             [b'\n', ..] => "the end of the line".into(),
             [b'\r', ..] => "a carriage return".into(),
             [b' ', ..] => "a space".into(),

@@ -20,7 +20,7 @@ impl Solver {
             return None;
         }
         let settled = self.engines.settle_at_root(board, rule)?;
-        let nodes = 1 + u64::from(settled.length);
+        let nodes = 1 + u64::from(settled.length) + u64::from(settled.splits);
         if self.meter.limits.nodes.is_some_and(|limit| nodes > limit) {
             return None;
         }

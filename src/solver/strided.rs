@@ -60,13 +60,15 @@ impl Engines {
         if !rule.revisit_start() {
             sides.push(side(board.reversed(), rule.reversed(), true));
         }
-        let mut nodes = 4 * board.cells() as u64;
+        // On a small board the search is nearly always the faster, and the relaxation a safety net.
+        let (mut nodes, search_share) =
+            if board.cells() <= 64 { (256, 8) } else { (4 * board.cells() as u64, 1) };
         loop {
             for side in &mut sides {
                 let outcome = match side.relax(nodes, meter)? {
                     None => self.search_in_turn(
                         Query::new(&side.board, &side.rule, Techniques::LIGHT),
-                        nodes,
+                        nodes.saturating_mul(search_share),
                         meter,
                     )?,
                     outcome => outcome,

@@ -1,31 +1,28 @@
 //! `solve`, `longest`, `lengths` and `count`: one question, asked of every case.
 
+mod destination;
 mod worker;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use self::destination::Destination;
 use self::worker::{Results, Task};
 use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
-use super::output::{self, Output, OutputKind};
+use super::output::{self, OutputKind};
 use super::progress::Progress;
 use super::signals::Signals;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Ending, Run, Sink};
-use crate::batch::{
-    Failure, Input, Meta, Question, SuiteFeed, SuiteGauge, Totals, fingerprint, guard_inputs,
-};
-use crate::cache::{Cache, admin};
-use crate::export::resume::Journal;
+use crate::batch::{Failure, Input, Question, SuiteFeed, SuiteGauge, Totals};
+use crate::cache::Cache;
 use crate::export::{Form, run_stats};
 use crate::model::Verdict;
 
-/// A suite up to this size can still be fingerprinted in the moment after a signal.
-const QUICK_TO_READ: u64 = 256 << 20;
 /// A run with no files to keep catches signals only after this long: that takes a thread, which a
 /// run of a few milliseconds would notice.
 const WORTH_SAVING: Duration = Duration::from_millis(20);
@@ -76,69 +73,19 @@ impl Args {
         self.solver.budget.describe(&mut options);
         options
     }
-
-    /// Opens the output. With `--shard` or `--resume`, a file gets a journal.
-    fn open(
-        &self,
-        question: Question,
-        form: Form,
-        inputs: &mut [Input],
-    ) -> Result<(Output, Option<Journal>), Failure> {
-        let file = self.out.as_deref().filter(|path| path.is_file() || !path.exists());
-        let journaled = file.filter(|_| self.resume || self.sharing.shard.is_some());
-        let cache_files = flags::cache_folder(&self.sharing.cache).into_iter().flat_map(admin::files_in);
-        let protected: Vec<Input> = inputs.iter().cloned().chain(cache_files.map(Input::File)).collect();
-        guard_inputs(
-            &protected,
-            &[self.out.as_deref(), self.stats.as_deref(), journaled.map(Meta::path_for).as_deref()],
-        )?;
-        if let Some(path) = journaled {
-            let meta = Meta::new(fingerprint(inputs)?, self.describe(question, form), self.sharing.shard());
-            let journal = Journal::open(path, meta, form, question, self.resume)?;
-            let writer = journal.file.try_clone().map_err(|error| Failure::io("write", path, error))?;
-            return Ok((Output::to_file(writer, path), Some(journal)));
-        }
-        if self.resume {
-            return Err("--resume needs --out to be a plain file".into());
-        }
-        // What an earlier run said of this file is about to become false.
-        if let Some(path) = file.filter(|path| matches!(Meta::load(path), Ok(Some(_)))).map(Meta::path_for) {
-            std::fs::remove_file(&path).map_err(|error| Failure::io("remove", &path, error))?;
-        }
-        let mut output = Output::open(self.out.as_deref())?;
-        output.write(form.header(question)).map(|()| (output, None))
-    }
-
-    /// Lets `--resume` go on with a run that had no journal, if that can be done in time.
-    fn save_late_meta(
-        &self,
-        path: &Path,
-        inputs: &mut [Input],
-        options: Value,
-        ahead: BTreeMap<u64, String>,
-    ) -> Result<(), Failure> {
-        let is_quick =
-            inputs.iter().map(Input::size).sum::<Option<u64>>().is_some_and(|bytes| bytes <= QUICK_TO_READ);
-        if !is_quick || !path.is_file() || Meta::path_for(path).exists() {
-            return Ok(());
-        }
-        let mut meta = Meta::new(fingerprint(inputs)?, options, self.sharing.shard());
-        meta.ahead = ahead;
-        meta.save(path)
-    }
 }
 
-struct Writer {
-    output: Output,
+struct Writer<'a> {
+    destination: Destination<'a>,
     totals: Totals,
     progress: Progress,
     gauge: Arc<SuiteGauge>,
     signals: Signals,
 }
 
-impl Sink<Results> for Writer {
+impl Sink<Results> for Writer<'_> {
     fn write(&mut self, run: Run<Results>) -> Result<(), Failure> {
-        self.progress.write(&mut self.output, run.piece.bytes)?;
+        self.progress.write(self.destination.output()?, run.piece.bytes)?;
         self.totals += &run.piece.totals;
         Ok(())
     }
@@ -175,7 +122,8 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
     let (mut inputs, shard) = (Input::all(&args.files)?, args.sharing.shard());
     let signals =
         if args.out.is_some() || args.stats.is_some() { Signals::catch()? } else { Signals::default() };
-    let (output, journal) = args.open(question, form, &mut inputs)?;
+    let destination = Destination::new(args, question, form, &mut inputs)?;
+    let journal = &destination.journal;
     let (resumed, resumed_undecided) =
         journal.as_ref().map_or((0, 0), |journal| (journal.done, journal.undecided));
     let warn = |fault: &str| messages::warning(&format!("{fault}; going on without it"));
@@ -193,7 +141,7 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
     let solvers = args.solver.solvers();
     let jobs = solvers.len();
     let mut writer = Writer {
-        output,
+        destination,
         totals: Totals::default(),
         progress: Progress::new(&solvers),
         gauge: feed.gauge(),
@@ -204,23 +152,23 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
         solvers.into_iter().map(|solver| task.clone().worker(solver)).collect(),
         &mut writer,
     );
-    let Writer { totals, gauge, signals, progress, .. } = writer;
+    let Writer { mut destination, totals, gauge, signals, progress } = writer;
     drop(progress);
 
-    let (ending, ahead) = match ending {
+    let (ending, ahead) = match ending.and_then(|ending| destination.output().map(|_| ending)) {
         Ok(Ending::Stopped(runs)) => {
             (Ok(false), by_number(runs, form, |index| shard.case_at(resumed + index)))
         }
         other => (other.map(|_| true), BTreeMap::new()),
     };
     let mut options = args.describe(question, form);
-    let saved = match (journal, &args.out, &ending) {
-        (Some(mut journal), ..) => {
+    let saved = match (destination.journal.take(), &ending) {
+        (Some(mut journal), _) => {
             journal.done += totals.cases();
             journal.meta.ahead.extend(ahead);
             journal.close(matches!(ending, Ok(true)).then(|| gauge.cases_read()))
         }
-        (None, Some(path), Ok(false)) => args.save_late_meta(path, &mut inputs, options.clone(), ahead),
+        (None, Ok(false)) => destination.save_late_meta(&mut inputs, options.clone(), ahead),
         _ => Ok(()),
     };
     task.cache.inspect(|cache| cache.close());

@@ -27,6 +27,8 @@ use crate::model::{Lease, Meter, Stop};
 
 /// The words in a state of the widest frontier.
 const WIDE: usize = 6;
+/// The estimate knows nothing of the cap, and is several times too high.
+const NEARLY_WHOLE: f64 = 64.0;
 /// A graph with more junctions is all but sure to be too wide, and dear to find that out about.
 const MOST_JUNCTIONS: usize = 1 << 20;
 
@@ -83,8 +85,12 @@ impl<'a> Plan<'a> {
         Ok(planned.map(|(steps, slots)| Plan { graph, costs, cap, steps, slots, estimate, _lease: lease }))
     }
 
-    /// The beam at which a sweep visits about `nodes` states.
+    /// The beam at which a sweep visits about `nodes` states. There is none if the whole sweep is
+    /// so near that the turns on the way to it would cost as much.
     pub fn beam_for(&self, nodes: u64) -> usize {
+        if self.estimate < NEARLY_WHOLE * nodes as f64 {
+            return usize::MAX;
+        }
         usize::try_from(nodes / self.steps.len() as u64).unwrap_or(usize::MAX).max(1)
     }
 

@@ -17,17 +17,26 @@ pub struct Settled {
     /// 0 if there is no path.
     pub length: u8,
     pub reason: Reason,
+    /// The cases that it was split into, each of which counts as a node.
+    pub splits: u8,
 }
 
 impl Settled {
     #[inline(always)]
     fn path(steps: u128, length: u8) -> Settled {
-        Settled { steps, length, reason: Reason::Construction }
+        Settled { steps, length, reason: Reason::Construction, splits: 0 }
+    }
+
+    /// This path and then `length` more steps, given with the first in the lowest bits.
+    #[inline(always)]
+    fn followed_by(self, steps: u128, length: u8) -> Settled {
+        let shift = 2 * u32::from(length);
+        Settled::path(self.steps >> shift | steps.unbounded_shl(128 - shift), self.length + length)
     }
 
     #[inline(always)]
     fn refuted(reason: Reason) -> Settled {
-        Settled { steps: 0, length: 0, reason }
+        Settled { steps: 0, length: 0, reason, splits: 0 }
     }
 
     #[inline(always)]

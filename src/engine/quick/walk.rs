@@ -9,10 +9,11 @@ use crate::model::{Board, Direction, Reason};
 
 /// Moves in the longest walk looked for.
 const MAX_MOVES: usize = 64;
-/// Moves tried in all, before the search takes over.
-const TRIES: u32 = 48;
-/// Lengths of walk that are tried, from the shortest.
-const DESCENTS: u32 = 3;
+/// Floods before the search takes over.
+const FLOODS: u8 = 64;
+/// Moves that a descent may try: after the first flood, and after each later one.
+const FIRST_TRIES: u32 = 32;
+const LATER_TRIES: u32 = 16;
 
 /// The tables of the flood, kept from case to case.
 pub struct Walker {
@@ -21,6 +22,8 @@ pub struct Walker {
     /// The layers so far of each phase, merged.
     seen: Vec<[Word; 4]>,
     trail: [Stop; MAX_MOVES],
+    /// The endings still to be tried. Every path has one of them.
+    endings: Vec<Ending>,
 }
 
 impl Default for Walker {
@@ -28,6 +31,7 @@ impl Default for Walker {
         Walker {
             layers: [[Word::EMPTY; 4]; MAX_MOVES],
             seen: Vec::new(),
+            endings: Vec::new(),
             trail: [Stop::default(); MAX_MOVES],
         }
     }
@@ -43,51 +47,122 @@ impl Walker {
         }
     }
 
+    /// When the walks all reuse a cell, it is most often one near the target. So this then splits
+    /// the case by its last move, which uses those cells up, and floods again for each.
     #[inline(always)]
     fn settle_under(&mut self, board: &Board, strides: &[u32]) -> Option<Settled> {
         let (shape, [open, start, target]) = Shape::with_masks(board);
-        let through = open - start - target;
+        self.endings.clear();
+        let mut ending =
+            Ending { first_cell: target, through: open - start - target, phase: 0, steps: 0, length: 0 };
+        for floods in 0..FLOODS {
+            let tries = if floods == 0 { FIRST_TRIES } else { LATER_TRIES };
+            match self.flood(&shape, strides, start, ending, tries) {
+                Walks::Path(path) => return Some(Settled { splits: floods, ..path }),
+                Walks::None => {}
+                Walks::Unsure => self.split(&shape, strides, start, ending)?,
+            }
+            let reason = if floods == 0 { Reason::Reach } else { Reason::Exhausted };
+            let Some(next) = self.endings.pop() else {
+                return Some(Settled { splits: floods, ..Settled::refuted(reason) });
+            };
+            ending = next;
+        }
+        None
+    }
+
+    /// Queues each ending that is one move longer. `None` if one is a whole path, which a descent
+    /// would have found if it had not run out of tries.
+    #[inline(always)]
+    fn split(&mut self, shape: &Shape<Word>, strides: &[u32], start: Word, ending: Ending) -> Option<()> {
+        let phase = phase_before(ending.phase, strides);
+        for direction in Direction::ALL {
+            let mut longer = Ending { phase, ..ending };
+            for _ in 0..strides[phase] {
+                let from = shape.shift(longer.first_cell, direction.opposite());
+                if from == start && phase == 0 {
+                    return None;
+                }
+                longer.first_cell = from & longer.through;
+                longer.through = longer.through - from;
+                (longer.steps, longer.length) =
+                    (longer.steps << 2 | direction as u128, longer.length.saturating_add(1));
+            }
+            self.endings.extend((!longer.first_cell.is_empty()).then_some(longer));
+        }
+        Some(())
+    }
+
+    /// Floods back from `ending` to the start, and tries to follow the shortest walks.
+    #[inline(always)]
+    fn flood(
+        &mut self,
+        shape: &Shape<Word>,
+        strides: &[u32],
+        start: Word,
+        ending: Ending,
+        mut tries: u32,
+    ) -> Walks {
+        let Ending { through, mut phase, .. } = ending;
         self.seen.clear();
         self.seen.resize(strides.len(), [Word::EMPTY; 4]);
-        let (mut arrivals, mut phase, mut tries) = ([target; 4], 0, TRIES);
-        let mut descents = 0;
+        let mut arrivals = [ending.first_cell; 4];
         for moves in 0..MAX_MOVES {
-            phase = if phase == 0 { strides.len() } else { phase } - 1;
+            phase = phase_before(phase, strides);
             // A move up is undone by sliding down, and so on.
             let [down, up, right, left] =
                 shape.slides([arrivals[1], arrivals[0], arrivals[3], arrivals[2]], strides[phase], through);
             let layer = [up, down, left, right];
             self.layers[moves] = layer;
             if phase == 0 && (up | down | left | right).meets(start) {
-                descents += 1;
-                if let Some(path) = descend(
-                    &shape,
+                let found = descend(
+                    shape,
                     strides,
                     &self.layers[..=moves],
-                    board.start_index(),
+                    start.first(),
                     &mut self.trail,
                     &mut tries,
-                ) {
-                    return Some(path);
-                }
-                if tries == 0 || descents == DESCENTS {
-                    return None;
-                }
+                );
+                return found.map_or(Walks::Unsure, |(steps, length)| {
+                    Walks::Path(Settled::path(steps, length).followed_by(ending.steps, ending.length))
+                });
             }
             let [up, down, left, right] = layer.map(|cells| cells & through);
             let seen = &mut self.seen[phase];
             // Once a layer brings nothing new, no later one will.
-            if descents == 0
-                && ((up - seen[0]) | (down - seen[1]) | (left - seen[2]) | (right - seen[3])).is_empty()
-            {
-                return Some(Settled::refuted(Reason::Reach));
+            if ((up - seen[0]) | (down - seen[1]) | (left - seen[2]) | (right - seen[3])).is_empty() {
+                return Walks::None;
             }
             *seen = [seen[0] | up, seen[1] | down, seen[2] | left, seen[3] | right];
             let (vertical, level) = (up | down, left | right);
             arrivals = [up | level, down | level, left | vertical, right | vertical];
         }
-        None
+        Walks::Unsure
     }
+}
+
+#[inline(always)]
+fn phase_before(phase: usize, strides: &[u32]) -> usize {
+    (if phase == 0 { strides.len() } else { phase }) - 1
+}
+
+/// The last moves of a path, taken as given.
+#[derive(Clone, Copy)]
+struct Ending {
+    /// Two bits a step, with the first in the lowest.
+    steps: u128,
+    length: u8,
+    first_cell: Word,
+    /// The cells that the rest of the path may use.
+    through: Word,
+    /// The phase of its first move.
+    phase: usize,
+}
+
+enum Walks {
+    None,
+    Path(Settled),
+    Unsure,
 }
 
 /// A cell where the descent has stopped, and how it got there.
@@ -110,7 +185,7 @@ fn descend(
     start: usize,
     trail: &mut [Stop; MAX_MOVES],
     tries: &mut u32,
-) -> Option<Settled> {
+) -> Option<(u128, u8)> {
     let ways = |layer: &[Word; 4], cell: usize| {
         (0..4).fold(0, |ways, way| ways | u8::from(layer[way].contains(cell)) << way)
     };
@@ -141,7 +216,7 @@ fn descend(
             continue;
         }
         if left == 0 {
-            return Some(Settled::path(next.steps, next.length));
+            return Some((next.steps, next.length));
         }
         trail[left] = here;
         left -= 1;
