@@ -5,7 +5,16 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use exactpath::{Case, ReadOptions, Reader, Solver};
 
-const SUITES: [&str; 5] = ["judge", "stride8", "stride8-edge", "exact8", "exact64-edge"];
+const SUITES: [&str; 8] = [
+    "judge",
+    "stride8",
+    "stride8-edge",
+    "exact8",
+    "exact64-edge",
+    "exact-mid",
+    "slowest-length",
+    "slowest-stride",
+];
 
 fn suites(criterion: &mut Criterion) {
     for name in SUITES {

@@ -1,4 +1,4 @@
-//! What the fuzzer runs, one function for each target in `fuzz/`. Each returns whether the input
+//! What the fuzzer runs, one function for each target in `.fuzz/`. Each returns whether the input
 //! got past the reader. The tests replay the inputs kept in `tests/data/fuzz`.
 
 use std::io::Read;

@@ -37,7 +37,9 @@ fn assert_suite(name: &str, config: &str, sample_step: usize) {
 
 #[test]
 fn small_boards() {
-    for name in ["judge", "exact8", "exact64-edge", "stride8", "stride8-edge"] {
+    for name in
+        ["judge", "exact8", "exact64-edge", "stride8", "stride8-edge", "slowest-length", "slowest-stride"]
+    {
         assert_suite(name, "auto", 1);
         assert_suite(name, "full", 7);
     }
