@@ -75,6 +75,7 @@ ROWS: dict[str, tuple[str, Callable[[Path, int], Timing] | None, int]] = {
     "judge-x30": ("textbook", textbook("exact"), 5),
     "judge-generated": ("textbook", textbook("exact"), 15),
     "stride8": ("textbook", textbook("stride"), 150),
+    "stride8-x10": ("textbook", textbook("stride"), 150),
     "exact8": ("CP-SAT", cpsat, 4000),
     "exact64-edge": ("CP-SAT", cpsat, 1000),
     "exact-mid": ("CP-SAT", cpsat, 200),
@@ -92,10 +93,11 @@ ROWS: dict[str, tuple[str, Callable[[Path, int], Timing] | None, int]] = {
 def prepare(name: str) -> tuple[Path, list[str] | None]:
     """The suite's file, and its answers if they are known."""
     made = WORK / f"{name}.in"
-    if name == "judge-x30":
-        suite, answers = prepare("judge")
-        made.write_text(suite.read_text().removesuffix("0 0 0\n") * 30 + "0 0 0\n")
-        return made, (answers or []) * 30
+    if name in ("judge-x30", "stride8-x10"):
+        once, times = name.split("-x")
+        suite, answers = prepare(once)
+        made.write_text(suite.read_text().replace("0 0 0\n", "") * int(times) + "0 0 0\n" * (once == "judge"))
+        return made, (answers or []) * int(times)
     if name == "judge-generated":
         output_of(BINARY, "generate", "--count=300000", "--size=2-6x2-6", "--seed=1", "--out", made)
         return made, None

@@ -82,7 +82,7 @@ fn census() {
 fn node_counts_change_only_on_purpose() {
     let pinned = [
         ("judge", "auto", 31_119),
-        ("exact64-edge", "auto", 156_287),
+        ("exact64-edge", "auto", 128_431),
         ("exact-mid", "auto", 413_521),
         ("stride8", "auto", 43_484),
         ("stride-large", "auto", 31_627),

@@ -6,7 +6,7 @@ use crate::engine::search::Query;
 use crate::model::{Board, Meter, Outcome, Reason, Rule, Stop, Technique, Techniques};
 
 /// About what the next stage costs to set up, in nodes.
-const BRIEF_NODES: u64 = 300;
+const BRIEF_NODES: u64 = 120;
 /// On a board this small, this many nodes of the barest search nearly always do.
 const TINY_CELLS: usize = 40;
 const TINY_NODES: u64 = 120;

@@ -150,7 +150,7 @@ impl Index {
     /// The slot that holds `state`, or the empty one where it belongs.
     #[inline(always)]
     fn probe<const N: usize, T: Tally>(&self, layer: &Layer<N, T>, state: State<N>) -> usize {
-        let mut slot = hash::slot(state.0, self.slots.len());
+        let mut slot = hash::slot(&state.0, None, self.slots.len());
         while self.slots[slot] != 0 && layer.row(self.slots[slot] as usize - 1).state != state {
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }

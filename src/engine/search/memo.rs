@@ -58,7 +58,7 @@ impl Memo {
     fn locate(&mut self, node: Node, cells: &[u64]) -> (&mut [u64], u64, u64) {
         // 24 bits of cell, 6 of phase and 19 of length lie below the generation.
         let state = node.cell as u64 | (node.phase as u64) << 24 | (node.left as u64 / 64) << 30;
-        let slot = hash::slot(cells.iter().copied().chain([state]), self.entries);
+        let slot = hash::slot(cells, Some(state), self.entries);
         let entry = &mut self.table[slot * (HEAD + cells.len())..][..HEAD + cells.len()];
         (entry, state | self.generation << GENERATION_SHIFT, 1 << (node.left % 64))
     }
