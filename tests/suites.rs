@@ -11,7 +11,8 @@ use exactpath::{Config, Limits, ReadOptions, Reader, Solver, Verdict, check_path
 
 /// The file, and the step between the cases to solve.
 fn locate(file: &str, sample_step: usize) -> (PathBuf, usize) {
-    match std::env::var_os("EXACTPATH_SUITES") {
+    // The slowest boards are bred against this solver, so only this repository has them.
+    match std::env::var_os("EXACTPATH_SUITES").filter(|_| !file.starts_with("slowest-")) {
         Some(folder) => (PathBuf::from(folder).join(file), 1),
         None => (common::root().join("suites").join(file), sample_step),
     }
