@@ -41,7 +41,7 @@ impl Cache {
     }
 
     fn report(&self, fault: &Fault) {
-        (self.on_fault)(&format!("cannot use the cache in {}: {fault}", self.folder.display()));
+        (self.on_fault)(&fault.message(&self.folder));
     }
 
     fn with_store<T>(&self, work: impl FnOnce(&mut Store) -> Result<T, Fault>) -> Option<T> {

@@ -35,6 +35,11 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// What to tell the user of the cache in `folder`.
+    pub fn message(&self, folder: &Path) -> String {
+        format!("cannot use the cache in {}: {self}", folder.display())
+    }
+
     /// Whether the cache is damaged, and not only out of reach.
     pub fn is_damage(&self) -> bool {
         use ErrorCode::{CannotOpen, DatabaseBusy, DiskFull, PermissionDenied, ReadOnly, SystemIoFailure};

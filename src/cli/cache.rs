@@ -48,8 +48,7 @@ enum Action {
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let folder = flags::cache_folder(&args.cache).ok_or(flags::NO_CACHE)?;
-    let failed =
-        |fault: Fault| Failure::from(format!("cannot use the cache in {}: {fault}", folder.display()));
+    let failed = |fault: Fault| Failure::from(fault.message(folder));
     let mut output = Output::stdout();
     let report = match &args.action {
         Action::Info => {

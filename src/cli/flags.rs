@@ -163,6 +163,11 @@ pub fn cache_folder(flag: &Option<PathBuf>) -> Option<&Path> {
     flag.as_deref().filter(|folder| !folder.as_os_str().is_empty())
 }
 
+/// A pattern as `--strides` takes it.
+pub fn strides_text(rule: &Rule) -> String {
+    rule.strides().iter().map(u32::to_string).collect::<Vec<_>>().join(",")
+}
+
 pub fn strides(text: &str) -> Result<Rule, String> {
     let strides: Result<Vec<u32>, _> = text.split(',').map(|stride| stride.trim().parse()).collect();
     let strides = strides.map_err(|_| "expected whole numbers with commas between, as in 1,2")?;

@@ -131,10 +131,9 @@ impl Args {
         }
 
         let implied = if format == Format::Stride { Rule::ONE_TWO } else { Rule::default() };
-        let strides: Vec<String> = pattern.strides().iter().map(u32::to_string).collect();
         let unsaid = [
             (format != Format::Jsonl && pattern != implied)
-                .then(|| format!(" --strides {}", strides.join(","))),
+                .then(|| format!(" --strides {}", flags::strides_text(&pattern))),
             fixed_length.filter(|_| !has_room_for_lengths).map(|length| format!(" --length {length}")),
             self.revisit_start.then(|| " --revisit-start".into()),
         ];

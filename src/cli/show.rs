@@ -43,7 +43,7 @@ fn figure(args: &Args, solver: &mut Solver, Numbered { number, case }: Numbered)
     let name = case.name.map(|name| format!(" ({name})")).unwrap_or_default();
     let mut caption = format!("case {number}{name}: {}×{}", case.board.rows(), case.board.cols());
     if !case.rule.is_unit() {
-        caption += &format!(", strides {}", text::spaced(case.rule.strides()).replace(' ', ","));
+        caption += &format!(", strides {}", flags::strides_text(&case.rule));
     }
     let (mut path, mut verdict) = (None, Verdict::Yes);
     if args.longest {

@@ -81,7 +81,7 @@ impl DistanceMap {
         let mut queue = VecDeque::from([target as u32]);
         let (mut phase, mut distance) = (0, 0u32);
         while !queue.is_empty() {
-            phase = if phase == 0 { strides.len() } else { phase } - 1;
+            phase = flood::phase_before(phase, strides);
             distance = distance.saturating_add(strides[phase]).min(UNREACHED - 1);
             for _ in 0..queue.len() {
                 meter.tick(strides[phase] as usize)?;

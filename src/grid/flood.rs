@@ -31,6 +31,12 @@ pub fn peel<const N: usize>(shape: &Shape<Bits<N>>, mut cells: Bits<N>, ends: Bi
     }
 }
 
+/// The phase of the move before one of `phase`.
+#[inline(always)]
+pub fn phase_before(phase: usize, strides: &[u32]) -> usize {
+    (if phase == 0 { strides.len() } else { phase }) - 1
+}
+
 /// Floods backward from `target` under a stride pattern, passing over and stopping on `through`.
 ///
 /// `walks[phase]` becomes the cells of `through` and `origin` from which a walk that begins with
@@ -46,7 +52,7 @@ pub fn backward<const N: usize>(
     walks.fill(Bits::EMPTY);
     let (mut layer, mut phase, mut distance) = (target, 0, 0);
     while !layer.is_empty() {
-        phase = if phase == 0 { strides.len() } else { phase } - 1;
+        phase = phase_before(phase, strides);
         distance += strides[phase];
         let [up, down, left, right] = shape.slides([layer; 4], strides[phase], through);
         layer = ((up | down | left | right) & (through | origin)) - walks[phase];

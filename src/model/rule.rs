@@ -15,6 +15,17 @@ enum Pattern {
     Other(Arc<[u32]>),
 }
 
+impl Pattern {
+    /// The one form that `strides` have, so that equal rules compare equal.
+    fn of(strides: &[u32]) -> Pattern {
+        match strides {
+            [1] => Pattern::Unit,
+            [1, 2] => Pattern::OneTwo,
+            _ => Pattern::Other(strides.into()),
+        }
+    }
+}
+
 /// A repeating stride pattern and, optionally, an exact length.
 ///
 /// Move *k* goes straight for `strides[k mod n]` cells, over open cells not used before. The path
@@ -53,16 +64,13 @@ impl Rule {
 
     /// The given stride pattern, at any length.
     pub fn pattern(strides: &[u32]) -> Result<Rule, Error> {
-        let pattern = match strides {
-            [1] => Pattern::Unit,
-            [1, 2] => Pattern::OneTwo,
-            _ if !(1..=Rule::MAX_STRIDES).contains(&strides.len()) => {
-                return Err(Error::StrideCount(strides.len()));
-            }
-            _ if strides.contains(&0) => return Err(Error::ZeroStride),
-            _ => Pattern::Other(strides.into()),
-        };
-        Ok(Rule { pattern, ..Rule::default() })
+        if !(1..=Rule::MAX_STRIDES).contains(&strides.len()) {
+            return Err(Error::StrideCount(strides.len()));
+        }
+        if strides.contains(&0) {
+            return Err(Error::ZeroStride);
+        }
+        Ok(Rule { pattern: Pattern::of(strides), ..Rule::default() })
     }
 
     /// This rule with another exact length, or with none.
@@ -103,13 +111,11 @@ impl Rule {
 
     /// This rule with its pattern read backward.
     pub(crate) fn reversed(&self) -> Rule {
-        let strides: Arc<[u32]> = self.strides().iter().rev().copied().collect();
-        let pattern = match *strides {
-            [1] => Pattern::Unit,
-            [1, 2] => Pattern::OneTwo,
-            _ => Pattern::Other(strides),
-        };
-        Rule { pattern, ..*self }
+        let mut strides = [0; Rule::MAX_STRIDES];
+        let strides = &mut strides[..self.strides().len()];
+        strides.copy_from_slice(self.strides());
+        strides.reverse();
+        Rule { pattern: Pattern::of(strides), ..*self }
     }
 
     /// Whether the pattern is `1`.

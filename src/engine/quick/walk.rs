@@ -4,6 +4,7 @@
 //! must go round a loop to reuse a cell, so a shortest one is most often a path already.
 
 use super::Settled;
+use crate::grid::flood::phase_before;
 use crate::grid::{CellSet, Shape, Word};
 use crate::model::{Board, Direction, Reason};
 
@@ -139,11 +140,6 @@ impl Walker {
         }
         Walks::Unsure
     }
-}
-
-#[inline(always)]
-fn phase_before(phase: usize, strides: &[u32]) -> usize {
-    (if phase == 0 { strides.len() } else { phase }) - 1
 }
 
 /// The last moves of a path, taken as given.
