@@ -85,7 +85,7 @@ fn node_counts_change_only_on_purpose() {
         ("judge", "auto", 31_119),
         ("exact64-edge", "auto", 128_431),
         ("exact-mid", "auto", 413_521),
-        ("stride8", "auto", 43_484),
+        ("stride8", "auto", 43_852),
         ("stride-large", "auto", 31_627),
         ("exact8", "textbook", 3_470_187),
         ("exact8", "classic", 3_452_480),

@@ -123,16 +123,16 @@ impl<const N: usize> Bits<N> {
 }
 
 impl Word {
-    /// The lowest cell of a set that is not empty.
-    #[inline(always)]
-    pub fn first(self) -> usize {
-        self.0[0].trailing_zeros() as usize
-    }
-
     /// The lowest cell alone, or the empty set.
     #[inline(always)]
     pub fn lowest(self) -> Word {
         Bits([self.0[0] & self.0[0].wrapping_neg()])
+    }
+
+    /// Every index raised by `by`, modulo 64. It masks no edge, unlike `Shape::shift`.
+    #[inline(always)]
+    pub fn rotated(self, by: usize) -> Word {
+        Bits([self.0[0].rotate_left(by as u32)])
     }
 
     #[inline(always)]

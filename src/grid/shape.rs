@@ -78,6 +78,13 @@ impl<C: CellSet> Shape<C> {
         self.has[direction as usize].contains(cell).then(|| self.beside(cell, direction))
     }
 
+    /// The neighbor of `cell`, or `cell` itself at the edge, chosen without a branch.
+    #[inline(always)]
+    pub fn step_or_stay(&self, cell: usize, direction: Direction) -> usize {
+        let has_neighbor = self.has[direction as usize].contains(cell);
+        std::hint::select_unpredictable(has_neighbor, self.beside(cell, direction), cell)
+    }
+
     /// Where a straight move of `stride` cells ends, if it passes only over cells of `through`.
     /// The caller tests the last cell.
     #[inline(always)]
@@ -98,7 +105,10 @@ impl<C: CellSet> Shape<C> {
     /// How many neighbors of `cell` are in `set`.
     #[inline(always)]
     pub fn degree(&self, cell: usize, set: &C) -> usize {
-        let is_in = |direction| self.step(cell, direction).is_some_and(|next| set.contains(next));
+        let is_in = |direction| {
+            let next = self.step_or_stay(cell, direction);
+            (next != cell) & set.contains(next)
+        };
         Direction::ALL.into_iter().map(|direction| usize::from(is_in(direction))).sum()
     }
 

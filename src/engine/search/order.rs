@@ -4,6 +4,8 @@
 //! walls and leaves the free cells in one piece. Otherwise the move nearest the target does. Every
 //! move is still tried, so no path is lost.
 
+use std::hint::select_unpredictable;
+
 use super::state::{Node, Terrain};
 use crate::grid::CellSet;
 use crate::grid::distance::DistanceMap;
@@ -20,8 +22,8 @@ impl Moves {
     const NONE: Moves = Moves(1);
 
     #[inline(always)]
-    fn push_front(&mut self, direction: Direction) {
-        self.0 = self.0 << 2 | direction as u16;
+    fn push_front_if(&mut self, is_allowed: bool, direction: Direction) {
+        self.0 = select_unpredictable(is_allowed, self.0 << 2 | direction as u16, self.0);
     }
 
     #[inline(always)]
@@ -32,12 +34,17 @@ impl Moves {
     }
 }
 
-/// Where the move in `direction` ends, if the rule allows it over `usable` cells.
+/// A cell of the board, and whether the rule allows a move in `direction` to it over `usable` cells.
+/// A single step takes no branch, as none would be predicted.
 #[inline(always)]
-fn landing<C: CellSet>(terrain: &Terrain<C>, node: Node, direction: Direction, usable: &C) -> Option<usize> {
+fn landing<C: CellSet>(terrain: &Terrain<C>, node: Node, direction: Direction, usable: &C) -> (usize, bool) {
     let through = |cell| cell != terrain.target && usable.contains(cell);
-    let end = terrain.shape.slide(node.cell, direction, terrain.strides[node.phase], through)?;
-    (usable.contains(end) && (end != terrain.target || terrain.phase_after(node.phase) == 0)).then_some(end)
+    let end = match terrain.strides[node.phase] {
+        1 => terrain.shape.step_or_stay(node.cell, direction),
+        stride => terrain.shape.slide(node.cell, direction, stride, through).unwrap_or(node.cell),
+    };
+    let may_end = (end != terrain.target) | (terrain.phase_after(node.phase) == 0);
+    (end, (end != node.cell) & usable.contains(end) & may_end)
 }
 
 /// The moves in the order up, down, left, right.
@@ -45,9 +52,7 @@ fn landing<C: CellSet>(terrain: &Terrain<C>, node: Node, direction: Direction, u
 pub fn plain<C: CellSet>(terrain: &Terrain<C>, node: Node, usable: &C) -> Moves {
     let mut moves = Moves::NONE;
     for direction in Direction::ALL.into_iter().rev() {
-        if landing(terrain, node, direction, usable).is_some() {
-            moves.push_front(direction);
-        }
+        moves.push_front_if(landing(terrain, node, direction, usable).1, direction);
     }
     moves
 }
@@ -69,23 +74,22 @@ pub fn best_first<C: CellSet>(
     let has_much = node.left > distance(node.cell, node.phase) as usize + MUCH;
     let mut keys = [ABSENT; 4];
     for direction in Direction::ALL {
-        if let Some(end) = landing(terrain, node, direction, usable) {
-            let distance = distance(end, terrain.phase_after(node.phase));
-            let rank = if has_much {
-                (terrain.shape.degree(end, usable) as u32) << 25 | (FAR - distance)
-            } else {
-                distance
-            };
-            keys[direction as usize] = rank << 2 | direction as u32;
-        }
+        let (end, is_allowed) = landing(terrain, node, direction, usable);
+        let distance = distance(end, terrain.phase_after(node.phase));
+        let rank = if has_much {
+            (terrain.shape.degree(end, usable) as u32) << 25 | (FAR - distance)
+        } else {
+            distance
+        };
+        keys[direction as usize] = select_unpredictable(is_allowed, rank << 2 | direction as u32, ABSENT);
     }
     // A sorting network, because these comparisons would not be predicted.
     for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
         (keys[a], keys[b]) = (keys[a].min(keys[b]), keys[a].max(keys[b]));
     }
     let mut moves = Moves::NONE;
-    for key in keys.into_iter().rev().filter(|&key| key != ABSENT) {
-        moves.push_front(Direction::from_bits(key as usize));
+    for key in keys.into_iter().rev() {
+        moves.push_front_if(key != ABSENT, Direction::from_bits(key as usize));
     }
     moves
 }
