@@ -61,6 +61,26 @@ fn records_do_not_depend_on_the_threads() {
     assert!(alone == with(5));
 }
 
+/// Bare verdicts take shortcuts that results with a path do not: no thread at first, no claims after.
+#[test]
+fn bare_verdicts_equal_those_with_paths_wherever_a_hard_case_falls() {
+    let scratch = Scratch::new();
+    scratch.write("bad.in", format!("{SAMPLE}2 2 1\nS?\n"));
+    for suites in [
+        "suites/judge.in suites/exact8.in suites/stride8.in bad.in",
+        "suites/exact64-edge.in suites/judge.in",
+        "suites/stride8-edge.in bad.in",
+    ] {
+        for flags in ["-j1", "-j3", "-j2 --shard 2/3", "-j2 --node-limit 9", "-j2 --cache cache"] {
+            let [bare, full] =
+                ["", "--path"].map(|path| scratch.run(&format!("solve {path} {flags} {suites}")));
+            let verdicts = full.out.lines().map(|line| line.split(' ').next().unwrap());
+            assert!(bare.out.len() > 1000 && bare.out.lines().eq(verdicts), "{flags} {suites}");
+            assert_eq!((bare.code, bare.err), (full.code, full.err), "{flags} {suites}");
+        }
+    }
+}
+
 #[test]
 fn a_name_stays_text_in_csv() {
     let csv = run("solve --output csv", r#"{"board": ["SD"], "length": 1, "name": "=1+1,\"x\""}"#).ok();

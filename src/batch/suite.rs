@@ -9,7 +9,7 @@ use super::{Failure, Input, Shard};
 use crate::format::{Case, ReadOptions, Reader};
 
 /// A batch this size stays in the processor's cache, and is worth waking the writer for.
-const MOST_IN_BATCH: usize = 2048;
+const MOST_IN_BATCH: usize = 4096;
 
 /// A case, with its number from 1 across the whole input.
 pub struct Numbered {
@@ -89,16 +89,13 @@ impl SuiteFeed {
     pub fn gauge(&self) -> Arc<SuiteGauge> {
         self.gauge.clone()
     }
-}
 
-impl Feed for SuiteFeed {
-    type Item = Numbered;
-
-    /// Waits for one case, then takes those that came with it.
-    fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
-        // Pages that are never written cost nothing, and growing by steps would write twice as many.
-        batch.reserve(MOST_IN_BATCH);
-        while batch.is_empty() {
+    /// Waits for one case, then hands `take` it and those that came with it, until it returns
+    /// false. Returns how many it was given, which is 0 only at the end.
+    #[inline(always)]
+    pub fn take_arrived(&mut self, mut take: impl FnMut(Numbered) -> bool) -> Result<u64, Failure> {
+        let mut taken = 0;
+        while taken == 0 {
             let Some((name, reader)) = &mut self.current else {
                 let Some(input) = self.inputs.next() else { break };
                 let counted = Counted { input: input.open()?, gauge: self.gauge.clone() };
@@ -106,25 +103,49 @@ impl Feed for SuiteFeed {
                 continue;
             };
             let first = reader.next().transpose().map_err(|error| Failure::Input(name.clone(), error))?;
-            let is_over = first.is_none();
-            let mut take = |case| {
-                self.cases_read += 1;
-                if self.cases_read == self.next_wanted {
+            let has_case = first.map(|case| reader.put_back(case)).is_some();
+            reader.take_buffered(
+                #[inline(always)]
+                |case| {
+                    self.cases_read += 1;
+                    if self.cases_read != self.next_wanted {
+                        return true;
+                    }
                     self.next_wanted = self.next_wanted.saturating_add(self.step);
-                    batch.push(Numbered { number: self.cases_read, case });
-                }
-                batch.len() < MOST_IN_BATCH
-            };
-            if first.is_some_and(&mut take) {
-                reader.take_buffered(take);
-            }
+                    taken += 1;
+                    take(Numbered { number: self.cases_read, case })
+                },
+            );
             reader.take_notices().iter().for_each(|notice| (self.on_notice)(&format!("{name}: {notice}")));
-            if is_over {
+            if !has_case {
                 self.current = None;
             }
         }
         self.gauge.cases_read.store(self.cases_read, Relaxed);
-        self.gauge.cases.fetch_add(batch.len() as u64, Relaxed);
-        Ok(())
+        self.gauge.cases.fetch_add(taken, Relaxed);
+        Ok(taken)
+    }
+
+    /// Makes the case taken last the next one again.
+    pub fn put_back(&mut self, item: Numbered) {
+        if let Some((_, reader)) = &mut self.current {
+            reader.put_back(item.case);
+            (self.cases_read, self.next_wanted) = (item.number - 1, item.number);
+            self.gauge.cases.fetch_sub(1, Relaxed);
+        }
+    }
+}
+
+impl Feed for SuiteFeed {
+    type Item = Numbered;
+
+    fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
+        // Pages that are never written cost nothing, and growing by steps would write twice as many.
+        batch.reserve(MOST_IN_BATCH);
+        let taken = self.take_arrived(|item| {
+            batch.push(item);
+            batch.len() < MOST_IN_BATCH
+        });
+        taken.map(drop)
     }
 }

@@ -8,15 +8,19 @@ use crate::model::{Count, Lengths, Longest, Verdict};
 pub fn write(answered: &Answered, with_path: bool, out: &mut Vec<u8>) {
     match answered.answer {
         Answer::Solve(outcome) if !with_path => {
-            // A copy of fixed size, cut back, has no branch on the verdict to mispredict.
-            let (line, len) =
-                LINES[usize::from(answered.item.case.format == Format::Stride)][outcome.verdict() as usize];
-            let end = out.len() + len;
-            out.extend_from_slice(&line);
-            out.truncate(end);
+            write_verdict(answered.item.case.format, outcome.verdict(), out)
         }
         _ => write_any(answered, with_path, out),
     }
+}
+
+#[inline(always)]
+pub fn write_verdict(format: Format, verdict: Verdict, out: &mut Vec<u8>) {
+    // A copy of fixed size, cut back, has no branch on the verdict to mispredict.
+    let (line, len) = &LINES[usize::from(format == Format::Stride)][verdict as usize];
+    let end = out.len() + len;
+    out.extend_from_slice(line);
+    out.truncate(end);
 }
 
 /// The line of each verdict and its length: in the other formats, and in `stride`.

@@ -66,18 +66,18 @@ impl Cursor<'_> {
         let bytes: &[u8; 72] = self.padded.get(self.at..)?.first_chunk()?;
         let line = cols.min(8) + 1;
         let [start, target, wall, open] = *symbols;
-        let (mut is_end, mut is_start, mut is_passable, mut is_known, mut line_ends) = (0, 0, 0, 0, 0u32);
+        // The first two masks tell the four symbols apart.
+        let (mut is_end, mut is_start_or_open, mut is_known, mut line_ends) = (0, 0, 0, 0u32);
         for pair in (0..4).rev() {
             let (upper, lower) = (&bytes[2 * pair * line..], &bytes[(2 * pair + 1) * line..]);
             let words =
                 [u64::from_ne_bytes(*upper.first_chunk()?), u64::from_ne_bytes(*lower.first_chunk()?)];
             let cells: u8x16 = wide::bytemuck::cast(u64x2::new(words));
             let ends = cells.simd_eq(start) | cells.simd_eq(target);
-            let passable = ends | cells.simd_eq(open);
-            is_start = is_start << 16 | u64::from(cells.simd_eq(start).to_bitmask());
+            let starts_or_open = cells.simd_eq(start) | cells.simd_eq(open);
             is_end = is_end << 16 | u64::from(ends.to_bitmask());
-            is_passable = is_passable << 16 | u64::from(passable.to_bitmask());
-            is_known = is_known << 16 | u64::from((passable | cells.simd_eq(wall)).to_bitmask());
+            is_start_or_open = is_start_or_open << 16 | u64::from(starts_or_open.to_bitmask());
+            is_known = is_known << 16 | u64::from((ends | starts_or_open | cells.simd_eq(wall)).to_bitmask());
             line_ends = line_ends << 2
                 | u32::from(upper[line - 1] == b'\n')
                 | u32::from(lower[line - 1] == b'\n') << 1;
@@ -90,9 +90,9 @@ impl Cursor<'_> {
             return None;
         }
         Some((
-            close_up(is_passable & inside, cols),
-            index(is_start & inside)?,
-            index(is_end & !is_start & inside)?,
+            close_up((is_end | is_start_or_open) & inside, cols),
+            index(is_end & is_start_or_open & inside)?,
+            index(is_end & !is_start_or_open & inside)?,
         ))
     }
 

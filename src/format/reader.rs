@@ -71,6 +71,12 @@ impl<R: Read> Reader<R> {
         std::mem::take(&mut self.parsed.notices)
     }
 
+    /// Makes `case` the next one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn put_back(&mut self, case: Case) {
+        self.parsed.cases.push_front(case);
+    }
+
     /// Hands `take` the cases that can be had without waiting for input, until it returns false.
     #[inline]
     pub(crate) fn take_buffered(&mut self, mut take: impl FnMut(Case) -> bool) {
@@ -96,11 +102,17 @@ impl<R: Read> Reader<R> {
             return true;
         };
         let mut wants_more = true;
-        let (bytes, lines) = clean::read_cases(padded, format, &self.options, |case| {
-            let has_room = parser.count_case(&case);
-            wants_more = take(case);
-            wants_more && has_room
-        });
+        let (bytes, lines) = clean::read_cases(
+            padded,
+            format,
+            &self.options,
+            #[inline(always)]
+            |case| {
+                let has_room = parser.count_case(&case);
+                wants_more = take(case);
+                wants_more && has_room
+            },
+        );
         self.source.skip(bytes, lines);
         wants_more
     }

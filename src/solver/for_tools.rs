@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Progress, Solver, misfit};
 use crate::engine::construct::pushes_in;
+use crate::engine::quick::Settled;
 use crate::engine::search::{Found, Query};
 use crate::grid::distance::DistanceMap;
 use crate::model::{Board, Config, Outcome, Path, Reason, Rule, Techniques, Verdict, Watch};
@@ -27,9 +28,20 @@ impl Solver {
     /// The outcome, if it takes about as long as a look-up in the cache.
     #[inline]
     pub(crate) fn solve_if_easy(&mut self, board: &Board, rule: &Rule) -> Option<Outcome> {
-        if let Some(settled) = self.solve_at_root(board, rule) {
-            return Some(settled.outcome());
+        self.solve_at_root(board, rule).map(Settled::outcome).or_else(|| self.solve_briefly(board, rule))
+    }
+
+    /// The verdict of `solve_if_easy`. A path found at the root is then never spelled out as steps.
+    #[inline(always)]
+    pub(crate) fn verdict_if_easy(&mut self, board: &Board, rule: &Rule) -> Option<Verdict> {
+        match self.solve_at_root(board, rule) {
+            Some(settled) => Some(settled.verdict()),
+            None => self.solve_briefly(board, rule).map(|outcome| outcome.verdict()),
         }
+    }
+
+    #[inline(never)]
+    fn solve_briefly(&mut self, board: &Board, rule: &Rule) -> Option<Outcome> {
         let is_auto = self.config.techniques().is_none();
         let outcome = self.measure(|engines, meter| match misfit(board, rule) {
             Some(reason) => Ok(Some(Outcome::without_path(reason))),

@@ -68,6 +68,24 @@ impl<P: Piece> Outlet<'_, P> {
     }
 }
 
+/// What each thread does with the items.
+pub trait Worker<T, P>: Send + 'static {
+    fn work(&mut self, item: &T, outlet: Outlet<P>);
+
+    /// Adds the results of the first `items` for as long as each takes microseconds, and returns how
+    /// many it did. Those cost no claim and no lock, and no other worker can help meanwhile.
+    fn work_while_easy(&mut self, _items: &[T], _piece: &mut P) -> usize {
+        0
+    }
+}
+
+impl<T, P, W: FnMut(&T, Outlet<P>) + Send + 'static> Worker<T, P> for W {
+    #[inline]
+    fn work(&mut self, item: &T, outlet: Outlet<P>) {
+        self(item, outlet);
+    }
+}
+
 /// What the calling thread does with the results.
 pub trait Sink<P> {
     fn write(&mut self, run: Run<P>) -> Result<(), Failure>;
@@ -87,14 +105,11 @@ pub enum Ending<P> {
 
 /// Runs each worker on a thread of its own. A failure of the feed is returned after the results of
 /// all the items before it are written.
-pub fn run<F: Feed, P: Piece, W>(
+pub fn run<F: Feed, P: Piece>(
     feed: F,
-    workers: Vec<W>,
+    workers: Vec<impl Worker<F::Item, P>>,
     sink: &mut impl Sink<P>,
-) -> Result<Ending<P>, Failure>
-where
-    W: FnMut(&F::Item, Outlet<P>) + Send + 'static,
-{
+) -> Result<Ending<P>, Failure> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(workers.len()).build();
     let pool = pool.map_err(|error| format!("cannot start {} threads: {error}", workers.len()))?;
     let queue = Arc::new(Queue::new(feed, workers.len()));
@@ -112,14 +127,21 @@ where
     ending
 }
 
-fn work<F: Feed, P: Piece>(queue: &Queue<F, P>, seat: usize, mut worker: impl FnMut(&F::Item, Outlet<P>)) {
+fn work<F: Feed, P: Piece>(queue: &Queue<F, P>, seat: usize, mut worker: impl Worker<F::Item, P>) {
     let mut spare = Vec::new();
     while let Some(batch) = queue.next_batch(&mut spare) {
+        if !batch.is_shared() {
+            let mut piece = P::default();
+            let done = worker.work_while_easy(&batch.items, &mut piece);
+            queue.hand_in(Run { first: batch.first, items: done as u64, piece });
+            batch.share_from(done);
+        }
         while !queue.is_stopped() {
             let claimed = batch.claimed.fetch_add(1, Relaxed);
             let Some(item) = batch.items.get(claimed) else { break };
             let index = batch.first + claimed as u64;
-            worker(item, Outlet { index, held: queue.held_by(seat), hand_in: &|run| queue.hand_in(run) });
+            worker
+                .work(item, Outlet { index, held: queue.held_by(seat), hand_in: &|run| queue.hand_in(run) });
         }
         queue.leave_batch(seat);
         if let Some(batch) = Arc::into_inner(batch) {

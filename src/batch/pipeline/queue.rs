@@ -1,7 +1,8 @@
 //! The state that the workers and the writer share.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -30,7 +31,21 @@ pub struct Batch<T> {
     pub first: u64,
     pub items: Vec<T>,
     pub claimed: AtomicUsize,
+    /// Until this is set, the batch is its reader's alone.
+    is_shared: AtomicBool,
     read_at: Instant,
+}
+
+impl<T> Batch<T> {
+    pub fn is_shared(&self) -> bool {
+        self.is_shared.load(Acquire)
+    }
+
+    /// Lets any worker claim the items after the first `done`.
+    pub fn share_from(&self, done: usize) {
+        self.claimed.store(done, Relaxed);
+        self.is_shared.store(true, Release);
+    }
 }
 
 struct State<F: Feed, P> {
@@ -97,7 +112,8 @@ impl<F: Feed, P: Piece> Queue<F, P> {
             state.drop_claimed_batches();
             let may_read = state.feed.is_some() && state.waiting_bytes < WINDOW_BYTES;
             let slow = if may_read { SLOW } else { SLOW_WHEN_IDLE };
-            if let Some(batch) = state.open.first().filter(|batch| batch.read_at.elapsed() >= slow).cloned() {
+            let needs_help = |batch: &&Arc<Batch<_>>| batch.is_shared() && batch.read_at.elapsed() >= slow;
+            if let Some(batch) = state.open.first().filter(needs_help).cloned() {
                 state.busy_workers += 1;
                 return Some(batch);
             }
@@ -119,6 +135,7 @@ impl<F: Feed, P: Piece> Queue<F, P> {
                         first,
                         items,
                         claimed: AtomicUsize::new(0),
+                        is_shared: AtomicBool::new(false),
                         read_at: Instant::now(),
                     });
                     state.open.push(batch.clone());

@@ -36,6 +36,32 @@ fn results_come_in_order_and_before_a_failure_of_the_feed() {
     assert_eq!(written, (0..5050).collect::<Vec<u64>>());
 }
 
+/// Echoes items with its name. Those that end in 50 to 99 are slow.
+struct HalfEasy(u8);
+
+impl Worker<u64, Vec<(u64, u8)>> for HalfEasy {
+    fn work(&mut self, &item: &u64, outlet: Outlet<Vec<(u64, u8)>>) {
+        assert!(item % 100 >= 50);
+        std::thread::sleep(Duration::from_millis(5));
+        outlet.put(|piece| piece.push((item, self.0)));
+    }
+
+    fn work_while_easy(&mut self, items: &[u64], piece: &mut Vec<(u64, u8)>) -> usize {
+        // Long enough for the other worker to want to join.
+        std::thread::sleep(Duration::from_millis(30));
+        piece.extend(items[..50].iter().map(|&item| (item, self.0)));
+        50
+    }
+}
+
+#[test]
+fn a_batch_is_shared_from_its_first_hard_item() {
+    let mut written = Vec::new();
+    run(Numbers(0..100, false), vec![HalfEasy(0), HalfEasy(1)], &mut written).unwrap();
+    assert!(written.iter().map(|&(item, _)| item).eq(0..100));
+    assert!(written[50..].iter().any(|&(_, worker)| worker != written[0].1));
+}
+
 #[test]
 fn behind_a_slow_item_others_go_on_up_to_the_window() {
     let (done, done_behind) = (Arc::new(AtomicU64::new(0)), Arc::new(AtomicU64::new(0)));

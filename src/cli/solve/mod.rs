@@ -1,6 +1,7 @@
 //! `solve`, `longest`, `lengths` and `count`: one question, asked of every case.
 
 mod destination;
+mod head_start;
 mod worker;
 
 use std::collections::BTreeMap;
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use self::destination::Destination;
-use self::worker::{Results, Task};
+use self::worker::{Answerer, Results, Task};
 use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
 use super::output::{self, OutputKind};
 use super::progress::Progress;
@@ -83,11 +84,17 @@ struct Writer<'a> {
     signals: Signals,
 }
 
+impl Writer<'_> {
+    fn add(&mut self, results: Results) -> Result<(), Failure> {
+        self.progress.write(self.destination.output()?, results.bytes)?;
+        self.totals += &results.totals;
+        Ok(())
+    }
+}
+
 impl Sink<Results> for Writer<'_> {
     fn write(&mut self, run: Run<Results>) -> Result<(), Failure> {
-        self.progress.write(self.destination.output()?, run.piece.bytes)?;
-        self.totals += &run.piece.totals;
-        Ok(())
+        self.add(run.piece)
     }
 
     fn tick(&mut self) -> Result<bool, Failure> {
@@ -120,8 +127,8 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
         OutputKind::Csv => Form::Csv,
     };
     let (mut inputs, shard) = (Input::all(&args.files)?, args.sharing.shard());
-    let signals =
-        if args.out.is_some() || args.stats.is_some() { Signals::catch()? } else { Signals::default() };
+    let keeps_files = args.out.is_some() || args.stats.is_some();
+    let signals = if keeps_files { Signals::catch()? } else { Signals::default() };
     let destination = Destination::new(args, question, form, &mut inputs)?;
     let journal = &destination.journal;
     let (resumed, resumed_undecided) =
@@ -135,10 +142,10 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
         ahead: Arc::new(journal.as_ref().map(|journal| journal.meta.ahead.clone()).unwrap_or_default()),
     };
 
-    let feed =
+    let mut feed =
         SuiteFeed::new(inputs.clone(), args.read.options(question == Question::Solve), messages::notice)
             .only(shard, resumed);
-    let solvers = args.solver.solvers();
+    let mut solvers = args.solver.solvers();
     let jobs = solvers.len();
     let mut writer = Writer {
         destination,
@@ -147,17 +154,26 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
         gauge: feed.gauge(),
         signals,
     };
-    let ending = pipeline::run(
-        feed,
-        solvers.into_iter().map(|solver| task.clone().worker(solver)).collect(),
-        &mut writer,
-    );
+    // While a head start waits for input it cannot act on a signal, so it must have nothing to save.
+    let head_start = if task.is_verdict_only() && !keeps_files {
+        head_start::run(&mut feed, &mut solvers[0], |results| writer.add(results))
+    } else {
+        Ok(false)
+    };
+    let done_before = resumed + writer.totals.cases();
+    let ending = head_start.and_then(|is_whole_suite| {
+        if is_whole_suite {
+            return Ok(Ending::Complete);
+        }
+        let workers = solvers.into_iter().map(|solver| Answerer { task: task.clone(), solver });
+        pipeline::run(feed, workers.collect(), &mut writer)
+    });
     let Writer { mut destination, totals, gauge, signals, progress } = writer;
     drop(progress);
 
     let (ending, ahead) = match ending.and_then(|ending| destination.output().map(|_| ending)) {
         Ok(Ending::Stopped(runs)) => {
-            (Ok(false), by_number(runs, form, |index| shard.case_at(resumed + index)))
+            (Ok(false), by_number(runs, form, |index| shard.case_at(done_before + index)))
         }
         other => (other.map(|_| true), BTreeMap::new()),
     };

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::batch::pipeline::{Outlet, Piece};
+use crate::batch::pipeline::{Outlet, Piece, Worker};
 use crate::batch::{Answered, Numbered, Question, Totals};
 use crate::cache::Cache;
-use crate::export::Form;
+use crate::export::{Form, text};
+use crate::format::Case;
 use crate::model::Reason;
 use crate::solver::Solver;
 
@@ -36,39 +37,69 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn worker(self, mut solver: Solver) -> impl FnMut(&Numbered, Outlet<Results>) {
-        let Task { question, form, sums_work, cache, ahead } = self;
-        // Reading the clock costs as much as an easy case.
-        let is_timed = sums_work || !matches!(form, Form::Text { .. });
-        move |item, outlet| {
-            if !ahead.is_empty()
-                && let Some(text) = ahead.get(&item.number)
-                && let Some(verdict) = form.verdict_of(text.as_bytes(), item.number)
-            {
-                return outlet.put(|results| {
-                    results.bytes.extend(text.as_bytes());
-                    results.totals.add_verdict(verdict);
-                });
-            }
-            let started = is_timed.then(Instant::now);
-            let mut missed_cache = false;
-            let answer = &match &cache {
-                Some(cache) => cache.ask(question, &mut solver, &item.case, &mut missed_cache),
-                None => question.ask(&mut solver, &item.case),
-            };
-            let nanos = started.map_or(0, |started| started.elapsed().as_nanos() as u64);
-            // It is no result: a resumed run must solve this case again.
-            if answer.reason() == Reason::Interrupted {
-                return;
-            }
-            let answered = Answered { item, question, answer, stats: solver.stats(), nanos };
-            outlet.put(|results| {
-                form.write(&answered, &mut results.bytes);
-                results.totals.add_verdict(answer.verdict());
-                if sums_work {
-                    results.totals.add_work(&answered, missed_cache);
-                }
+    /// Whether a result is a verdict and no more, as a judge wants it.
+    pub fn is_verdict_only(&self) -> bool {
+        (self.question, self.form) == (Question::Solve, Form::Text { with_path: false })
+            && !self.sums_work
+            && self.ahead.is_empty()
+    }
+}
+
+/// Adds the verdict of a case that takes some microseconds at most. False for any other case.
+#[inline(always)]
+pub fn add_if_easy(solver: &mut Solver, case: &Case, results: &mut Results) -> bool {
+    let Some(verdict) = solver.verdict_if_easy(&case.board, &case.rule) else { return false };
+    text::write_verdict(case.format, verdict, &mut results.bytes);
+    results.totals.add_verdict(verdict);
+    true
+}
+
+pub struct Answerer {
+    pub task: Task,
+    pub solver: Solver,
+}
+
+impl Worker<Numbered, Results> for Answerer {
+    fn work_while_easy(&mut self, items: &[Numbered], results: &mut Results) -> usize {
+        if !self.task.is_verdict_only() {
+            return 0;
+        }
+        let is_added = |item: &&Numbered| add_if_easy(&mut self.solver, &item.case, results);
+        items.iter().take_while(is_added).count()
+    }
+
+    #[inline]
+    fn work(&mut self, item: &Numbered, outlet: Outlet<Results>) {
+        let Answerer { task: Task { question, form, sums_work, ref cache, ref ahead }, ref mut solver } =
+            *self;
+        if !ahead.is_empty()
+            && let Some(text) = ahead.get(&item.number)
+            && let Some(verdict) = form.verdict_of(text.as_bytes(), item.number)
+        {
+            return outlet.put(|results| {
+                results.bytes.extend(text.as_bytes());
+                results.totals.add_verdict(verdict);
             });
         }
+        // Reading the clock costs as much as an easy case.
+        let started = (sums_work || !matches!(form, Form::Text { .. })).then(Instant::now);
+        let mut missed_cache = false;
+        let answer = &match cache {
+            Some(cache) => cache.ask(question, solver, &item.case, &mut missed_cache),
+            None => question.ask(solver, &item.case),
+        };
+        let nanos = started.map_or(0, |started| started.elapsed().as_nanos() as u64);
+        // It is no result: a resumed run must solve this case again.
+        if answer.reason() == Reason::Interrupted {
+            return;
+        }
+        let answered = Answered { item, question, answer, stats: solver.stats(), nanos };
+        outlet.put(|results| {
+            form.write(&answered, &mut results.bytes);
+            results.totals.add_verdict(answer.verdict());
+            if sums_work {
+                results.totals.add_work(&answered, missed_cache);
+            }
+        });
     }
 }

@@ -39,6 +39,13 @@ impl Settled {
         Settled { steps: 0, length: 0, reason, splits: 0 }
     }
 
+    #[cfg(feature = "cli")]
+    #[inline(always)]
+    pub fn verdict(self) -> crate::model::Verdict {
+        use crate::model::Verdict::{No, Yes};
+        if self.length > 0 { Yes } else { No }
+    }
+
     #[inline(always)]
     pub fn outcome(self) -> Outcome {
         let path = || Path::from_bits(self.length.into(), self.steps >> (128 - 2 * self.length));
