@@ -121,11 +121,6 @@ impl Searcher {
                 };
                 self.run_one_word(query, &[1], found, meter, stats)
             }
-            ([2, 1], Goal::Any) if is_brief => {
-                let query =
-                    Query { goal: Goal::Any, techniques: Techniques::LIGHT, count_up_to: None, ..query };
-                self.run_one_word(query, &[2, 1], found, meter, stats)
-            }
             ([1], _) => self.run_one_word(query, &[1], found, meter, stats),
             (strides, _) => self.run_one_word(query, strides, found, meter, stats),
         }
