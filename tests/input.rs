@@ -129,6 +129,19 @@ fn any_layout_under_a_header_reads_the_same() {
 }
 
 #[test]
+fn a_case_count_may_share_its_line_with_the_cases() {
+    for clean in [LENGTH, STRIDE] {
+        assert_eq!(read(format!("2 {}", clean.replace('\n', " "))), read(clean));
+    }
+}
+
+#[test]
+fn a_name_may_hold_a_line_separator() {
+    let suite = "{\"board\": [\"S D\"], \"name\": \"a\u{2028}b\u{85}\"}\n";
+    assert_eq!(read(suite)[0].as_ref().unwrap().name.as_deref(), Some("a\u{2028}b\u{85}"));
+}
+
+#[test]
 fn the_fast_path_reads_what_the_plain_parser_reads() {
     for name in ["exact64-edge.in", "stride8-edge.in"] {
         assert!(read(std::fs::read(common::root().join("suites").join(name)).unwrap()).len() >= 1000);
@@ -149,6 +162,18 @@ fn an_error_has_its_place_and_its_cause() {
         ("2 2 2\nS..\n.D\n", 0, 2, 3, "long row"),
         ("2 3 3\nS…\n..D\n", 0, 2, 2, "long row"),
         ("2 2 2\n  S\n.D\n", 0, 2, 4, "short row"),
+        ("2 3 3\nS....D\n", 0, 2, 4, "long row"),
+        ("2 2\ns * * t\n", 0, 2, 5, "long row"),
+        ("4 1 3\nS..D\n", 0, 2, 2, "swapped"),
+        ("4 1 3\nS . . D\n", 0, 2, 3, "swapped"),
+        ("3 4 5 S.X. ..X ...D\n", 0, 1, 15, "short row"),
+        ("2 4 5 S.X ....D\n", 0, 1, 10, "short row"),
+        ("3 4 5 S.X. ..XD\n", 0, 1, 1, "missing row"),
+        ("3 4 5 S.X. ..XD 1 2 1 SD\n", 0, 1, 17, "missing row"),
+        ("2 2 2 S. .D .. 1 2 1 SD\n", 1, 1, 13, "found board cells"),
+        ("#####\n#S  #\n", 0, 2, 6, "a space is not a cell"),
+        ("{\"board\": [\"S\\nD\"]}\n", 0, 1, 2, "one string for each row"),
+        ("{\"board\": [\"S. .D\"]}\n", 0, 1, 2, "one string for each row"),
         ("2 2 2\nS.\n", 0, 1, 1, "missing row"),
         ("2 2 2\nS.\n.D\n..\n2 2 2\nS.\n.D\n", 1, 4, 1, "surplus row"),
         ("2 2\ns*\n*t\n\n**\n", 1, 5, 1, "surplus row"),
@@ -226,9 +251,11 @@ fn flags_override_the_input() {
 }
 
 #[test]
-fn upper_case_that_fits_two_formats_gets_a_notice() {
+fn a_board_that_may_be_meant_in_another_format_gets_a_notice() {
     let ran = run("solve", "1 4\nS**T\n");
     assert!(ran.out == "Yes\n" && ran.err.contains("--format grid"), "{ran:?}");
     assert_eq!(run("solve", "1 4\ns**t\n").err, "");
+    assert!(run("lengths", "1 4\ns*.t\n").err.contains("read as `grid`"));
+    assert!(run("solve", "1 4\ns*.t\n").err.contains("read as `grid`"));
     assert_eq!(run("solve --format grid --length 3", "1 4\nS**T\n").ok(), "YES\n");
 }

@@ -102,8 +102,7 @@ impl SuiteFeed {
                 self.current = Some((input.name(), Reader::new(counted, self.options.clone())));
                 continue;
             };
-            let first = reader.next().transpose().map_err(|error| Failure::Input(name.clone(), error))?;
-            let has_case = first.map(|case| reader.put_back(case)).is_some();
+            let first = reader.next().map(|case| case.map(|case| reader.put_back(case)));
             reader.take_buffered(
                 #[inline(always)]
                 |case| {
@@ -117,7 +116,7 @@ impl SuiteFeed {
                 },
             );
             reader.take_notices().iter().for_each(|notice| (self.on_notice)(&format!("{name}: {notice}")));
-            if !has_case {
+            if first.transpose().map_err(|error| Failure::Input(name.clone(), error))?.is_none() {
                 self.current = None;
             }
         }

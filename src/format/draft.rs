@@ -65,6 +65,9 @@ impl Draft {
     fn wrong_width(&self, text: &str) -> String {
         let found = cell_count(text);
         match self.cols {
+            Some(cols) if found < cols && text.trim().chars().count() == cols => {
+                format!("short row: expected {cols} cells, found {found}; a space is not a cell")
+            }
             Some(cols) if found < cols => format!("short row: expected {cols} cells, found {found}"),
             Some(cols) => format!("long row: expected {cols} cells, found {found}"),
             None => format!("this row has {found} cells, more than the limit of 4,096 columns"),

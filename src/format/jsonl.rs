@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Number, Value};
 
 use super::alphabet::Legend;
-use super::draft::Draft;
+use super::draft::{Draft, cell_count};
 use super::line::tidy;
 use super::{Case, Format, InputError, Line, ReadOptions};
 use crate::model::Rule;
@@ -44,7 +44,15 @@ pub(super) fn parse(line: &Line, legend: &Legend, options: &ReadOptions) -> Resu
     let mut from = key("board");
     let mut draft = Draft::new(line, from, None, options);
     for (index, row) in fields.board.iter().enumerate() {
+        let is_several = row.trim().contains(['\n', '\r']);
         let row = tidy(row);
+        let mut words = row.split_whitespace();
+        if is_several || (words.clone().count() > 1 && words.any(|word| cell_count(word) > 1)) {
+            return Err(line.error(
+                key("board"),
+                format!("board row {index} is in several pieces: expected one string for each row"),
+            ));
+        }
         let found = line.text()[from..].strip_prefix('"').and_then(|rest| rest.find(&format!("\"{row}\"")));
         let row_offset = found.map(|at| from + at + 2);
         draft.push_row(&row, legend).map_err(|(at, message)| {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use encoding_rs::{Decoder, GBK, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use serde::de::IgnoredAny;
 
 use super::InputError;
 use super::line::{Line, tidy};
@@ -98,7 +99,11 @@ impl<R: Read> Source<R> {
                 return None;
             }
         };
-        for text in decode(&unread[..len]).split(['\u{85}', '\u{2028}', '\u{2029}']) {
+        let text = decode(&unread[..len]);
+        let separators = ['\u{85}', '\u{2028}', '\u{2029}'];
+        // JSON allows these in a string, so a line that is one whole object stays one.
+        let is_object = text.contains(separators) && serde_json::from_str::<IgnoredAny>(&text).is_ok();
+        for text in text.split(if is_object { &[] } else { &separators[..] }) {
             self.lines += 1;
             self.pending.push_back(Line::new(self.lines, text));
         }

@@ -1,6 +1,6 @@
 //! The lines between boards: case counts, titles, headers and the terminator.
 
-use super::{Parsed, State, TextParser};
+use super::{Parsed, State, TextParser, has_only_stride_symbols};
 use crate::format::draft::{Draft, cell_count};
 use crate::format::header::{self, Numbers};
 use crate::format::{Format, InputError, Line, ReadOptions};
@@ -100,6 +100,10 @@ impl TextParser {
         let offset = numbers.values[0].0;
         let is_alone = numbers.rest == line.text().len();
         let may_be_count = self.cases == 0 && self.announced.is_none();
+        let cells =
+            line.text()[numbers.rest..].split(|next: char| next.is_ascii_digit()).next().unwrap_or("");
+        let is_stride_board =
+            options.symbols.is_none() && cells.contains(['t', 'T']) && has_only_stride_symbols(cells);
         self.title = None;
         if numbers.values.len() <= 3
             && line.text()[numbers.rest..].starts_with(|next: char| {
@@ -119,6 +123,10 @@ impl TextParser {
                 return Ok(None);
             }
             (&[(_, count), (next, _), _, _], None | Some(Format::Length)) if may_be_count && !is_alone => {
+                self.announced = Some((count, line.clone()));
+                return Ok(Some(next));
+            }
+            (&[(_, count), (next, _), _], None | Some(Format::Stride)) if may_be_count && is_stride_board => {
                 self.announced = Some((count, line.clone()));
                 return Ok(Some(next));
             }

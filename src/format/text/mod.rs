@@ -42,9 +42,10 @@ pub(super) struct TextParser {
     last_size: Option<(usize, usize)>,
     /// A board without a header may begin: none has ended since the last blank line or title.
     separated: bool,
-    /// Whether the first board so far has only `stride` symbols, and has upper case.
+    /// Whether the first board so far has only `stride` symbols, has upper case, and has a `t`.
     fits_stride: bool,
     has_upper_case: bool,
+    has_stride_target: bool,
     /// Whether a board without a header has had a title, which gets one notice.
     has_bare_titles: bool,
 }
@@ -64,6 +65,7 @@ impl TextParser {
             separated: true,
             fits_stride: options.symbols.is_none(),
             has_upper_case: false,
+            has_stride_target: false,
             has_bare_titles: false,
         }
     }
@@ -150,11 +152,15 @@ impl TextParser {
             ));
         }
         let before_number = &line.text()[offset..first_number.unwrap_or(line.text().len())];
-        let whole_board = if draft.rows == 0 { row_ends(before_number, rows, cols) } else { None };
-        let (ends, next) = match whole_board {
-            Some(ends) => (ends, first_number),
-            None => (vec![line.text().len() - offset], None),
-        };
+        let follows_header = offset > line.indent();
+        let (ends, next) =
+            match row_ends(before_number, rows, cols, follows_header).filter(|_| draft.rows == 0) {
+                Some(ends) => {
+                    let rest = line.words(offset + ends.last().unwrap_or(&0)).next().map(|(at, _)| at);
+                    (ends, rest)
+                }
+                None => (vec![line.text().len() - offset], None),
+            };
         let mut from = offset;
         for end in ends.into_iter().map(|end| offset + end) {
             let text = &line.text()[from..end];
@@ -174,9 +180,9 @@ impl TextParser {
                 }
             })?;
             if self.format.is_none() {
-                self.fits_stride &=
-                    text.chars().all(|symbol| symbol == ' ' || Symbols::STRIDE.role(symbol).is_some());
+                self.fits_stride &= has_only_stride_symbols(text);
                 self.has_upper_case |= text.contains(['S', 'T']);
+                self.has_stride_target |= text.contains('t');
             }
             from = end;
         }
@@ -203,6 +209,10 @@ impl TextParser {
                 "this fits both `stride` and `grid`, and is read as `stride`; --format grid says otherwise"
                     .into(),
             );
+        }
+        let looks_like_stride = self.has_stride_target && !self.has_upper_case && options.symbols.is_none();
+        if self.format.is_none() && !self.fits_stride && looks_like_stride {
+            out.notices.push("the first board has symbols other than `s`, `t`, `#` and `*`, so this is read as `grid`, not `stride`".into());
         }
         let format = self.format.unwrap_or(if self.fits_stride { Format::Stride } else { Format::Grid });
         self.settle(format, options);
@@ -243,14 +253,23 @@ impl TextParser {
     }
 }
 
-/// Where each row ends, if `text` is a whole board whose words do not straddle rows.
-fn row_ends(text: &str, rows: usize, cols: usize) -> Option<Vec<usize>> {
-    if cell_count(text) != rows * cols {
-        return None;
-    }
+fn has_only_stride_symbols(text: &str) -> bool {
+    text.chars().all(|symbol| symbol == ' ' || Symbols::STRIDE.role(symbol).is_some())
+}
+
+/// Where each row ends, if `text` is several rows and not one. On a line of its own, only a word
+/// for each row shows that: anything else may be a long row, or a header that is swapped.
+fn row_ends(text: &str, rows: usize, cols: usize, follows_header: bool) -> Option<Vec<usize>> {
     let cells = text.char_indices().filter(|&(_, symbol)| symbol != ' ');
-    let ends: Vec<usize> =
-        cells.skip(cols - 1).step_by(cols).map(|(at, symbol)| at + symbol.len_utf8()).collect();
+    let cell_ends = cells.map(|(at, symbol)| at + symbol.len_utf8());
     let ends_word = |&end: &usize| text.as_bytes().get(end).is_none_or(|&next| next == b' ');
-    (!text.trim().contains(' ') || ends.iter().all(ends_word)).then_some(ends)
+    let (cells, words) = (cell_count(text), cell_ends.clone().filter(ends_word).count());
+    let ends: Vec<usize> = cell_ends.clone().skip(cols - 1).step_by(cols).take(rows).collect();
+    let is_whole = cells == rows * cols && (words == 1 || ends.iter().all(ends_word));
+    if is_whole && (follows_header || (words == rows && cols > 1)) {
+        return Some(ends);
+    }
+    // Words are then rows, so that the fault is put down to the right one.
+    (follows_header && cells > words && cells != cols)
+        .then(|| cell_ends.filter(ends_word).take(rows).collect())
 }
