@@ -164,6 +164,7 @@ fn verify_finds_each_kind_of_difference() {
         ("NO\n", 1, "1 with the answer missing"),
         ("NO\nYES\nNO\n", 1, "1 surplus"),
         (&jsonl.replace("\"id\":\"", "\"id\":\"1"), 1, "another board"),
+        (&jsonl.replace("\"length\":3", "\"length\":5"), 1, "length is 5, not 3"),
         ("UNKNOWN\nYES\n", 3, "1 undecided"),
         ("NO\nperhaps\n", 2, "answers:2:1"),
     ];

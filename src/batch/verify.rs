@@ -17,6 +17,7 @@ use crate::solver::Solver;
 pub struct Claim {
     verdict: Verdict,
     moves: Option<String>,
+    length: Option<u64>,
     case: Option<u64>,
     id: Option<String>,
     #[serde(alias = "bound", alias = "lengths", alias = "count", default, deserialize_with = "is_present")]
@@ -49,7 +50,7 @@ impl Claim {
             Some((offset, _)) => {
                 Err(line.error(offset, "expected one verdict a line, and at most its moves"))
             }
-            None => Ok(Claim { verdict, moves, case, id: None, other_question: false }),
+            None => Ok(Claim { verdict, moves, length: None, case, id: None, other_question: false }),
         }
     }
 }
@@ -117,6 +118,10 @@ pub fn judge(solver: &mut Solver, item: &(Option<Numbered>, Option<Claim>)) -> F
     }
     if claim.id.as_ref().is_some_and(|id| u64::from_str_radix(id, 16) != Ok(case.id())) {
         return wrong("the record's id is that of another board or rule".into());
+    }
+    let length = case.rule.length().or(claim.moves.as_ref().map(|moves| moves.len() as u64));
+    if let Some((claimed, length)) = claim.length.zip(length).filter(|(claimed, length)| claimed != length) {
+        return wrong(format!("the record's length is {claimed}, not {length}"));
     }
     match (claim.verdict, &claim.moves) {
         // A valid path proves a yes, with no need to solve.

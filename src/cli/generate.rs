@@ -132,8 +132,9 @@ impl Args {
 
         let implied = if format == Format::Stride { Rule::ONE_TWO } else { Rule::default() };
         let unsaid = [
-            (format != Format::Jsonl && pattern != implied)
-                .then(|| format!(" --strides {}", flags::strides_text(&pattern))),
+            ((format != Format::Jsonl && pattern != implied)
+                || (format == Format::Grid && fixed_length.is_none()))
+            .then(|| format!(" --strides {}", flags::strides_text(&pattern))),
             fixed_length.filter(|_| !has_room_for_lengths).map(|length| format!(" --length {length}")),
             self.revisit_start.then(|| " --revisit-start".into()),
         ];
