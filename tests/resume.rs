@@ -94,6 +94,21 @@ fn resume_refuses_another_run_and_leaves_its_file_alone() {
 }
 
 #[test]
+fn a_file_that_was_overwritten_beside_its_meta_is_neither_resumed_nor_merged() {
+    let scratch = Scratch::new();
+    for form in ["text", "csv", "jsonl"] {
+        let solve = format!("solve suites/exact64-edge.in --output {form} --shard 1/1");
+        scratch.run(&format!("{solve} --out r")).ok();
+        let other = scratch.run(&format!("{solve} --length 3")).ok();
+        scratch.write("r", &other);
+        scratch.run(&format!("{solve} --out r --resume")).fails_saying("not those that its .meta");
+        assert_eq!(scratch.read("r"), other);
+    }
+    scratch.run("merge r --out all").fails_saying("r does not hold the records");
+    assert!(!scratch.path("all").exists());
+}
+
+#[test]
 fn sigkill_at_random_moments_loses_and_doubles_nothing() {
     let scratch = Scratch::new();
     let solve = "solve suites/exact8.in --config textbook+order --node-limit 30k --output jsonl";

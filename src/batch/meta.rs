@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Failure, Shard, beside, replace_file};
 
@@ -24,9 +25,26 @@ pub struct Meta {
     pub finished: bool,
     /// The cases of the whole suite, once the run has finished.
     pub cases: Option<u64>,
+    /// The results that the file held when this was saved, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seal: Option<Seal>,
     /// Results by case number that were finished at a signal, but were not next in order.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub ahead: BTreeMap<u64, String>,
+}
+
+/// Tells a file's first results from others, such as those that a shell redirect has put there.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seal {
+    pub results: u64,
+    hash: String,
+}
+
+impl Seal {
+    /// `hasher` has had the bytes of that many results, and of no header.
+    pub fn new(results: u64, hasher: &Xxh3Default) -> Seal {
+        Seal { results, hash: format!("{:016x}", hasher.digest()) }
+    }
 }
 
 impl Meta {
@@ -40,6 +58,7 @@ impl Meta {
             shard,
             finished: false,
             cases: None,
+            seal: None,
             ahead: BTreeMap::new(),
         }
     }

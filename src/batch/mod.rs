@@ -15,7 +15,7 @@ pub use failure::Failure;
 pub use files::{
     Input, beside, create_output, fingerprint, guard_inputs, is_plain_output, is_stdout, replace_file,
 };
-pub use meta::Meta;
+pub use meta::{Meta, Seal};
 pub use shard::Shard;
 pub use suite::{Numbered, SuiteFeed, SuiteGauge};
 pub use totals::Totals;

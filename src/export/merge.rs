@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use xxhash_rust::xxh3::Xxh3Default;
+
 use super::saved::SavedRecords;
-use crate::batch::{Failure, Input, Meta};
+use crate::batch::{Failure, Input, Meta, Seal};
 use crate::model::Verdict;
 
 /// Missing shards that a message lists.
@@ -12,8 +14,14 @@ const MOST_NAMED: usize = 20;
 
 /// A whole set of finished shards of one run, in order.
 pub struct Shards {
-    files: Vec<SavedRecords>,
+    files: Vec<ShardFile>,
     cases: u64,
+}
+
+struct ShardFile {
+    records: SavedRecords,
+    seal: Option<Seal>,
+    hasher: Xxh3Default,
 }
 
 impl Shards {
@@ -68,10 +76,11 @@ impl Shards {
                 return Err(format!("{} of {of} shards missing: {missing}", of - by_part.len() as u64).into());
             }
         }
-        let files = by_part
-            .values()
-            .map(|(path, _)| SavedRecords::open(&Input::File(path.into())))
-            .collect::<Result<_, _>>()?;
+        let open = |(path, meta): (&Path, Meta)| {
+            let records = SavedRecords::open(&Input::File(path.into()))?;
+            Ok(ShardFile { records, seal: meta.seal, hasher: Xxh3Default::new() })
+        };
+        let files = by_part.into_values().map(open).collect::<Result<_, Failure>>()?;
         Ok(Shards { files, cases })
     }
 
@@ -79,7 +88,7 @@ impl Shards {
     pub fn join(mut self, mut write: impl FnMut(&[u8]) -> Result<(), Failure>) -> Result<u64, Failure> {
         let (mut bytes, mut undecided) = (Vec::new(), 0);
         for (number, index) in (1..=self.cases).zip((0..self.files.len()).cycle()) {
-            let file = &mut self.files[index];
+            let ShardFile { records: file, hasher, .. } = &mut self.files[index];
             match file.next()? {
                 Some(record) if record.case == number => {
                     undecided += u64::from(record.verdict == Verdict::Unknown)
@@ -93,15 +102,23 @@ impl Shards {
                 }
                 None => return Err(format!("{} is cut short: case {number} is missing", file.name).into()),
             }
+            file.line.push(b'\n');
+            hasher.update(&file.line);
             bytes.extend(&file.line);
-            bytes.push(b'\n');
             if bytes.len() >= 1 << 16 {
                 write(&std::mem::take(&mut bytes))?;
             }
         }
-        for file in &mut self.files {
+        for ShardFile { records: file, seal, hasher } in &mut self.files {
             if let Some(record) = file.next()? {
                 return Err(format!("{} has a surplus record, for case {}", file.name, record.case).into());
+            }
+            if seal.as_ref().is_some_and(|seal| *seal != Seal::new(seal.results, hasher)) {
+                return Err(format!(
+                    "{} does not hold the records that its .meta file was saved with",
+                    file.name
+                )
+                .into());
             }
         }
         write(&bytes).map(|()| undecided)

@@ -4,9 +4,11 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use xxhash_rust::xxh3::Xxh3Default;
+
 use super::Form;
 use super::record::Record;
-use crate::batch::{Failure, Meta, Question};
+use crate::batch::{Failure, Meta, Question, Seal};
 use crate::model::Verdict;
 
 /// An open result file, locked against other runs, with its end at a whole record.
@@ -17,6 +19,7 @@ pub struct Journal {
     /// The results that it already holds, and how many of those are undecided.
     pub done: u64,
     pub undecided: u64,
+    hasher: Xxh3Default,
 }
 
 impl Journal {
@@ -36,7 +39,8 @@ impl Journal {
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(format!("{} is being written by another run", path.display()).into());
         }
-        let mut journal = Journal { file, path: path.into(), meta, done: 0, undecided: 0 };
+        let mut journal =
+            Journal { file, path: path.into(), meta, done: 0, undecided: 0, hasher: Xxh3Default::new() };
         let header = form.header(question);
         let kept_bytes = if resume && existed { journal.take_over(form, &header)? } else { 0 };
         journal
@@ -45,7 +49,7 @@ impl Journal {
             .and_then(|()| journal.file.seek(SeekFrom::End(0)))
             .map_err(failed)?;
         // The file is emptied first, so that no crash leaves old results under the new `.meta`.
-        journal.meta.save(path)?;
+        journal.save_meta()?;
         if kept_bytes == 0 {
             journal.file.write_all(&header).map_err(failed)?;
         }
@@ -87,11 +91,24 @@ impl Journal {
                     }
                 }
                 self.done += 1;
+                self.hasher.update(&record);
+                if earlier.seal.as_ref().is_some_and(|seal| seal.results == self.done && *seal != self.seal())
+                {
+                    return Err(refuse(
+                        "its results are not those that its .meta file was saved with".into(),
+                    ));
+                }
             }
             kept_bytes += record.len() as u64;
         }
         self.meta.ahead = earlier.ahead;
         Ok(kept_bytes)
+    }
+
+    /// Notes results that have been appended to the file.
+    pub fn note(&mut self, results: u64, bytes: &[u8]) {
+        self.done += results;
+        self.hasher.update(bytes);
     }
 
     /// Makes the results safe on disk, and only then says in the `.meta` how far they go.
@@ -101,6 +118,15 @@ impl Journal {
         }
         self.meta.ahead = self.meta.ahead.split_off(&self.meta.shard.case_at(self.done));
         (self.meta.finished, self.meta.cases) = (cases_if_finished.is_some(), cases_if_finished);
+        self.save_meta()
+    }
+
+    fn seal(&self) -> Seal {
+        Seal::new(self.done, &self.hasher)
+    }
+
+    fn save_meta(&mut self) -> Result<(), Failure> {
+        self.meta.seal = Some(self.seal());
         self.meta.save(&self.path)
     }
 }

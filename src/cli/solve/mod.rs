@@ -86,7 +86,10 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn add(&mut self, results: Results) -> Result<(), Failure> {
-        self.progress.write(self.destination.output()?, results.bytes)?;
+        self.progress.write(self.destination.output()?, &results.bytes)?;
+        if let Some(journal) = &mut self.destination.journal {
+            journal.note(results.totals.cases(), &results.bytes);
+        }
         self.totals += &results.totals;
         Ok(())
     }
@@ -180,7 +183,6 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
     let mut options = args.describe(question, form);
     let saved = match (destination.journal.take(), &ending) {
         (Some(mut journal), _) => {
-            journal.done += totals.cases();
             journal.meta.ahead.extend(ahead);
             journal.close(matches!(ending, Ok(true)).then(|| gauge.cases_read()))
         }
