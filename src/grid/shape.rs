@@ -105,10 +105,7 @@ impl<C: CellSet> Shape<C> {
     /// How many neighbors of `cell` are in `set`.
     #[inline(always)]
     pub fn degree(&self, cell: usize, set: &C) -> usize {
-        let is_in = |direction| {
-            let next = self.step_or_stay(cell, direction);
-            (next != cell) & set.contains(next)
-        };
+        let is_in = |direction| self.step(cell, direction).is_some_and(|next| set.contains(next));
         Direction::ALL.into_iter().map(|direction| usize::from(is_in(direction))).sum()
     }
 

@@ -6,6 +6,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::sets::SearchSet;
 use super::state::{Node, Terrain};
 use crate::grid::CellSet;
 use crate::grid::distance::DistanceMap;
@@ -13,6 +14,8 @@ use crate::model::Direction;
 
 /// Spare length above which a path has "much to spend".
 const MUCH: usize = 4;
+/// The greatest distance that a move's rank has room for.
+const FAR: u32 = (1 << 25) - 1;
 
 /// Up to four directions, two bits each from the lowest, below a marker bit.
 #[derive(Clone, Copy)]
@@ -57,30 +60,30 @@ pub fn plain<C: CellSet>(terrain: &Terrain<C>, node: Node, usable: &C) -> Moves 
     moves
 }
 
-/// The moves, best first. Without a map, the Manhattan distance stands in.
+/// Without a map, the Manhattan distance stands in.
 #[inline(always)]
-pub fn best_first<C: CellSet>(
+fn distance<C: CellSet>(terrain: &Terrain<C>, map: Option<&DistanceMap>, cell: usize, phase: usize) -> u32 {
+    match map {
+        Some(map) => map.get(cell, phase).map_or(FAR, |distance| distance.min(FAR)),
+        None => terrain.shape.manhattan(cell, terrain.target) as u32,
+    }
+}
+
+/// The moves, best first.
+#[inline(always)]
+pub fn best_first<C: SearchSet>(
     terrain: &Terrain<C>,
     node: Node,
     usable: &C,
     map: Option<&DistanceMap>,
 ) -> Moves {
-    const FAR: u32 = (1 << 25) - 1;
     const ABSENT: u32 = u32::MAX;
-    let distance = |cell, phase| match map {
-        Some(map) => map.get(cell, phase).map_or(FAR, |distance| distance.min(FAR)),
-        None => terrain.shape.manhattan(cell, terrain.target) as u32,
-    };
-    let has_much = node.left > distance(node.cell, node.phase) as usize + MUCH;
-    let mut keys = [ABSENT; 4];
+    let has_much = node.left > distance(terrain, map, node.cell, node.phase) as usize + MUCH;
+    let (mut keys, degree) = ([ABSENT; 4], usable.degrees(terrain.shape));
     for direction in Direction::ALL {
         let (end, is_allowed) = landing(terrain, node, direction, usable);
-        let distance = distance(end, terrain.phase_after(node.phase));
-        let rank = if has_much {
-            (terrain.shape.degree(end, usable) as u32) << 25 | (FAR - distance)
-        } else {
-            distance
-        };
+        let distance = distance(terrain, map, end, terrain.phase_after(node.phase));
+        let rank = if has_much { (degree(end) as u32) << 25 | (FAR - distance) } else { distance };
         keys[direction as usize] = select_unpredictable(is_allowed, rank << 2 | direction as u32, ABSENT);
     }
     // A sorting network, because these comparisons would not be predicted.

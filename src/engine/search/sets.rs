@@ -6,7 +6,7 @@ use super::prune::{deadend, reach};
 use super::state::{Node, Terrain};
 use crate::grid::blocks::BlockFinder;
 use crate::grid::distance::DistanceMap;
-use crate::grid::{Bits, CellSet, Growable};
+use crate::grid::{Bits, CellSet, Growable, Shape};
 use crate::model::{Meter, Stop, Technique};
 
 pub trait SearchSet: CellSet + Default {
@@ -34,6 +34,8 @@ pub trait SearchSet: CellSet + Default {
         meter: &mut Meter,
     ) -> Result<bool, Stop>;
     fn peel(&mut self, terrain: &Terrain<Self>, node: Node);
+    /// Gives the number of neighbors that a cell has in this set.
+    fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize;
 }
 
 impl<const N: usize> SearchSet for Bits<N> {
@@ -85,6 +87,12 @@ impl<const N: usize> SearchSet for Bits<N> {
     fn peel(&mut self, terrain: &Terrain<Self>, node: Node) {
         *self = deadend::by_words(terrain, node, *self);
     }
+
+    #[inline(always)]
+    fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize {
+        let sides = shape.shifts([*self; 4]);
+        move |cell| sides.iter().map(|side| usize::from(side.contains(cell))).sum()
+    }
 }
 
 impl SearchSet for Growable {
@@ -121,6 +129,10 @@ impl SearchSet for Growable {
 
     fn peel(&mut self, terrain: &Terrain<Self>, node: Node) {
         deadend::by_cells(terrain, node, self);
+    }
+
+    fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize {
+        move |cell| shape.degree(cell, self)
     }
 }
 
