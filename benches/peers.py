@@ -23,6 +23,8 @@ BINARY = ROOT / "target" / "release" / "exactpath"
 TEXTBOOK = WORK / "textbook"
 PYTHON = WORK / "venv" / "bin" / "python"
 CPSAT_TIMEOUT = 10.0
+# The two sides take turns, so that a machine whose speed drifts slows both. The middle ratio is kept.
+TEXTBOOK_ROUNDS = 5
 # OEIS A007764.
 OPEN_12_PATHS = "182413291514248049241470885236"
 
@@ -38,7 +40,7 @@ def output_of(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
 
 
-def time_process(command: list[str | Path], suite: Path, seconds: float = 2.0) -> Timing:
+def time_process(command: list[str | Path], suite: Path, seconds: float = 1.0) -> Timing:
     """Runs `command` on standard input for about `seconds`, and at least three times."""
     times: list[float] = []
     answers = WORK / "answers.txt"
@@ -137,10 +139,17 @@ def main() -> None:
         peer_name, peer, target = ROWS[name]
         suite, truth = prepare(name)
         question = "count" if peer is graphillion else "solve"
-        ours = time_process([BINARY, question, "--jobs=1", "--time-limit=10s"], suite)
-        theirs = peer(suite, args.limit) if peer else None
-        if ours.answers != (truth or (theirs.answers if theirs else None)):
+        rounds = [
+            (
+                time_process([BINARY, question, "--jobs=1", "--time-limit=10s"], suite),
+                peer(suite, args.limit) if peer else None,
+            )
+            for _ in range(TEXTBOOK_ROUNDS if peer_name == "textbook" else 1)
+        ]
+        if any(ours.answers != (truth or (theirs.answers if theirs else None)) for ours, theirs in rounds):
             sys.exit(f"{name}: exactpath gave a wrong answer, or none")
+        rounds.sort(key=lambda pair: pair[1].seconds_a_case / pair[0].seconds_a_case if pair[1] else 0)
+        ours, theirs = rounds[len(rounds) // 2]
         columns = ["", "", "all decided", ""]
         if theirs:
             ratio = theirs.seconds_a_case / ours.seconds_a_case
