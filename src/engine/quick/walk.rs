@@ -107,7 +107,8 @@ impl Walker {
         }
         let mut front = Front { arrivals: [ending.first_cell; 4], layer: [Word::EMPTY; 4], moves: 0 };
         let mut seen = [Word::EMPTY; 4];
-        // The ending may begin partway through the pattern.
+        // The ending may begin partway through the pattern. The whole pattern has a call of its own,
+        // so that its loop is unrolled.
         if ending.phase == 0 {
             self.advance(&mut front, shape, strides)?;
         } else {

@@ -100,10 +100,11 @@ impl TextParser {
         let offset = numbers.values[0].0;
         let is_alone = numbers.rest == line.text().len();
         let may_be_count = self.cases == 0 && self.announced.is_none();
-        let cells =
-            line.text()[numbers.rest..].split(|next: char| next.is_ascii_digit()).next().unwrap_or("");
-        let is_stride_board =
-            options.symbols.is_none() && cells.contains(['t', 'T']) && has_only_stride_symbols(cells);
+        let is_stride_board = || {
+            let rest = &line.text()[numbers.rest..];
+            let cells = rest.split(|next: char| next.is_ascii_digit()).next().unwrap_or("");
+            options.symbols.is_none() && cells.contains(['t', 'T']) && has_only_stride_symbols(cells)
+        };
         self.title = None;
         if numbers.values.len() <= 3
             && line.text()[numbers.rest..].starts_with(|next: char| {
@@ -126,7 +127,9 @@ impl TextParser {
                 self.announced = Some((count, line.clone()));
                 return Ok(Some(next));
             }
-            (&[(_, count), (next, _), _], None | Some(Format::Stride)) if may_be_count && is_stride_board => {
+            (&[(_, count), (next, _), _], None | Some(Format::Stride))
+                if may_be_count && is_stride_board() =>
+            {
                 self.announced = Some((count, line.clone()));
                 return Ok(Some(next));
             }

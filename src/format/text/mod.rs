@@ -153,14 +153,15 @@ impl TextParser {
         }
         let before_number = &line.text()[offset..first_number.unwrap_or(line.text().len())];
         let follows_header = offset > line.indent();
-        let (ends, next) =
-            match row_ends(before_number, rows, cols, follows_header).filter(|_| draft.rows == 0) {
-                Some(ends) => {
-                    let rest = line.words(offset + ends.last().unwrap_or(&0)).next().map(|(at, _)| at);
-                    (ends, rest)
-                }
-                None => (vec![line.text().len() - offset], None),
-            };
+        let several_rows =
+            if draft.rows == 0 { row_ends(before_number, rows, cols, follows_header) } else { None };
+        let (ends, next) = match several_rows {
+            Some(ends) => {
+                let rest = line.words(offset + ends.last().unwrap_or(&0)).next().map(|(at, _)| at);
+                (ends, rest)
+            }
+            None => (vec![line.text().len() - offset], None),
+        };
         let mut from = offset;
         for end in ends.into_iter().map(|end| offset + end) {
             let text = &line.text()[from..end];
