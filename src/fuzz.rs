@@ -3,13 +3,14 @@
 
 use std::io::Read;
 
+use crate::batch::Meta;
 use crate::batch::verify::Claim;
-use crate::batch::{Meta, Question};
 use crate::cache::codec::{self, Key};
-use crate::export::record::Record;
-use crate::export::summary::{GroupBy, Summary};
-use crate::export::{Form, columns, csv};
 use crate::format::Source;
+use crate::record::fields::Record;
+use crate::record::{Form, columns, csv};
+use crate::report::summary::{GroupBy, Summary};
+use crate::solver::Question;
 use crate::{Cell, Format, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
 
 /// Hands over a few bytes at a time.

@@ -24,6 +24,8 @@
 #![warn(missing_docs)]
 
 // Each module imports only those above it.
+mod budget;
+
 mod model;
 
 mod format;
@@ -37,6 +39,9 @@ mod engine;
 mod solver;
 
 #[cfg(feature = "cli")]
+mod record;
+
+#[cfg(feature = "cli")]
 mod batch;
 
 #[cfg(feature = "cli")]
@@ -46,7 +51,7 @@ mod cache;
 mod lab;
 
 #[cfg(feature = "cli")]
-mod export;
+mod report;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -63,11 +68,12 @@ mod testing;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+pub use budget::Limits;
 pub use check::{Violation, check_path};
+pub use engine::{Config, MemoStats, Stats, Technique};
 pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader};
 pub use model::{
-    Board, Cell, Config, Count, Direction, Error, Lengths, Limits, Longest, MemoStats, Outcome, Path, Reason,
-    Rule, Stats, Technique, Verdict,
+    Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,
 };
 pub use num_bigint::BigUint;
 pub use solver::Solver;

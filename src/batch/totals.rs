@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use super::Answered;
-use crate::model::{Reason, Stats, Verdict};
+use crate::engine::Stats;
+use crate::model::{Reason, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub struct Totals {

@@ -6,11 +6,11 @@ use std::sync::{Mutex, PoisonError};
 use super::codec::Key;
 use super::facts::Facts;
 use super::store::{Fault, Store};
-use crate::batch::{Answer, Failure, Question};
+use crate::batch::Failure;
 use crate::format::Case;
 use crate::grid::symmetry::Symmetry;
 use crate::model::{Count, Lengths, Longest, Outcome, Reason, Verdict};
-use crate::solver::Solver;
+use crate::solver::{Answer, Question, Solver};
 
 /// A pass over a cell costs about this many nodes.
 const NODES_PER_CELL: u64 = 8;

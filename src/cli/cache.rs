@@ -8,7 +8,7 @@ use super::output::Output;
 use super::{Status, flags};
 use crate::batch::Failure;
 use crate::cache::admin::{self, Fault, Info};
-use crate::export::table::counted;
+use crate::report::table::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

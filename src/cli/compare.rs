@@ -8,16 +8,15 @@ use super::output::{self, Output, OutputKind};
 use super::progress::Progress;
 use super::{Status, machine, messages};
 use crate::batch::pipeline::{self, Outlet, Piece, Run, Sink};
-use crate::batch::{
-    Answer, Answered, Failure, Input, Numbered, Question, SuiteFeed, SuiteGauge, guard_inputs,
-};
-use crate::export::columns::{self, Column};
-use crate::export::record::Record;
-use crate::export::table::counted;
-use crate::export::{comparison, csv, effects, html, json_line, plots};
+use crate::batch::{Answered, Failure, Input, Numbered, SuiteFeed, SuiteGauge, guard_inputs};
+use crate::engine::Config;
 use crate::lab::compare::{Comparison, FULL, Trial, default_configs, run_trials};
-use crate::model::Config;
-use crate::solver::Solver;
+use crate::record::columns::{self, Column};
+use crate::record::fields::Record;
+use crate::record::{csv, json_line};
+use crate::report::table::counted;
+use crate::report::{comparison, effects, html, plots};
+use crate::solver::{Answer, Question, Solver};
 
 /// High enough to tell the techniques apart, and low enough for `none` to get through a suite.
 const DEFAULT_NODE_LIMIT: u64 = 100_000;

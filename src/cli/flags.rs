@@ -8,8 +8,10 @@ use clap::{Args, ValueEnum, value_parser};
 use serde_json::{Value, json};
 
 use crate::batch::Shard;
+use crate::budget::Limits;
+use crate::engine::Config;
 use crate::format::{Alphabet, Format, ReadOptions};
-use crate::model::{Cell, Config, Limits, Rule};
+use crate::model::{Cell, Rule};
 use crate::solver::Solver;
 
 impl ValueEnum for Format {

@@ -9,11 +9,13 @@ use super::progress::Progress;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::{Failure, guard_inputs};
+use crate::budget::Limits;
+use crate::engine::Config;
 use crate::format::Format;
 use crate::lab::generate::{
     Climb, Generator, Kind, Layout, Lengths, Lines, Order, Recipe, SuiteMaker, Tickets,
 };
-use crate::model::{Board, Config, Limits, Rule};
+use crate::model::{Board, Rule};
 use crate::solver::Solver;
 
 type Span = RangeInclusive<u64>;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::output::Output;
+use crate::batch::merge::Shards;
 use crate::batch::{Failure, Input, Meta, guard_inputs, is_plain_output, replace_file};
-use crate::export::merge::Shards;
 
 #[derive(clap::Args)]
 pub struct Args {

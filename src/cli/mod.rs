@@ -25,7 +25,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::batch::{Failure, Question};
+use crate::batch::Failure;
+use crate::solver::Question;
 
 /// Decides whether a grid with walls has a self-avoiding path from start to target of an exact
 /// length (HDU 1010), or under a repeating stride pattern (SCAU 17973).

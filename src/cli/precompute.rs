@@ -11,7 +11,7 @@ use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::{Failure, Input, Numbered, SuiteFeed, SuiteGauge};
 use crate::cache::{Cache, Precomputed};
-use crate::export::table::counted;
+use crate::report::table::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,7 +10,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use super::output::Output;
 use super::signals::Signals;
 use crate::batch::Failure;
-use crate::model::{Activity, Watch};
+use crate::budget::{Activity, Watch};
 use crate::solver::Solver;
 
 /// A run or a case shorter than this is not shown.

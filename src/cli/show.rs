@@ -7,10 +7,11 @@ use super::output::{self, Output};
 use super::{Status, messages};
 use crate::batch::pipeline::Feed;
 use crate::batch::{Failure, Input, Numbered, SuiteFeed, guard_inputs};
-use crate::export::figure::Figure;
-use crate::export::svg::Drawing;
-use crate::export::{terminal, text};
 use crate::model::Verdict;
+use crate::record::text;
+use crate::report::figure::Figure;
+use crate::report::svg::Drawing;
+use crate::report::terminal;
 use crate::solver::Solver;
 
 #[derive(clap::Args)]

@@ -6,12 +6,13 @@ use clap::ValueEnum;
 
 use super::Status;
 use super::output::Output;
-use crate::batch::{Failure, Input, Question, guard_inputs};
-use crate::export::columns::{self, Column};
-use crate::export::csv;
-use crate::export::record::Record;
-use crate::export::saved::SavedRecords;
-use crate::export::summary::{GroupBy, Summary};
+use crate::batch::{Failure, Input, guard_inputs};
+use crate::record::columns::{self, Column};
+use crate::record::csv;
+use crate::record::fields::Record;
+use crate::record::saved::SavedRecords;
+use crate::report::summary::{GroupBy, Summary};
+use crate::solver::Question;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Kind {
@@ -123,7 +124,7 @@ fn write_parquet(
     mut records: impl Iterator<Item = Result<(Record, usize), Failure>>,
 ) -> Result<(), Failure> {
     let failed = |error| Failure::from(format!("cannot write {}: {error}", path.display()));
-    let mut writer = crate::export::parquet::ParquetWriter::new(crate::batch::create_output(path)?, columns)
+    let mut writer = crate::record::parquet::ParquetWriter::new(crate::batch::create_output(path)?, columns)
         .map_err(failed)?;
     let converted = records
         .try_for_each(|record| record.and_then(|(record, bytes)| writer.add(record, bytes).map_err(failed)));

@@ -8,11 +8,11 @@ use super::output::{self, Output};
 use super::signals::Signals;
 use super::{Status, flags, messages};
 use crate::batch::{Failure, Input, beside, guard_inputs};
-use crate::export::figure::printable;
 use crate::format::write_suite;
 use crate::lab::Judge;
 use crate::lab::stress::{Counterexample, Fault, Program, Stress};
 use crate::model::Outcome;
+use crate::report::figure::printable;
 
 /// Lines of the program's own output that are shown.
 const SHOWN_LINES: usize = 12;

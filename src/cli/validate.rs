@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::output::Output;
 use super::{Status, messages};
 use crate::batch::{Failure, Input};
-use crate::export::table::counted;
 use crate::lab::{Judge, validate};
+use crate::report::table::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,7 +10,7 @@ use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::verify::{ClaimFeed, Finding, judge};
 use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge};
-use crate::export::table::counted;
+use crate::report::table::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,3 +5,8 @@ pub mod frontier;
 pub mod quick;
 pub mod relax;
 pub mod search;
+mod stats;
+
+pub(crate) use search::config::Techniques;
+pub use search::config::{Config, Technique};
+pub use stats::{MemoStats, Stats};

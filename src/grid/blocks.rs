@@ -3,7 +3,8 @@
 //! Imagine an edge between the ends. It closes each such path into a cycle, so those cells are the
 //! biconnected block of that edge. This is Tarjan's search, with its stack on the heap.
 
-use crate::model::{Direction, Meter, Stop};
+use crate::budget::{Meter, Stop};
+use crate::model::Direction;
 
 #[derive(Clone, Copy)]
 struct Visit {

@@ -13,7 +13,8 @@
 use super::chain::Chain;
 use super::field::{each_way, way, way_count};
 use super::matching::Matching;
-use crate::model::{Direction, Lease, Meter, Stop};
+use crate::budget::{Lease, Meter, Stop};
+use crate::model::Direction;
 
 pub struct Bound {
     prices: Vec<u8>,

@@ -3,7 +3,7 @@
 
 use super::blocks::BlockFinder;
 use super::field::{Field, Route, UNREACHED, Ways, way};
-use crate::model::{Lease, Meter, Stop};
+use crate::budget::{Lease, Meter, Stop};
 
 pub struct Chain {
     /// The board without the cells that no path can use.

@@ -6,7 +6,8 @@
 use std::collections::VecDeque;
 
 use super::{Bits, CellSet, Shape, flood};
-use crate::model::{Direction, Meter, Stop};
+use crate::budget::{Meter, Stop};
+use crate::model::Direction;
 
 const UNREACHED: u32 = u32::MAX;
 

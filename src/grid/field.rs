@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::model::{Board, Cell, Direction, Lease, Meter, Path, Stop};
+use crate::budget::{Lease, Meter, Stop};
+use crate::model::{Board, Cell, Direction, Path};
 
 /// A set of directions: bit *d* stands for direction *d*.
 pub type Ways = u8;

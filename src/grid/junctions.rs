@@ -4,7 +4,8 @@
 use super::bound::Costs;
 use super::chain::Chain;
 use super::field::{Route, Ways, each_way, first_way, way, way_count};
-use crate::model::{Direction, Lease, Meter, Stop};
+use crate::budget::{Lease, Meter, Stop};
+use crate::model::Direction;
 
 const NO_CORRIDOR: u32 = u32::MAX;
 

@@ -4,7 +4,8 @@
 
 use super::chain::Chain;
 use super::field::{Ways, each_way, way_count};
-use crate::model::{Direction, Lease, Meter, Stop};
+use crate::budget::{Lease, Meter, Stop};
+use crate::model::Direction;
 
 const UNSEEN: u8 = 0;
 const ROOT: u8 = 1;

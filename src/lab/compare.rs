@@ -7,7 +7,9 @@ use hdrhistogram::Histogram;
 
 use super::random::Random;
 use crate::batch::Numbered;
-use crate::model::{Config, Limits, Outcome, Stats, Technique, Techniques, Verdict};
+use crate::budget::Limits;
+use crate::engine::{Config, Stats, Technique, Techniques};
+use crate::model::{Outcome, Verdict};
 use crate::solver::Solver;
 
 /// The most cases kept for a scatter plot.

@@ -5,7 +5,8 @@ use std::fmt;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{Path, Technique};
+use super::Path;
+use crate::budget::Stop;
 
 /// Whether a path exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -100,19 +101,13 @@ impl Reason {
     }
 }
 
-impl From<Technique> for Reason {
-    /// The reason when `technique` cuts the root.
-    fn from(technique: Technique) -> Reason {
-        match technique {
-            Technique::Parity => Reason::Parity,
-            Technique::Cells => Reason::Cells,
-            Technique::Manhattan => Reason::Manhattan,
-            Technique::Distance => Reason::Distance,
-            Technique::Reach => Reason::Reach,
-            Technique::Color => Reason::Color,
-            Technique::Deadend => Reason::Deadend,
-            Technique::Blocks => Reason::Blocks,
-            Technique::Memo | Technique::Region | Technique::Order => Reason::Exhausted,
+impl From<Stop> for Reason {
+    fn from(stop: Stop) -> Reason {
+        match stop {
+            Stop::Turn | Stop::Nodes => Reason::NodeLimit,
+            Stop::Time => Reason::TimeLimit,
+            Stop::Memory => Reason::MemoryLimit,
+            Stop::Interrupted => Reason::Interrupted,
         }
     }
 }

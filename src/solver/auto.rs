@@ -8,8 +8,10 @@ use std::collections::BTreeSet;
 use num_bigint::BigUint;
 
 use super::{Engines, Progress};
+use crate::budget::{Meter, Stop};
 use crate::check::check_path;
-use crate::model::{Board, Direction, Meter, Outcome, Path, Reason, Rule, Stop, Techniques};
+use crate::engine::Techniques;
+use crate::model::{Board, Direction, Outcome, Path, Reason, Rule};
 
 /// Each first step, with the board of what follows it. `None` where that step is the whole path.
 fn first_steps(board: &Board) -> impl Iterator<Item = (Direction, Option<Board>)> + '_ {

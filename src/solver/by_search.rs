@@ -3,8 +3,10 @@
 use num_bigint::BigUint;
 
 use super::{Engines, Progress};
+use crate::budget::{Meter, Stop};
+use crate::engine::Techniques;
 use crate::engine::search::{Found, Goal, Query};
-use crate::model::{Board, Meter, Reason, Rule, Stop, Techniques};
+use crate::model::{Board, Reason, Rule};
 
 impl Engines {
     pub(super) fn longest_by_search(

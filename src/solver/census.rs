@@ -5,12 +5,14 @@ use num_bigint::BigUint;
 
 use super::unit::{Reduced, refute_by_shortest, survey};
 use super::{Engines, Progress};
+use crate::budget::{Meter, Stop};
+use crate::engine::Techniques;
 use crate::engine::construct::pushes_in;
 use crate::engine::frontier::Plan;
 use crate::engine::frontier::dense::Strip;
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
-use crate::model::{Board, Meter, Path, Reason, Rule, Stop, Techniques};
+use crate::model::{Board, Path, Reason, Rule};
 
 /// States for each cell up to which one sweep finds all lengths sooner than building them does.
 const CHEAP_SWEEP: f64 = 200.0;

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::{Progress, Solver, misfit};
+use crate::budget::Watch;
 use crate::engine::construct::pushes_in;
 use crate::engine::quick::Settled;
 use crate::engine::search::{Found, Query};
+use crate::engine::{Config, Techniques};
 use crate::grid::distance::DistanceMap;
-use crate::model::{Board, Config, Outcome, Path, Reason, Rule, Techniques, Verdict, Watch};
+use crate::model::{Board, Outcome, Path, Reason, Rule, Verdict};
 
 /// Nodes of search for a second path, before all paths are counted.
 const SECOND_PATH_NODES: u64 = 20_000;

@@ -6,6 +6,8 @@ mod census;
 #[cfg(feature = "cli")]
 mod for_tools;
 mod progress;
+#[cfg(feature = "cli")]
+mod question;
 mod small;
 mod strided;
 mod unit;
@@ -13,13 +15,14 @@ mod unit;
 use num_bigint::BigUint;
 
 use self::progress::Progress;
+#[cfg(feature = "cli")]
+pub use self::question::{Answer, Question};
+use crate::budget::{Limits, MemoryPool, Meter, Stop};
 use crate::check::check_path;
 use crate::engine::quick::Walker;
 use crate::engine::search::{Found, Query, Searcher};
-use crate::model::{
-    Board, Config, Count, Lengths, Limits, Longest, MemoryPool, Meter, Outcome, Reason, Rule, Stats, Stop,
-    Techniques,
-};
+use crate::engine::{Config, Stats, Techniques};
+use crate::model::{Board, Count, Lengths, Longest, Outcome, Reason, Rule};
 
 /// Answers questions about boards, one at a time. Reuse it: it keeps its tables between cases.
 ///

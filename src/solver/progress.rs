@@ -1,6 +1,7 @@
 //! The two ends that close in on the longest length.
 
-use crate::model::{Board, Meter, Outcome, Path, Rule, Stop};
+use crate::budget::{Meter, Stop};
+use crate::model::{Board, Outcome, Path, Rule};
 
 /// The best path so far, and a length that no path exceeds. Both outlive a limit.
 pub struct Progress {

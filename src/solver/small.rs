@@ -1,9 +1,11 @@
 //! The first stages of `auto`, for boards of up to 64 cells: the root, then a brief search.
 
 use super::{Engines, Solver};
+use crate::budget::{Meter, Stop};
 use crate::engine::quick::{self, Settled};
 use crate::engine::search::Query;
-use crate::model::{Board, Meter, Outcome, Reason, Rule, Stop, Technique, Techniques};
+use crate::engine::{Technique, Techniques};
+use crate::model::{Board, Outcome, Reason, Rule};
 
 /// About what the next stage costs to set up, in nodes.
 const BRIEF_NODES: u64 = 120;

@@ -5,10 +5,12 @@
 
 use super::unit::{Reduced, survey};
 use super::{Engines, Progress};
+use crate::budget::{Meter, Stop};
 use crate::engine::relax::{Relaxation, Relaxed};
 use crate::engine::search::Query;
+use crate::engine::{Technique, Techniques};
 use crate::grid::chain::Chain;
-use crate::model::{Board, Meter, Outcome, Reason, Rule, Stop, Technique, Techniques};
+use crate::model::{Board, Outcome, Reason, Rule};
 
 /// The techniques whose cost for a node does not grow with the board.
 const CONSTANT_TIME: Techniques = Techniques::TEXTBOOK.with(Technique::Distance).with(Technique::Order);

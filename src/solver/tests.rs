@@ -2,7 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::check::reference::paths_by_length;
-use crate::model::{Technique, Verdict};
+use crate::engine::Technique;
+use crate::model::Verdict;
 use crate::testing;
 
 /// `auto`, the presets, each technique alone, each left out, and any set at all.

@@ -6,6 +6,8 @@
 use fastrand::Rng;
 
 use super::{Engines, Progress};
+use crate::budget::{Meter, Stop};
+use crate::engine::Techniques;
 use crate::engine::construct::{Detours, long_route};
 use crate::engine::frontier::{Plan, Swept, Wanted};
 use crate::engine::search::Query;
@@ -13,7 +15,7 @@ use crate::grid::bound::{Bound, Costs};
 use crate::grid::chain::Chain;
 use crate::grid::field::{Field, Route};
 use crate::grid::matching::Matching;
-use crate::model::{Board, Meter, Outcome, Reason, Rule, Stop, Techniques};
+use crate::model::{Board, Outcome, Reason, Rule};
 
 const SEED: u64 = 1010;
 /// A frontier of more corridors than this is seldom swept to the end.

@@ -6,12 +6,13 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Args;
-use crate::batch::{Failure, Input, Meta, Question, fingerprint, guard_inputs, is_plain_output};
+use crate::batch::resume::Journal;
+use crate::batch::{Failure, Input, Meta, fingerprint, guard_inputs, is_plain_output};
 use crate::cache::admin;
 use crate::cli::flags;
 use crate::cli::output::Output;
-use crate::export::Form;
-use crate::export::resume::Journal;
+use crate::record::Form;
+use crate::solver::Question;
 
 /// A suite up to this size can still be fingerprinted in the moment after a signal.
 const QUICK_TO_READ: u64 = 256 << 20;

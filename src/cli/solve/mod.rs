@@ -19,10 +19,12 @@ use super::progress::Progress;
 use super::signals::Signals;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Ending, Run, Sink};
-use crate::batch::{Failure, Input, Question, SuiteFeed, SuiteGauge, Totals};
+use crate::batch::run_stats;
+use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge, Totals};
 use crate::cache::Cache;
-use crate::export::{Form, run_stats};
 use crate::model::Verdict;
+use crate::record::Form;
+use crate::solver::Question;
 
 /// A run with no files to keep catches signals only after this long: that takes a thread, which a
 /// run of a few milliseconds would notice.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::batch::pipeline::{Outlet, Piece, Worker};
-use crate::batch::{Answered, Numbered, Question, Totals};
+use crate::batch::{Answered, Numbered, Totals};
 use crate::cache::Cache;
-use crate::export::{Form, text};
 use crate::format::Case;
 use crate::model::Reason;
-use crate::solver::Solver;
+use crate::record::{Form, text};
+use crate::solver::{Question, Solver};
 
 /// The results of consecutive cases.
 #[derive(Default)]

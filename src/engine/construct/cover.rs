@@ -4,11 +4,11 @@ use fastrand::Rng;
 
 use super::random_way;
 use super::worm::{Effort, Worm};
+use crate::budget::{Meter, Stop};
 use crate::grid::chain::Chain;
 use crate::grid::field::{Route, UNREACHED, each_way, way, way_count};
 use crate::grid::matching::Matching;
 use crate::model::Direction::{self, Down, Right};
-use crate::model::{Meter, Stop};
 
 /// Rounds of merging before the cycles that are left are given up.
 const ROUNDS: u32 = 40;

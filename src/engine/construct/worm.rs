@@ -6,9 +6,10 @@
 
 use std::collections::VecDeque;
 
+use crate::budget::{Lease, Meter, Stop};
 use crate::grid::chain::Chain;
 use crate::grid::field::{Field, Ways, each_way, way, way_count};
-use crate::model::{Direction, Lease, Meter, Stop};
+use crate::model::Direction;
 
 /// How far a worm may go.
 #[derive(Clone, Copy)]

@@ -8,8 +8,9 @@ use num_bigint::BigUint;
 
 use super::tally::add_limbs;
 use super::{from_limbs, limbs_for_count};
+use crate::budget::{Lease, Meter, Stop};
 use crate::grid::chain::Chain;
-use crate::model::{Cell, Lease, Meter, Stop};
+use crate::model::Cell;
 
 /// Wider boards have more states than a `u32` can rank.
 const MAX_WIDTH: usize = 22;

@@ -2,7 +2,8 @@
 
 use super::state::State;
 use super::tally::Tally;
-use crate::model::{Lease, Meter, Stop, hash};
+use crate::budget::{Lease, Meter, Stop};
+use crate::model::hash;
 
 /// A state, the least cost of its partial paths, and their value.
 #[derive(Clone, Copy)]

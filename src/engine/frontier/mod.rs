@@ -19,11 +19,11 @@ use self::state::{Exit, State, Step};
 use self::sweep::{Scope, Sweep};
 use self::tally::{Counts, FewCosts, ManyCosts, Tally, has_cost};
 pub use self::trace::Wanted;
+use crate::budget::{Lease, Meter, Stop};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
 use crate::grid::field::{Route, way_count};
 use crate::grid::junctions::JunctionGraph;
-use crate::model::{Lease, Meter, Stop};
 
 /// The words in a state of the widest frontier.
 const WIDE: usize = 6;

@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::budget::{Meter, Stop};
 use crate::grid::junctions::JunctionGraph;
-use crate::model::{Meter, Stop};
 
 /// How many times more states a frontier has for each further corridor that it cuts.
 const GROWTH: f64 = 2.4;

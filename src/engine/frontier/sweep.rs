@@ -3,7 +3,7 @@
 use super::layer::{Index, Layer, Row};
 use super::state::{State, Step, Successors};
 use super::tally::Tally;
-use crate::model::{Meter, Stop};
+use crate::budget::{Meter, Stop};
 
 /// Rows handled between two checks of the budget and of the room in the tables.
 const CHUNK: usize = 512;

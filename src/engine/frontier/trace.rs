@@ -4,7 +4,7 @@ use super::layer::{Layer, Row};
 use super::state::{State, Step, Successors};
 use super::sweep::{Scope, Sweep};
 use super::tally::{Tally, has_cost};
-use crate::model::{Meter, Stop};
+use crate::budget::{Meter, Stop};
 
 /// The most that the saved layers may take, whatever the memory limit.
 const HISTORY_BYTES: usize = 256 << 20;

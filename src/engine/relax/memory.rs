@@ -2,8 +2,8 @@
 
 use fxhash::FxHashMap;
 
+use crate::budget::{Lease, Meter, Stop};
 use crate::grid::{CellSet, Growable};
-use crate::model::{Lease, Meter, Stop};
 
 /// A walk's memory is one bit for each cell on a list.
 const LONGEST_LIST: usize = u64::BITS as usize;

@@ -11,9 +11,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use self::memory::Lists;
+use crate::budget::{Lease, Meter, Stop};
 use crate::grid::distance::DistanceMap;
 use crate::grid::{CellSet, Growable, Shape};
-use crate::model::{Board, Direction, Lease, Meter, Path, Rule, Stop};
+use crate::model::{Board, Direction, Path, Rule};
 
 /// The walk need not be the shortest, and leaning toward the target finds one far sooner.
 const GREED: u64 = 2;

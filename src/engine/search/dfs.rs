@@ -6,10 +6,12 @@ use super::prune::{blocks, cells, color, distance, manhattan, parity};
 use super::sets::SearchSet;
 use super::state::{Node, Terrain};
 use super::{Found, Goal, Query};
+use crate::budget::{Lease, Meter, Stop};
+use crate::engine::{Stats, Technique, Techniques};
 use crate::grid::Shape;
 use crate::grid::blocks::BlockFinder;
 use crate::grid::distance::DistanceMap;
-use crate::model::{Direction, Lease, Meter, Path, Rule, Stats, Stop, Technique, Techniques};
+use crate::model::{Direction, Path, Rule};
 
 /// A node whose moves are being tried.
 #[derive(Clone, Copy)]

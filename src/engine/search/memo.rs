@@ -5,7 +5,8 @@
 //! different lengths share a key: an entry is therefore a bit set of the lengths left that failed.
 
 use super::state::Node;
-use crate::model::{Lease, Meter, hash};
+use crate::budget::{Lease, Meter};
+use crate::model::hash;
 
 /// An entry is a tag, the failed lengths, and then the words of the cell set.
 const HEAD: usize = 2;

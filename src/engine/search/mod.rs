@@ -1,5 +1,6 @@
 //! The depth-first search, with a failure memo and switchable techniques.
 
+pub mod config;
 mod dfs;
 mod memo;
 mod order;
@@ -9,8 +10,10 @@ mod state;
 
 use self::dfs::{Search, Workspace};
 use self::memo::Memo;
+use crate::budget::{Meter, Stop};
+use crate::engine::{Stats, Technique, Techniques};
 use crate::grid::{Bits, Growable, Shape, Word};
-use crate::model::{Board, Meter, Path, Rule, Stats, Stop, Technique, Techniques};
+use crate::model::{Board, Path, Rule};
 
 /// The lengths that a search looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,10 +4,11 @@
 use super::Query;
 use super::prune::{deadend, reach};
 use super::state::{Node, Terrain};
+use crate::budget::{Meter, Stop};
+use crate::engine::Technique;
 use crate::grid::blocks::BlockFinder;
 use crate::grid::distance::DistanceMap;
 use crate::grid::{Bits, CellSet, Growable, Shape};
-use crate::model::{Meter, Stop, Technique};
 
 pub trait SearchSet: CellSet + Default {
     /// What a frame keeps of its usable cells. A copy of a large set in each frame would take

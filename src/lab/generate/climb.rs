@@ -2,9 +2,11 @@
 
 use super::{Generator, Lengths};
 use crate::batch::Failure;
+use crate::budget::Limits;
+use crate::engine::Config;
 use crate::format::Case;
 use crate::lab::random::Random;
-use crate::model::{Board, Cell, Config, Limits, Verdict};
+use crate::model::{Board, Cell, Verdict};
 use crate::solver::Solver;
 
 #[derive(Clone, Copy, Debug)]

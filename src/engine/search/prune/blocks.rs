@@ -2,10 +2,10 @@
 //!
 //! Sound because any other cell lies behind a cut cell, which a path could not pass twice.
 
+use crate::budget::{Meter, Stop};
 use crate::engine::search::state::{Node, Terrain};
 use crate::grid::CellSet;
 use crate::grid::blocks::BlockFinder;
-use crate::model::{Meter, Stop};
 
 /// Narrows `usable`. False if the position and the target are not joined.
 #[inline]

@@ -3,10 +3,11 @@
 //!
 //! Sound because the rest of any path is a walk over the free cells.
 
+use crate::budget::{Meter, Stop};
 use crate::engine::search::state::{Node, Terrain};
 use crate::grid::distance::DistanceMap;
 use crate::grid::{Bits, CellSet, flood};
-use crate::model::{Direction, Meter, Stop};
+use crate::model::Direction;
 
 /// The cells of `free` that stay usable. The target is among them only if it is reached.
 #[inline(always)]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Error;
+use crate::model::{Error, Reason};
 
 /// One way in which the depth-first search saves work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +63,23 @@ impl Technique {
 impl fmt::Display for Technique {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl From<Technique> for Reason {
+    /// The reason when `technique` cuts the root.
+    fn from(technique: Technique) -> Reason {
+        match technique {
+            Technique::Parity => Reason::Parity,
+            Technique::Cells => Reason::Cells,
+            Technique::Manhattan => Reason::Manhattan,
+            Technique::Distance => Reason::Distance,
+            Technique::Reach => Reason::Reach,
+            Technique::Color => Reason::Color,
+            Technique::Deadend => Reason::Deadend,
+            Technique::Blocks => Reason::Blocks,
+            Technique::Memo | Technique::Region | Technique::Order => Reason::Exhausted,
+        }
     }
 }
 

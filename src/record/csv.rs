@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::columns::{Column, Values};
-use super::record::Record;
+use super::fields::Record;
 use super::text::spaced;
 
 pub fn header<'a>(columns: impl Iterator<Item = &'a Column>) -> Vec<u8> {

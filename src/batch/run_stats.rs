@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::record::{Memo, Work};
-use crate::batch::Totals;
-use crate::model::{Reason, Stats, Verdict};
+use super::Totals;
+use crate::engine::Stats;
+use crate::model::{Reason, Verdict};
+use crate::record::fields::{Memo, Work};
 
 /// The `stats` object of a record, summed, with the memo's figures by depth.
 fn summed(totals: &Totals) -> Value {

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::record::Record;
+use super::fields::Record;
 use crate::batch::{Failure, Input};
 use crate::format::{Line, json_error};
 

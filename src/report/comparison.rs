@@ -3,9 +3,11 @@
 use serde_json::{Value, json};
 
 use super::table::{Table, amount, percent, rounded, time};
-use super::{csv, json_line, run_stats};
+use crate::batch::run_stats;
+use crate::budget::Limits;
+use crate::engine::Technique;
 use crate::lab::compare::{Comparison, SPLITS, Score};
-use crate::model::{Limits, Technique};
+use crate::record::{csv, json_line};
 
 pub fn describe_limits(limits: Limits) -> String {
     let nodes = limits.nodes.map(|nodes| format!("node limit {nodes}"));

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::batch::{Answer, Answered, Question};
-use crate::model::{MemoStats, Reason, Stats, Verdict};
+use crate::batch::Answered;
+use crate::engine::{MemoStats, Stats};
+use crate::model::{Reason, Verdict};
+use crate::solver::{Answer, Question};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Record {

@@ -1,8 +1,9 @@
 //! What each technique was worth in a comparison, as ratios and in words.
 
 use super::table::{amount, percent, rounded};
+use crate::engine::{Config, Technique};
 use crate::lab::compare::{Comparison, FULL, Score, TEXTBOOK, added, left_out};
-use crate::model::{Config, Technique, Verdict};
+use crate::model::Verdict;
 
 /// How many times more nodes and time one configuration took than another, over all cases.
 pub struct Effect {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use super::{Lease, Limits, MemoryPool, Reason};
+use super::{Lease, Limits, MemoryPool};
 
 /// Steps of work between two looks at the clock: some tens of microseconds.
 const STEPS_PER_POLL: usize = 2048;
@@ -18,17 +18,6 @@ pub(crate) enum Stop {
     Time,
     Memory,
     Interrupted,
-}
-
-impl From<Stop> for Reason {
-    fn from(stop: Stop) -> Reason {
-        match stop {
-            Stop::Turn | Stop::Nodes => Reason::NodeLimit,
-            Stop::Time => Reason::TimeLimit,
-            Stop::Memory => Reason::MemoryLimit,
-            Stop::Interrupted => Reason::Interrupted,
-        }
-    }
 }
 
 /// What a solver is doing, for a progress display.

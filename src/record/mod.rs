@@ -1,27 +1,16 @@
-//! One file for each kind of output.
+//! One result as text, JSON Lines, CSV or Parquet, written and read back.
 
 pub mod columns;
-pub mod comparison;
 pub mod csv;
-pub mod effects;
-pub mod figure;
-pub mod html;
-pub mod merge;
+pub mod fields;
 #[cfg(feature = "parquet")]
 pub mod parquet;
-pub mod plots;
-pub mod record;
-pub mod resume;
-pub mod run_stats;
 pub mod saved;
-pub mod summary;
-pub mod svg;
-pub mod table;
-pub mod terminal;
 pub mod text;
 
-use self::record::Record;
-use crate::batch::{Answered, Question};
+use self::fields::Record;
+use crate::batch::Answered;
+use crate::solver::Question;
 
 /// The forms that results take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! Results as text: one line a case, in the judges' own words.
 
-use crate::batch::{Answer, Answered};
+use crate::batch::Answered;
 use crate::format::Format;
 use crate::model::{Count, Lengths, Longest, Verdict};
+use crate::solver::Answer;
 
 #[inline]
 pub fn write(answered: &Answered, with_path: bool, out: &mut Vec<u8>) {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Form;
-use super::record::Record;
-use crate::batch::{Failure, Meta, Question, Seal};
+use super::{Failure, Meta, Seal};
 use crate::model::Verdict;
+use crate::record::Form;
+use crate::record::fields::Record;
+use crate::solver::Question;
 
 /// An open result file, locked against other runs, with its end at a whole record.
 pub struct Journal {
@@ -159,8 +160,8 @@ impl Form {
                     .into_records()
                     .next()?
                     .ok()?;
-                let column =
-                    super::columns::of(Question::Solve, false).position(|column| column.name == "verdict")?;
+                let column = crate::record::columns::of(Question::Solve, false)
+                    .position(|column| column.name == "verdict")?;
                 Verdict::named(fields.get(column)?).filter(|_| fields[0].parse() == Ok(number))
             }
             Form::Text { .. } => match str::from_utf8(record).ok()?.split_whitespace().next()? {

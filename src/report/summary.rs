@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use hdrhistogram::Histogram;
 use serde_json::{Value, json};
 
-use super::record::Record;
 use super::table::{Table, amount, percent, time};
-use super::{csv, json_line};
 use crate::lab::compare::{histogram, record};
+use crate::record::fields::Record;
+use crate::record::{csv, json_line};
 
 const PERCENTILES: [(&str, f64); 4] = [("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
 

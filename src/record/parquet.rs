@@ -11,7 +11,7 @@ use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::parser::parse_message_type;
 
 use super::columns::{Column, Values};
-use super::record::Record;
+use super::fields::Record;
 
 /// A group of rows is written once its records take about this much memory.
 const GROUP_BYTES: usize = 16 << 20;

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::record::Record;
+use super::fields::Record;
 use super::text::spaced;
-use crate::batch::Question;
-use crate::model::Technique;
+use crate::engine::Technique;
+use crate::solver::Question;
 
 type Get<T> = Box<dyn Fn(&Record) -> Option<T> + Send + Sync>;
 

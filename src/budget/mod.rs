@@ -1,0 +1,12 @@
+//! What a solver may spend, and what it has spent.
+
+mod limits;
+mod memory;
+mod meter;
+
+pub use limits::Limits;
+
+pub(crate) use memory::{Lease, MemoryPool};
+#[cfg(feature = "cli")]
+pub(crate) use meter::{Activity, Watch};
+pub(crate) use meter::{Meter, Stop};
