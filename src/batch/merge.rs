@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::saved::SavedRecords;
 use super::{Failure, Input, Meta, Seal};
 use crate::model::Verdict;
-use crate::record::saved::SavedRecords;
 
 /// Missing shards that a message lists.
 const MOST_NAMED: usize = 20;

@@ -5,17 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::pipeline::Feed;
-use super::{Failure, Input, Shard};
-use crate::format::{Case, ReadOptions, Reader};
+use super::{Failure, Input, Numbered, Shard};
+use crate::format::{ReadOptions, Reader};
 
 /// A batch this size stays in the processor's cache, and is worth waking the writer for.
 const MOST_IN_BATCH: usize = 4096;
-
-/// A case, with its number from 1 across the whole input.
-pub struct Numbered {
-    pub number: u64,
-    pub case: Case,
-}
 
 /// How far the input has been read, for a progress bar.
 #[derive(Default)]

@@ -6,11 +6,11 @@ use clap::ValueEnum;
 
 use super::Status;
 use super::output::Output;
+use crate::batch::saved::SavedRecords;
 use crate::batch::{Failure, Input, guard_inputs};
 use crate::record::columns::{self, Column};
 use crate::record::csv;
 use crate::record::fields::Record;
-use crate::record::saved::SavedRecords;
 use crate::report::summary::{GroupBy, Summary};
 use crate::solver::Question;
 

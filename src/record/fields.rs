@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::batch::Answered;
+use super::Answered;
 use crate::engine::{MemoStats, Stats};
 use crate::model::{Reason, Verdict};
 use crate::solver::{Answer, Question};

@@ -1,15 +1,15 @@
 //! One result as text, JSON Lines, CSV or Parquet, written and read back.
 
+mod answered;
 pub mod columns;
 pub mod csv;
 pub mod fields;
 #[cfg(feature = "parquet")]
 pub mod parquet;
-pub mod saved;
 pub mod text;
 
+pub use self::answered::{Answered, Numbered};
 use self::fields::Record;
-use crate::batch::Answered;
 use crate::solver::Question;
 
 /// The forms that results take.

@@ -1,6 +1,6 @@
 //! Results as text: one line a case, in the judges' own words.
 
-use crate::batch::Answered;
+use super::Answered;
 use crate::format::Format;
 use crate::model::{Count, Lengths, Longest, Verdict};
 use crate::solver::Answer;

@@ -1,8 +1,14 @@
 //! A case with its answer.
 
-use super::Numbered;
 use crate::engine::Stats;
+use crate::format::Case;
 use crate::solver::{Answer, Question};
+
+/// A case, with its number from 1 across the whole input.
+pub struct Numbered {
+    pub number: u64,
+    pub case: Case,
+}
 
 /// Everything that a result says of one case.
 pub struct Answered<'a> {

@@ -2,9 +2,9 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::fields::Record;
-use crate::batch::{Failure, Input};
+use super::{Failure, Input};
 use crate::format::{Line, json_error};
+use crate::record::fields::Record;
 
 /// Longer than any record: all the lengths of the largest board take under 80 MiB.
 const LONGEST_LINE: u64 = 192 << 20;
