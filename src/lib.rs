@@ -17,11 +17,23 @@
 //! ```
 //!
 //! A yes carries a path, a no is a proof, and a case that reaches one of the [`Limits`] is
-//! unknown. [`Reader`] streams whole suites. The default `cli` feature only adds the binary: turn
-//! it off to leave out its dependencies.
+//! unknown. [`Reader`] streams whole suites.
+//!
+//! The library needs a 64-bit target. With `default-features = false` it is the solver and the
+//! readers alone, and each of these features adds a capability:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `batch` | Answering a stream of cases on several threads. |
+//! | `cache` | The cache on disk, with SQLite. |
+//! | `lab` | Generating suites and comparing configurations. It includes `batch`. |
+//! | `cli` | The binary, and all of the above. On by default. |
+//! | `parquet` | Parquet output in the binary. On by default. |
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Some crate-private items serve only the features further down. The full build finds the dead ones.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module imports only those above it.
 mod budget;
@@ -38,16 +50,16 @@ mod engine;
 
 mod solver;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "batch")]
 mod record;
 
-#[cfg(feature = "cli")]
-mod batch;
-
-#[cfg(feature = "cli")]
+#[cfg(feature = "cache")]
 mod cache;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "batch")]
+mod batch;
+
+#[cfg(feature = "lab")]
 mod lab;
 
 #[cfg(feature = "cli")]

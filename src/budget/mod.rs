@@ -7,6 +7,5 @@ mod meter;
 pub use limits::Limits;
 
 pub(crate) use memory::{Lease, MemoryPool};
-#[cfg(feature = "cli")]
 pub(crate) use meter::{Activity, Watch};
 pub(crate) use meter::{Meter, Stop};

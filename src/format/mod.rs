@@ -17,7 +17,7 @@ mod options;
 mod reader;
 mod source;
 mod text;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lab")]
 mod write;
 
 pub use alphabet::Alphabet;
@@ -26,9 +26,8 @@ pub use error::InputError;
 pub use options::ReadOptions;
 pub use reader::Reader;
 
-#[cfg(feature = "cli")]
 pub(crate) use jsonl::json_error;
 pub(crate) use line::Line;
 pub(crate) use source::Source;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lab")]
 pub(crate) use write::{write_case, write_suite};

@@ -72,7 +72,6 @@ impl<R: Read> Reader<R> {
     }
 
     /// Makes `case` the next one.
-    #[cfg(feature = "cli")]
     pub(crate) fn put_back(&mut self, case: Case) {
         self.parsed.cases.push_front(case);
     }

@@ -70,7 +70,6 @@ impl<R: Read> Source<R> {
     }
 
     /// The next line that is not blank, waiting for it if need be.
-    #[cfg(feature = "cli")]
     pub fn next_filled_line(&mut self) -> Result<Option<Line>, InputError> {
         loop {
             match self.buffered_line() {

@@ -24,7 +24,6 @@ impl DistanceMap {
     }
 
     /// The map over all the open cells of `board`.
-    #[cfg(feature = "cli")]
     pub fn of(board: &crate::model::Board, strides: &[u32], meter: &mut Meter) -> Result<DistanceMap, Stop> {
         let mut lease = meter.lease();
         lease.grow(board.cells() + DistanceMap::bytes(board.cells(), strides.len()))?;

@@ -10,7 +10,6 @@ pub mod flood;
 pub mod junctions;
 pub mod matching;
 mod shape;
-#[cfg(feature = "cli")]
 pub mod symmetry;
 
 pub use cell_set::{Bits, CellSet, Growable, Word};

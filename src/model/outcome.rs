@@ -26,7 +26,6 @@ impl Verdict {
     }
 
     /// The verdict with this name, in any letter case.
-    #[cfg(feature = "cli")]
     pub(crate) fn named(name: &str) -> Option<Verdict> {
         [Verdict::Yes, Verdict::No, Verdict::Unknown]
             .into_iter()

@@ -3,10 +3,8 @@
 mod auto;
 mod by_search;
 mod census;
-#[cfg(feature = "cli")]
 mod for_tools;
 mod progress;
-#[cfg(feature = "cli")]
 mod question;
 mod small;
 mod strided;
@@ -15,7 +13,6 @@ mod unit;
 use num_bigint::BigUint;
 
 use self::progress::Progress;
-#[cfg(feature = "cli")]
 pub use self::question::{Answer, Question};
 use crate::budget::{Limits, MemoryPool, Meter, Stop};
 use crate::check::check_path;

@@ -10,7 +10,6 @@ mod worm;
 pub use cover::long_route;
 pub use detour::Detours;
 pub use pushes::pushes_in;
-#[cfg(feature = "cli")]
 pub use pushes::without_pushes;
 
 use fastrand::Rng;

@@ -39,7 +39,6 @@ impl Settled {
         Settled { steps: 0, length: 0, reason, splits: 0 }
     }
 
-    #[cfg(feature = "cli")]
     #[inline(always)]
     pub fn verdict(self) -> crate::model::Verdict {
         use crate::model::Verdict::{No, Yes};

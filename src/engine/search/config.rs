@@ -40,7 +40,6 @@ impl Technique {
     };
 
     /// Those that cut nodes themselves. `region` and `order` only help the others to.
-    #[cfg(feature = "cli")]
     pub(crate) const CUTTING: &[Technique] = Technique::ALL.split_at(9).0;
 
     pub(crate) fn name(self) -> &'static str {
@@ -150,7 +149,6 @@ pub struct Config(Option<Techniques>);
 
 impl Config {
     /// The search alone.
-    #[cfg(feature = "cli")]
     pub(crate) const fn search(techniques: Techniques) -> Config {
         Config(Some(techniques))
     }
