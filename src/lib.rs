@@ -83,7 +83,7 @@ struct Readme;
 pub use budget::Limits;
 pub use check::{Violation, check_path};
 pub use engine::{Config, MemoStats, Stats, Technique};
-pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader};
+pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting};
 pub use model::{
     Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,
 };

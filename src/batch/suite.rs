@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::pipeline::Feed;
 use super::{Failure, Input, Numbered, Shard};
-use crate::format::{ReadOptions, Reader};
+use crate::format::{ReadOptions, Reader, Remark};
 
 /// A batch this size stays in the processor's cache, and is worth waking the writer for.
 const MOST_IN_BATCH: usize = 4096;
@@ -54,11 +54,11 @@ pub struct SuiteFeed {
     next_wanted: u64,
     step: u64,
     gauge: Arc<SuiteGauge>,
-    on_notice: fn(&str),
+    on_notice: fn(&str, &Remark),
 }
 
 impl SuiteFeed {
-    pub fn new(inputs: Vec<Input>, options: ReadOptions, on_notice: fn(&str)) -> SuiteFeed {
+    pub fn new(inputs: Vec<Input>, options: ReadOptions, on_notice: fn(&str, &Remark)) -> SuiteFeed {
         let gauge = Arc::new(SuiteGauge {
             total_bytes: inputs.iter().map(Input::size).sum(),
             ..SuiteGauge::default()
@@ -93,6 +93,7 @@ impl SuiteFeed {
             let Some((name, reader)) = &mut self.current else {
                 let Some(input) = self.inputs.next() else { break };
                 let counted = Counted { input: input.open()?, gauge: self.gauge.clone() };
+                self.options.folder = std::path::Path::new(&input.name()).parent().map(Into::into);
                 self.current = Some((input.name(), Reader::new(counted, self.options.clone())));
                 continue;
             };
@@ -109,8 +110,9 @@ impl SuiteFeed {
                     take(Numbered { number: self.cases_read, case })
                 },
             );
-            reader.take_notices().iter().for_each(|notice| (self.on_notice)(&format!("{name}: {notice}")));
+            reader.take_remarks().iter().for_each(|notice| (self.on_notice)(name, notice));
             if first.transpose().map_err(|error| Failure::Input(name.clone(), error))?.is_none() {
+                self.options = reader.options().clone();
                 self.current = None;
             }
         }

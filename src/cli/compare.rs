@@ -168,7 +168,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     if let (Some(rows), Some(Some(columns))) = (&mut rows, &row_form) {
         rows.write(csv::header(columns.iter().copied()))?;
     }
-    let feed = SuiteFeed::new(inputs, args.read.options(true), messages::notice);
+    let feed = SuiteFeed::new(inputs, args.read.options(true), messages::remark);
     let solvers = vec![Solver::new(Config::default(), limits); args.budget.jobs.count()];
     let mut collector = Collector {
         comparison: compared,

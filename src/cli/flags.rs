@@ -12,7 +12,7 @@ use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::{Alphabet, Format, ReadOptions};
 use crate::model::{Cell, Rule};
-use crate::solver::Solver;
+use crate::solver::{CountOf, Question, Solver};
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Format] {
@@ -24,6 +24,13 @@ impl ValueEnum for Format {
     }
 }
 
+/// The value of `--length`.
+#[derive(Clone, Copy)]
+pub enum LengthFlag {
+    Exactly(u64),
+    Own,
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct ReadFlags {
@@ -33,9 +40,9 @@ pub struct ReadFlags {
     /// The stride pattern of every case, as in 1,2
     #[arg(long, value_name = "PATTERN", value_parser = strides)]
     pub strides: Option<Rule>,
-    /// The exact length of every case
-    #[arg(long, value_name = "T", value_parser = length, allow_negative_numbers = true)]
-    pub length: Option<u64>,
+    /// The exact length of every case, or `own` to make `count` use the one in the input
+    #[arg(long, value_name = "T", value_parser = length_flag, allow_negative_numbers = true)]
+    pub length: Option<LengthFlag>,
     /// Let a path step on the start once more
     #[arg(long)]
     pub revisit_start: bool,
@@ -53,15 +60,43 @@ pub struct ReadFlags {
 impl ReadFlags {
     /// With `needs_question`, a case with neither a length nor a pattern is an error.
     pub fn options(&self, needs_question: bool) -> ReadOptions {
-        let ReadFlags { format, length, revisit_start, start, target, .. } = *self;
+        let ReadFlags { format, revisit_start, start, target, .. } = *self;
+        let length = match self.length {
+            Some(LengthFlag::Exactly(length)) => Some(length),
+            Some(LengthFlag::Own) | None => None,
+        };
         let (pattern, symbols) = (self.strides.clone(), self.symbols.clone());
-        ReadOptions { format, pattern, length, revisit_start, start, target, symbols, needs_question }
+        ReadOptions {
+            format,
+            pattern,
+            length,
+            revisit_start,
+            start,
+            target,
+            symbols,
+            needs_question,
+            ..ReadOptions::default()
+        }
+    }
+
+    pub fn options_for(&self, question: Question) -> ReadOptions {
+        let ignores_length = question == Question::Count(CountOf::AllLengths);
+        ReadOptions { ignores_length, ..self.options(question == Question::Solve) }
+    }
+
+    /// The reader puts a number given with `--length` into every case's rule.
+    pub fn count_question(&self) -> Question {
+        Question::Count(if self.length.is_some() { CountOf::OwnLength } else { CountOf::AllLengths })
     }
 
     pub fn describe(&self, options: &mut Value) {
         options["format"] = json!(self.format.map(Format::name));
         options["strides"] = json!(self.strides.as_ref().map(Rule::strides));
-        options["length"] = json!(self.length);
+        options["length"] = match self.length {
+            Some(LengthFlag::Exactly(length)) => json!(length),
+            Some(LengthFlag::Own) => json!("own"),
+            None => Value::Null,
+        };
         options["revisit_start"] = json!(self.revisit_start);
         options["start"] = json!(self.start.map(|cell| cell.to_string()));
         options["target"] = json!(self.target.map(|cell| cell.to_string()));
@@ -180,6 +215,13 @@ pub fn strides(text: &str) -> Result<Rule, String> {
 pub fn length(text: &str) -> Result<u64, &'static str> {
     let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| text.parse().unwrap_or(u64::MAX)).ok_or("expected a whole number of 0 or more")
+}
+
+fn length_flag(text: &str) -> Result<LengthFlag, &'static str> {
+    if text.eq_ignore_ascii_case("own") {
+        return Ok(LengthFlag::Own);
+    }
+    length(text).map(LengthFlag::Exactly).map_err(|_| "expected a whole number of 0 or more, or `own`")
 }
 
 fn cell(text: &str) -> Result<Cell, &'static str> {

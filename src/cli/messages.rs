@@ -5,12 +5,13 @@ use std::io::Write;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::batch::Failure;
+use crate::format::{Remark, Setting};
 
 pub fn error(failure: &Failure) {
     let Failure::Input(name, error) = failure else { return say(Level::ERROR, &failure.to_string()) };
     let (text, fault) = error.excerpt();
     let at = text.char_indices().nth(fault).map_or(text.len(), |(at, _)| at);
-    let title = format!("{name}:{}:{}: {}", error.line(), error.column(), error.message());
+    let title = format!("{name}:{}:{}: {}", error.line(), error.column(), error.remark().worded(as_flag));
     let label = format!("line {}, column {}", error.line(), error.column());
     let marker = AnnotationKind::Primary.span(at..at).label(&label);
     show(
@@ -26,6 +27,27 @@ pub fn warning(message: &str) {
 
 pub fn notice(message: &str) {
     say(Level::NOTE, message);
+}
+
+/// A reader's notice on the input with this name.
+pub fn remark(name: &str, remark: &Remark) {
+    notice(&format!("{name}: {}", remark.worded(as_flag)));
+}
+
+fn as_flag(setting: Setting) -> String {
+    match setting {
+        Setting::Format(format) => format!("--format {format}"),
+        Setting::Pattern(strides) => {
+            format!("--strides {}", strides.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
+        }
+        Setting::Length => "--length T".into(),
+        Setting::OwnLength => "--length own".into(),
+        Setting::Start => "--start ROW,COL".into(),
+        Setting::Target => "--target ROW,COL".into(),
+        Setting::Symbols(example) if example.contains(['*', '|']) => format!("--symbols '{example}'"),
+        Setting::Symbols(example) => format!("--symbols {example}"),
+        Setting::Folder => "a scenario file in or above the map's folder".into(),
+    }
 }
 
 fn say(level: Level, message: &str) {

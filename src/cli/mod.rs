@@ -149,7 +149,7 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(Question::Solve, &args.rest, args.path),
         Command::Longest(args) => solve::run(Question::Longest, &args.rest, args.path),
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false),
-        Command::Count(args) => solve::run(Question::Count(args.read.length), &args, false),
+        Command::Count(args) => solve::run(args.read.count_question(), &args, false),
         Command::Show(args) => show::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Compare(args) => compare::run(&args),

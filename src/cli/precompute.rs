@@ -48,7 +48,7 @@ impl Sink<Results> for Counter {
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let folder = flags::cache_folder(&args.sharing.cache).ok_or(flags::NO_CACHE)?;
-    let feed = SuiteFeed::new(Input::all(&args.files)?, args.read.options(false), messages::notice)
+    let feed = SuiteFeed::new(Input::all(&args.files)?, args.read.options(false), messages::remark)
         .only(args.sharing.shard(), 0);
     let cache = Arc::new(Cache::open(folder, messages::warning));
     let solvers = args.solver.solvers();

@@ -72,7 +72,7 @@ fn figure(args: &Args, solver: &mut Solver, Numbered { number, case }: Numbered)
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs = Input::all(&args.files)?;
     guard_inputs(&inputs, &[args.svg.as_deref()])?;
-    let mut feed = SuiteFeed::new(inputs, args.read.options(false), messages::notice);
+    let mut feed = SuiteFeed::new(inputs, args.read.options(false), messages::remark);
     let mut solver = Solver::new(args.solver.config, args.solver.budget.limits());
     let (mut output, mut drawing) = (Output::stdout(), Drawing::default());
     let has_color = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;

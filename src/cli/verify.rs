@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     if matches!((&suite, &answers), (Input::Stdin, Input::Stdin)) {
         return Err("the suite and the answers cannot both be standard input".into());
     }
-    let suite = SuiteFeed::new(vec![suite], args.read.options(true), messages::notice);
+    let suite = SuiteFeed::new(vec![suite], args.read.options(true), messages::remark);
     let solvers = args.solver.solvers();
     let mut reporter = Reporter {
         tally: Tally::default(),

@@ -1,7 +1,7 @@
 //! A board that is being read, row by row.
 
 use super::alphabet::Legend;
-use super::{Case, Format, InputError, Line, ReadOptions};
+use super::{Case, Format, InputError, Line, ReadOptions, Remark, Setting};
 use crate::model::{Board, Cell, Role, Rule};
 
 /// A fault in a row: its offset in the row's text, and the message.
@@ -29,7 +29,7 @@ impl Draft {
     }
 
     /// An error that points at the case as a whole.
-    pub fn error(&self, message: impl Into<String>) -> InputError {
+    pub fn error(&self, message: impl Into<Remark>) -> InputError {
         self.origin.0.error(self.origin.1, message)
     }
 
@@ -99,8 +99,12 @@ impl Draft {
         let endpoint = |role: Role| {
             self.endpoints[role as usize].0.ok_or_else(|| {
                 let (name, symbols) = (role.name(), legend.name(role));
-                let mark = if symbols.is_empty() { symbols } else { format!("one {symbols}, or ") };
-                self.error(format!("this board has no {name}: expected {mark}--{name} ROW,COL"))
+                let mark = if symbols.is_empty() { symbols } else { format!(": expected one {symbols}") };
+                let setting = if role == Role::Start { Setting::Start } else { Setting::Target };
+                self.error(
+                    Remark::from(format!("this board has no {name}{mark}"))
+                        .with_remedy("to give its place", setting),
+                )
             })
         };
         let (start, target) = (endpoint(Role::Start)?, endpoint(Role::Target)?);

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Remark;
+
 /// Characters of a long line that are kept on each side of the fault.
 const CONTEXT: usize = 60;
 
@@ -11,6 +13,7 @@ pub struct InputError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
+    remark: Remark,
     message: String,
     line: usize,
     column: usize,
@@ -20,15 +23,21 @@ struct Details {
 }
 
 impl InputError {
-    pub(crate) fn new(message: String, line: usize, column: usize, text: &str) -> InputError {
+    pub(crate) fn new(remark: impl Into<Remark>, line: usize, column: usize, text: &str) -> InputError {
+        let remark = remark.into();
         let skipped = column.saturating_sub(2 * CONTEXT).min(column.saturating_sub(CONTEXT));
         let text = text.chars().skip(skipped).take(3 * CONTEXT).collect();
-        InputError(Box::new(Details { message, line, column, text, skipped }))
+        InputError(Box::new(Details { message: remark.to_string(), remark, line, column, text, skipped }))
     }
 
     /// What was found, and what was expected.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// The message with its remedies as data.
+    pub fn remark(&self) -> &Remark {
+        &self.0.remark
     }
 
     /// The line, from 1.
@@ -47,8 +56,13 @@ impl InputError {
         (&self.0.text, self.0.column - 1 - self.0.skipped)
     }
 
-    pub(crate) fn with_hint(mut self, hint: &str) -> InputError {
-        self.0.message = format!("{}; {hint}", self.0.message);
+    pub(crate) fn with_hint(self, hint: &str) -> InputError {
+        self.reworded(|remark| remark.with_hint(hint))
+    }
+
+    pub(super) fn reworded(mut self, change: impl FnOnce(Remark) -> Remark) -> InputError {
+        self.0.remark = change(self.0.remark);
+        self.0.message = self.0.remark.to_string();
         self
     }
 }

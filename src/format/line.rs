@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::InputError;
+use super::{InputError, Remark};
 
 /// The plain form of `symbol`, and how many times it stands there.
 fn plain(symbol: char) -> (char, usize) {
@@ -78,18 +78,18 @@ impl Line {
     }
 
     /// An error at `offset` in the plain form.
-    pub fn error(&self, offset: usize, message: impl Into<String>) -> InputError {
+    pub fn error(&self, offset: usize, message: impl Into<Remark>) -> InputError {
         let mut end = 0;
         let before = self.raw.chars().map(plain).take_while(|&(symbol, times)| {
             end += symbol.len_utf8() * times;
             end <= offset
         });
-        InputError::new(message.into(), self.number, before.count() + 1, &self.raw)
+        InputError::new(message, self.number, before.count() + 1, &self.raw)
     }
 
     /// An error at `offset` in the line as it was written.
-    pub fn raw_error(&self, offset: usize, message: impl Into<String>) -> InputError {
+    pub fn raw_error(&self, offset: usize, message: impl Into<Remark>) -> InputError {
         let column = self.raw.char_indices().take_while(|&(at, _)| at < offset).count() + 1;
-        InputError::new(message.into(), self.number, column, &self.raw)
+        InputError::new(message, self.number, column, &self.raw)
     }
 }

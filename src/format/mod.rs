@@ -15,6 +15,7 @@ mod line;
 mod map;
 mod options;
 mod reader;
+mod remark;
 mod source;
 mod text;
 #[cfg(feature = "lab")]
@@ -25,6 +26,7 @@ pub use case::{Case, Format};
 pub use error::InputError;
 pub use options::ReadOptions;
 pub use reader::Reader;
+pub use remark::{Remark, Setting};
 
 pub(crate) use jsonl::json_error;
 pub(crate) use line::Line;

@@ -1,5 +1,7 @@
 //! What a reader is told beside its input.
 
+use std::path::PathBuf;
+
 use super::Alphabet;
 use super::Format;
 use crate::model::{Cell, Rule};
@@ -22,6 +24,10 @@ pub struct ReadOptions {
     pub target: Option<Cell>,
     /// Symbols in place of the format's own.
     pub symbols: Option<Alphabet>,
+    /// Where to look for the maps that a Moving AI scenario names. With none, no file is opened.
+    pub folder: Option<PathBuf>,
+    /// Asks for one notice that a case's own length will go unused.
+    pub(crate) ignores_length: bool,
     /// Refuses a case with neither a length nor a pattern.
     pub(crate) needs_question: bool,
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::alphabet::Legend;
 use super::map::MapParser;
 use super::text::{Parsed, TextParser};
-use super::{Case, Format, InputError, Line, ReadOptions, Source, clean, header, jsonl};
+use super::{Case, Format, InputError, Line, ReadOptions, Remark, Setting, Source, clean, header, jsonl};
 
 enum Parser {
     Text(TextParser),
@@ -68,7 +68,27 @@ impl<R: Read> Reader<R> {
 
     /// Takes the remarks made so far, on input that was read one way but might be meant another.
     pub fn take_notices(&mut self) -> Vec<String> {
+        self.take_remarks().iter().map(Remark::to_string).collect()
+    }
+
+    /// As [`take_notices`](Reader::take_notices), with the remedies as data.
+    pub fn take_remarks(&mut self) -> Vec<Remark> {
         std::mem::take(&mut self.parsed.notices)
+    }
+
+    /// The options for the next input of a run, so that a notice on the run is not given again.
+    pub(crate) fn options(&self) -> &ReadOptions {
+        &self.options
+    }
+
+    #[cold]
+    fn note_own_length(&mut self) {
+        if std::mem::take(&mut self.options.ignores_length) {
+            let notice = Remark::from("the lengths in the input are ignored, and all paths are counted");
+            self.parsed
+                .notices
+                .push(notice.with_remedy("to count only those of each case's length", Setting::OwnLength));
+        }
     }
 
     /// Makes `case` the next one.
@@ -81,6 +101,9 @@ impl<R: Read> Reader<R> {
     pub(crate) fn take_buffered(&mut self, mut take: impl FnMut(Case) -> bool) {
         loop {
             while let Some(case) = self.parsed.cases.pop_front() {
+                if self.options.ignores_length && case.rule.length().is_some() {
+                    self.note_own_length();
+                }
                 if !take(case) {
                     return;
                 }
@@ -113,6 +136,9 @@ impl<R: Read> Reader<R> {
             },
         );
         self.source.skip(bytes, lines);
+        if self.options.ignores_length && format == Format::Length && bytes > 0 {
+            self.note_own_length();
+        }
         wants_more
     }
 

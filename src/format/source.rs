@@ -156,7 +156,7 @@ impl<R: Read> Source<R> {
 
     fn sniff(&mut self) -> Result<(), InputError> {
         self.sniffed = true;
-        let refuse = |message: &str| Err(InputError::new(message.into(), 1, 1, ""));
+        let refuse = |message: &str| Err(InputError::new(message, 1, 1, ""));
         let encoding = match self.buffer[..self.end] {
             [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
                 return refuse("this is UTF-32: save it as UTF-8");

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::Answered;
 use crate::engine::{MemoStats, Stats};
 use crate::model::{Reason, Verdict};
-use crate::solver::{Answer, Question};
+use crate::solver::{Answer, CountOf, Question};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Record {
@@ -94,7 +94,7 @@ impl Record {
         match self {
             Record { longest: Some(_), .. } => Question::Longest,
             Record { lengths: Some(_), .. } => Question::Lengths,
-            Record { count: Some(_), .. } => Question::Count(None),
+            Record { count: Some(_), .. } => Question::Count(CountOf::AllLengths),
             _ => Question::Solve,
         }
     }

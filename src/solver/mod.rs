@@ -13,7 +13,7 @@ mod unit;
 use num_bigint::BigUint;
 
 use self::progress::Progress;
-pub use self::question::{Answer, Question};
+pub use self::question::{Answer, CountOf, Question};
 use crate::budget::{Limits, MemoryPool, Meter, Stop};
 use crate::check::check_path;
 use crate::engine::quick::Walker;

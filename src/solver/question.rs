@@ -9,8 +9,16 @@ pub enum Question {
     Solve,
     Longest,
     Lengths,
-    /// Counts the paths of this length, or all. A length in the input is ignored.
-    Count(Option<u64>),
+    Count(CountOf),
+}
+
+/// Which paths are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CountOf {
+    /// All, whatever length the rule has.
+    AllLengths,
+    /// Those of the rule's length, or all if it has none.
+    OwnLength,
 }
 
 impl Question {
@@ -26,9 +34,8 @@ impl Question {
     /// The length that the question is about, if it is about one.
     pub fn length(self, case: &Case) -> Option<u64> {
         match self {
-            Question::Solve => case.rule.length(),
-            Question::Longest | Question::Lengths => None,
-            Question::Count(length) => length,
+            Question::Solve | Question::Count(CountOf::OwnLength) => case.rule.length(),
+            Question::Longest | Question::Lengths | Question::Count(CountOf::AllLengths) => None,
         }
     }
 
@@ -38,7 +45,10 @@ impl Question {
             Question::Solve => Answer::Solve(solver.solve(board, rule)),
             Question::Longest => Answer::Longest(solver.longest(board, rule)),
             Question::Lengths => Answer::Lengths(solver.lengths(board, rule)),
-            Question::Count(length) => Answer::Count(solver.count(board, &rule.clone().with_length(length))),
+            Question::Count(CountOf::OwnLength) => Answer::Count(solver.count(board, rule)),
+            Question::Count(CountOf::AllLengths) => {
+                Answer::Count(solver.count(board, &rule.clone().with_length(None)))
+            }
         }
     }
 }

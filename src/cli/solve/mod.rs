@@ -147,9 +147,8 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
         ahead: Arc::new(journal.as_ref().map(|journal| journal.meta.ahead.clone()).unwrap_or_default()),
     };
 
-    let mut feed =
-        SuiteFeed::new(inputs.clone(), args.read.options(question == Question::Solve), messages::notice)
-            .only(shard, resumed);
+    let mut feed = SuiteFeed::new(inputs.clone(), args.read.options_for(question), messages::remark)
+        .only(shard, resumed);
     let mut solvers = args.solver.solvers();
     let jobs = solvers.len();
     let mut writer = Writer {

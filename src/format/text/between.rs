@@ -78,10 +78,10 @@ impl TextParser {
                     .map_err(|(at, message)| title.error(at, message))?;
             }
             if !std::mem::replace(&mut self.has_bare_titles, true) {
-                out.notices.push(format!(
-                    "line {} is taken for a title, as is any later text above a board",
-                    title.number
-                ));
+                out.notices.push(
+                    format!("line {} is taken for a title, as is any later text above a board", title.number)
+                        .into(),
+                );
             }
         }
         self.check_room(line, offset)?;
@@ -171,7 +171,8 @@ impl TextParser {
             return Err(line.error(offset, "a board after the terminator: expected the end of the input; remove the line of zeros above to read on"));
         }
         if self.title.replace(line.clone()).is_none() {
-            out.notices.push(format!("the text after the terminator, from line {}, is ignored", line.number));
+            out.notices
+                .push(format!("the text after the terminator, from line {}, is ignored", line.number).into());
         }
         Ok(())
     }

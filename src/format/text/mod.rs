@@ -7,14 +7,14 @@ use std::collections::VecDeque;
 
 use super::alphabet::{Alphabet, Legend};
 use super::draft::{DIGITS_HINT, Draft, cell_count};
-use super::{Case, Format, InputError, Line, ReadOptions, header};
+use super::{Case, Format, InputError, Line, ReadOptions, Remark, header};
 use crate::model::{Rule, Symbols};
 
 /// What a parser hands on.
 #[derive(Default)]
 pub(super) struct Parsed {
     pub cases: VecDeque<Case>,
-    pub notices: Vec<String>,
+    pub notices: Vec<Remark>,
 }
 
 enum State {
