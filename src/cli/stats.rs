@@ -123,12 +123,12 @@ fn write_parquet(
     columns: Vec<&'static Column>,
     mut records: impl Iterator<Item = Result<(Record, usize), Failure>>,
 ) -> Result<(), Failure> {
-    let failed = |error| Failure::from(format!("cannot write {}: {error}", path.display()));
+    let failed = |error| Failure::io("write", path, error);
     let mut writer = crate::record::parquet::ParquetWriter::new(crate::batch::create_output(path)?, columns)
         .map_err(failed)?;
     let converted = records
         .try_for_each(|record| record.and_then(|(record, bytes)| writer.add(record, bytes).map_err(failed)));
-    writer.finish().map_err(failed).and(converted)
+    converted.and(writer.finish().map_err(failed))
 }
 
 #[cfg(not(feature = "parquet"))]

@@ -1,11 +1,12 @@
 //! Records as Parquet, a bounded group of rows at a time.
 
 use std::fs::File;
+use std::io;
 use std::sync::Arc;
 
 use parquet::basic::Compression;
 use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
-use parquet::errors::Result;
+use parquet::errors::{ParquetError, Result};
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::parser::parse_message_type;
@@ -24,7 +25,7 @@ pub struct ParquetWriter {
 }
 
 impl ParquetWriter {
-    pub fn new(file: File, columns: Vec<&'static Column>) -> Result<ParquetWriter> {
+    pub fn new(file: File, columns: Vec<&'static Column>) -> io::Result<ParquetWriter> {
         let field = |Column { name, values, .. }: &&Column| match values {
             Values::Integer(_) => format!("optional int64 {name};"),
             Values::Float(_) => format!("optional double {name};"),
@@ -39,22 +40,24 @@ impl ParquetWriter {
             columns.iter().map(field).collect::<String>()
         ))?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
-        let writer = SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?;
+        let writer =
+            SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties)).map_err(cause)?;
         Ok(ParquetWriter { writer, columns, group: Vec::new(), group_bytes: 0 })
     }
 
     /// `line_bytes` is the size of the record's JSON, as a measure of its memory.
-    pub fn add(&mut self, record: Record, line_bytes: usize) -> Result<()> {
+    pub fn add(&mut self, record: Record, line_bytes: usize) -> io::Result<()> {
         self.group.push(record);
         self.group_bytes += size_of::<Record>() + 2 * line_bytes;
-        if self.group_bytes < GROUP_BYTES { Ok(()) } else { self.write_group() }
+        if self.group_bytes < GROUP_BYTES { Ok(()) } else { self.write_group().map_err(cause) }
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    /// After a failure of `add`, this only says that the file is broken, and not why.
+    pub fn finish(mut self) -> io::Result<()> {
         if !self.group.is_empty() {
-            self.write_group()?;
+            self.write_group().map_err(cause)?;
         }
-        self.writer.close().map(drop)
+        self.writer.close().map(drop).map_err(cause)
     }
 
     fn write_group(&mut self) -> Result<()> {
@@ -79,6 +82,14 @@ impl ParquetWriter {
         self.group.clear();
         self.group_bytes = 0;
         group.close().map(drop)
+    }
+}
+
+/// The system's own error, such as a full disk, if that is what failed.
+fn cause(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(inner) => inner.downcast().map_or_else(io::Error::other, |error| *error),
+        other => other.into(),
     }
 }
 
