@@ -29,7 +29,12 @@ fn render(page: &mut Vec<u8>) -> io::Result<()> {
 fn render_help(command: &mut Command, title: &str, page: &mut Vec<u8>) -> io::Result<()> {
     let mut section = Roff::new();
     section.control("SH", [title]).control("nf", []);
-    for line in command.clone().term_width(72).render_help().to_string().lines() {
+    // The page is for every user, and must not show this one's environment.
+    let without_values = command.clone().mut_args(|flag| {
+        let is_from_environment = flag.get_env().is_some();
+        flag.hide_env_values(is_from_environment)
+    });
+    for line in without_values.term_width(72).render_help().to_string().lines() {
         section.text([roman(line)]);
     }
     page.write_all(section.control("fi", []).render().as_bytes())?;
