@@ -22,7 +22,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs: Vec<Input> =
         args.results.iter().flat_map(|path| [path.clone(), Meta::path_for(path)]).map(Input::File).collect();
     guard_inputs(&inputs, &[args.out.as_deref()])?;
-    allow_many_open_files();
+    allow_open_files(args.results.len() as u64);
     let shards = Shards::open(&args.results)?;
     let undecided = match &args.out {
         // A fault found halfway must not leave a file that looks whole.
@@ -38,11 +38,18 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
 }
 
 /// Every shard is open at once. If the limit cannot be raised, opening one will say so.
-fn allow_many_open_files() {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let maximum = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+#[cfg(unix)]
+fn allow_open_files(shards: u64) {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    /// Room for the standard streams, the output and whatever was inherited.
+    const OTHER_FILES: u64 = 64;
+    // Not the hard limit itself: macOS calls that unlimited, and then refuses it.
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = (shards + OTHER_FILES).min(maximum.unwrap_or(u64::MAX));
+    if current.is_some_and(|current| current < wanted) {
+        _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
     }
 }
+
+#[cfg(not(unix))]
+fn allow_open_files(_: u64) {}
