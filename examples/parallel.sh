@@ -3,17 +3,25 @@
 #
 #   parallel.sh SUITE SHARDS FOLDER [OPTIONS FOR exactpath solve]
 #
-# Run it again to go on with the shards that did not finish. For other machines that share the
-# folder, set PARALLEL="--sshlogin one,two --workdir .".
-set -uo pipefail
-if (($# < 3)); then
-    echo "usage: parallel.sh SUITE SHARDS FOLDER [OPTIONS FOR exactpath solve]" >&2
-    exit 2
-fi
-suite=$1 shards=$2 folder=$3
-shift 3
+# Run it again to go on with the shards that did not finish. --jobs is the number of shards at a
+# time. For other machines that share the folder, set PARALLEL="--sshlogin one,two --workdir .".
+set -eo pipefail
+# shellcheck source=examples/shard-options.sh
+source "$(dirname "$0")/shard-options.sh"
 mkdir -p "$folder"
 
-# parallel's own status is not used: it counts status 3 as a failure, and the merge knows better.
-seq "$shards" | parallel --quote exactpath solve "$suite" --shard "{}/$shards" --jobs 1 --output jsonl --out "$folder/shard-{}.jsonl" --resume "$@"
-exactpath merge "$folder"/shard-*.jsonl --out "$folder/results.jsonl"
+files=() commands=()
+for ((shard = 1; shard <= shards; shard++)); do
+    files+=("$folder/shard-$shard.jsonl")
+    # A cache cannot be shared over a network file system, so each shard gets its own.
+    printf -v command '%q ' exactpath solve "$suite" --shard "$shard/$shards" --jobs 1 --output jsonl \
+        --out "$folder/shard-$shard.jsonl" --resume --cache="${cache:+$cache/shard-$shard}" "${options[@]}"
+    # Status 3 only says that some case is undecided: the shard is whole.
+    commands+=("$command || [ \$? = 3 ]")
+done
+# A shard that fails may leave the finished file of an earlier run, which a merge would accept.
+if ! printf '%s\n' "${commands[@]}" | parallel ${jobs:+--jobs "$jobs"}; then
+    echo "some shards failed, so $folder/results.jsonl was not written" >&2
+    exit 2
+fi
+exactpath merge "${files[@]}" --out "$folder/results.jsonl"

@@ -43,9 +43,15 @@ cp "$root/suites/exact8.in" "the suite.in"
 options=(--config textbook --node-limit 1M)
 exactpath solve "the suite.in" --output jsonl --out alone.jsonl "${options[@]}" || (($? == 3))
 
-"$root/examples/parallel.sh" "the suite.in" 3 by-parallel "${options[@]}" || (($? == 3))
+"$root/examples/parallel.sh" "the suite.in" 3 by-parallel "${options[@]}" --jobs 2 || (($? == 3))
 same_as_one_process by-parallel/results.jsonl
-echo "GNU parallel: the same records as one process"
+# With other options every shard fails, and leaves the finished file of the run before.
+rm by-parallel/results.jsonl
+"$root/examples/parallel.sh" "the suite.in" 3 by-parallel 2>refused.log && exit 1
+(($? == 2)) && [[ ! -e by-parallel/results.jsonl ]] || exit 1
+"$root/examples/parallel.sh" "$root/suites/exact-mid.in" 2 "by {.} parallel" -j1 --cache "a cache"
+exactpath cache check --cache "a cache/shard-2"
+echo "GNU parallel: the same records as one process, and none from failed shards"
 
 export SLURM_CONF=$D/slurm.conf
 cat >"$SLURM_CONF" <<CONF
@@ -87,3 +93,13 @@ wait_for 300 queue_is_empty
 cmp --bytes="$(stat --format=%s before-requeue.jsonl)" before-requeue.jsonl by-slurm/shard-1.jsonl
 same_as_one_process by-slurm/results.jsonl
 echo "Slurm: the same records as one process, with a task requeued after $(wc -l <before-requeue.jsonl) cases"
+
+rm by-slurm/results.jsonl
+"$root/examples/slurm/submit.sh" "the suite.in" 3 by-slurm
+"$root/examples/slurm/submit.sh" "$root/suites/exact-mid.in" 2 with-cache --jobs=2 --cache caches
+wait_for 300 queue_is_empty
+grep -q "shards 1 2 3 failed" by-slurm/merge.log
+[[ ! -e by-slurm/results.jsonl ]] || exit 1
+exactpath verify "$root/suites/exact-mid.in" with-cache/results.jsonl
+exactpath cache check --cache caches/shard-2
+echo "Slurm: no records from failed shards, and a cache for each shard"

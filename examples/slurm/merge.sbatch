@@ -1,7 +1,19 @@
 #!/usr/bin/env bash
 #SBATCH --job-name=exactpath-merge
-# Joins the shards. submit.sh gives the folder.
+# Joins the shards. submit.sh gives the arguments.
 set -euo pipefail
+shards=$1 folder=$2 mark=$3
+
+# A shard that fails may leave the finished file of an earlier run, which a merge would accept.
+files=() failed=()
+for ((shard = 1; shard <= shards; shard++)); do
+    files+=("$folder/shard-$shard.jsonl")
+    grep -qsxF "$mark" "$folder/shard-$shard.done" || failed+=("$shard")
+done
+if ((${#failed[@]})); then
+    echo "shards ${failed[*]} failed (see their logs), so $folder/results.jsonl was not written" >&2
+    exit 2
+fi
 
 # Status 3 only says that some case is undecided: the merge is whole.
-exactpath merge "$1"/shard-*.jsonl --out "$1/results.jsonl" || (($? == 3))
+exactpath merge "${files[@]}" --out "$folder/results.jsonl" || (($? == 3))

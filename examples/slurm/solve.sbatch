@@ -4,15 +4,18 @@
 #SBATCH --requeue
 #SBATCH --open-mode=append
 # One shard. submit.sh gives the arguments.
-set -euo pipefail
-suite=$1 shards=$2 folder=$3
-shift 3
+set -uo pipefail
+suite=$1 shards=$2 folder=$3 mark=$4 cache=$5 shard=$SLURM_ARRAY_TASK_ID
+shift 5
 
 # A cache cannot be shared over a network file system, so each shard gets its own.
-if [[ -n ${EXACTPATH_CACHE:-} ]]; then
-    export EXACTPATH_CACHE="$EXACTPATH_CACHE/shard-$SLURM_ARRAY_TASK_ID"
-fi
+exactpath solve "$suite" --shard "$shard/$shards" --jobs "${SLURM_CPUS_PER_TASK:-1}" --output jsonl \
+    --out "$folder/shard-$shard.jsonl" --resume --cache="${cache:+$cache/shard-$shard}" "$@" &
+# The solver must get Slurm's SIGTERM, and the time to save its results.
+trap 'kill $!; wait $!; exit 143' TERM
+wait $!
+status=$?
 
-# With exec the solver itself gets Slurm's SIGTERM, and the time to save its results.
-exec exactpath solve "$suite" --shard "$SLURM_ARRAY_TASK_ID/$shards" --jobs "${SLURM_CPUS_PER_TASK:-1}" \
-    --output jsonl --out "$folder/shard-$SLURM_ARRAY_TASK_ID.jsonl" --resume "$@"
+# Status 3 only says that some case is undecided: the shard is whole.
+((status == 0 || status == 3)) || exit $status
+echo "$mark" >"$folder/shard-$shard.done"

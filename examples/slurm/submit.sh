@@ -3,21 +3,19 @@
 #
 #   submit.sh SUITE SHARDS FOLDER [OPTIONS FOR exactpath solve]
 #
-# Run it again to go on with the shards that did not finish. It prints the two job ids.
-set -euo pipefail
-if (($# < 3)); then
-    echo "usage: submit.sh SUITE SHARDS FOLDER [OPTIONS FOR exactpath solve]" >&2
-    exit 2
-fi
-suite=$1 shards=$2 folder=$3
-shift 3
+# Run it again to go on with the shards that did not finish. --jobs is the number of CPUs of each
+# task. It prints the two job ids. By default, Slurm allows an array at most 1,000 tasks.
+set -eo pipefail
 here=$(dirname "$0")
+# shellcheck source=examples/shard-options.sh
+source "$here/../shard-options.sh"
 mkdir -p "$folder"
 
-array=$(sbatch --parsable --array="1-$shards" --output="$folder/shard-%a.log" \
-    "$here/solve.sbatch" "$suite" "$shards" "$folder" "$@")
-# Not afterok: a shard with an undecided case exits with 3, and the merge would then wait forever.
-# The merge itself refuses shards that are missing or unfinished.
+# Each shard that ends well leaves this mark, which tells it from the shard of an earlier run.
+mark=$(date +%s)-$$
+array=$(sbatch --parsable --array="1-$shards" ${jobs:+--cpus-per-task="$jobs"} --output="$folder/shard-%a.log" \
+    "$here/solve.sbatch" "$suite" "$shards" "$folder" "$mark" "$cache" "${options[@]}")
+# Not afterok: after a failed shard the merge would wait forever, and never say why.
 merge=$(sbatch --parsable --dependency="afterany:${array%%;*}" --output="$folder/merge.log" \
-    "$here/merge.sbatch" "$folder")
+    "$here/merge.sbatch" "$shards" "$folder" "$mark")
 echo "${array%%;*} ${merge%%;*}"
