@@ -54,6 +54,7 @@ with tempfile.TemporaryDirectory() as folder:
     for frame in (
         pd.read_parquet(counts["parquet"]),
         pd.read_csv(counts["csv"], dtype={"count": str}),
+        pd.read_json(counts["jsonl"], lines=True, dtype={"count": str}),
         duck(f"'{counts['parquet']}'")[1],
         duck(f"'{counts['jsonl']}'")[1],
         duck(f"read_csv('{counts['csv']}', types = {{'count': 'VARCHAR'}})")[1],
