@@ -8,7 +8,7 @@ use crate::batch::verify::Claim;
 use crate::cache::codec::{self, Key};
 use crate::format::Source;
 use crate::record::fields::Record;
-use crate::record::{Form, columns, csv};
+use crate::record::{Form, Schema, columns, csv};
 use crate::report::summary::{GroupBy, Summary};
 use crate::solver::Question;
 use crate::{Cell, Format, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
@@ -72,8 +72,10 @@ pub fn results(bytes: &[u8]) -> bool {
     for form in [Form::Text { with_path: true }, Form::Jsonl, Form::Csv] {
         let (mut input, mut line, mut summary) =
             (bytes, Vec::new(), Summary::new(&[GroupBy::Size, GroupBy::Reason]));
+        let schema = Schema::new(form, Question::Solve);
         while let Ok(true) = form.read_result(&mut input, &mut line) {
-            is_read |= form.verdict_of(&line, 1).is_some();
+            is_read |= schema.verdict_of(&line, 1).is_some();
+            is_read |= Schema::of_header(&line).is_some();
             if let Ok(record) = serde_json::from_slice::<Record>(&line) {
                 summary.add(&record);
                 csv::write(&record, columns::of(Question::Lengths, true), &mut Vec::new());

@@ -24,7 +24,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `batch` | Answering a stream of cases on several threads. |
+//! | `batch` | `Runner`, which answers a stream of cases on several threads. |
 //! | `cache` | The cache on disk, with SQLite. |
 //! | `lab` | Generating suites and comparing configurations. It includes `batch`. |
 //! | `cli` | The binary, and all of the above. On by default. |
@@ -80,6 +80,8 @@ mod testing;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(feature = "batch")]
+pub use batch::{RunError, Runner, Solved};
 pub use budget::Limits;
 pub use check::{Violation, check_path};
 pub use engine::{Config, MemoStats, Stats, Technique};
@@ -88,4 +90,4 @@ pub use model::{
     Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,
 };
 pub use num_bigint::BigUint;
-pub use solver::Solver;
+pub use solver::{Answer, CountOf, Question, Solver};

@@ -2,17 +2,26 @@
 
 mod common;
 
-use std::process::Command;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::time::Duration;
 
-use common::{Scratch, timeless};
+use common::{Scratch, endless_case, timeless, wait_until};
 use serde_json::Value;
 
 const SUITE: &str = "suites/stride8-edge.in --output jsonl";
 
-fn wait_until(is_ready: impl Fn() -> bool) {
-    let waited = (0..6000).take_while(|_| !is_ready()).map(|_| std::thread::sleep(Duration::from_millis(10)));
-    assert!(waited.count() < 6000, "it never happened");
+fn edit_meta(scratch: &Scratch, results: &str, edit: impl FnOnce(&mut Value)) {
+    let name = format!("{results}.meta");
+    let mut meta: Value = serde_json::from_str(&scratch.read(&name)).unwrap();
+    edit(&mut meta);
+    scratch.write(&name, meta.to_string());
+}
+
+/// The fields of these columns in each row.
+fn columns(csv: &str, names: &[&str]) -> Vec<String> {
+    let mut reader = csv::Reader::from_reader(csv.as_bytes());
+    let rows = reader.deserialize::<std::collections::HashMap<String, String>>().map(Result::unwrap);
+    rows.map(|row| names.iter().map(|&name| row[name].as_str()).collect::<Vec<_>>().join("|")).collect()
 }
 
 #[test]
@@ -137,42 +146,180 @@ fn sigkill_at_random_moments_loses_and_doubles_nothing() {
 }
 
 #[test]
-fn a_signal_saves_the_results_that_wait_behind_a_slow_case() {
-    let endless = format!("8 8 62\nS.......\n.X......\n{}.......D\n", "........\n".repeat(5));
-    for (signal, status, flag) in [("-TERM", 143, "--resume"), ("-INT", 130, "")] {
-        let scratch = Scratch::new();
-        scratch.write("suite", format!("1 2 1\nSD\n{endless}1 2 1\nSD\n1 2 2\nSD\n"));
-        let mut child =
-            scratch.command(&format!("solve suite --config none --jobs 2 --out r {flag}")).spawn().unwrap();
-        wait_until(|| std::fs::read(scratch.path("r")).is_ok_and(|bytes| bytes == b"YES\n"));
-        std::thread::sleep(Duration::from_millis(500));
-        Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap();
-        assert_eq!(child.wait().unwrap().code(), Some(status));
-        let meta: Value = serde_json::from_str(&scratch.read("r.meta")).unwrap();
-        assert_eq!(
-            (scratch.read("r"), &meta["ahead"]),
-            ("YES\n".into(), &serde_json::json!({"3": "YES\n", "4": "NO\n"}))
-        );
-
-        // As if the slow case had been answered. The mark shows that case 3 is not solved again.
-        scratch.write("r", "YES\nNO\n");
-        scratch.write("r.meta", scratch.read("r.meta").replace("YES\\n", "YES R\\n"));
-        scratch.run("solve suite --config none --out r --resume").ok();
-        assert_eq!(scratch.read("r"), "YES\nNO\nYES R\nNO\n");
+fn damage_is_refused_or_mended_in_a_finished_file_and_in_a_killed_run() {
+    let scratch = Scratch::new();
+    let verdicts = |form: &str, text: &str| match form {
+        "csv" => columns(text, &["case", "verdict", "reason"]),
+        "jsonl" => timeless(text).iter().map(Value::to_string).collect(),
+        _ => text.lines().map(String::from).collect(),
+    };
+    for form in ["text", "csv", "jsonl"] {
+        let solve = format!("solve suites/stride8.in --output {form} --out {form} --resume");
+        scratch.run(&solve).ok();
+        let (whole, finished) = (scratch.read(form), scratch.read(&format!("{form}.meta")));
+        let lines: Vec<&str> = whole.split_inclusive('\n').collect();
+        let zeroed = |at: usize, len: usize| [&whole[..at], &"\0".repeat(len), &whole[at + len..]].concat();
+        let mut damaged = vec![
+            lines[1..].concat(),
+            [&lines[..2000], &lines[2001..]].concat().concat(),
+            [&lines[..2000], &lines[1999..]].concat().concat(),
+            [&whole, lines[7], lines[8]].concat(),
+            whole.replace('\n', "\r\n"),
+            zeroed(whole.len() - 3, 2),
+        ];
+        damaged.extend((0..4).map(|shift| zeroed(whole.len() / 2 + shift, 4096)));
+        for (index, damaged) in damaged.iter().enumerate() {
+            for is_killed in [false, true] {
+                scratch.write(form, damaged);
+                scratch.write(&format!("{form}.meta"), &finished);
+                if is_killed {
+                    edit_meta(&scratch, form, |meta| {
+                        (meta["finished"], meta["seal"]) = (false.into(), Value::Null);
+                        meta["checkpoints"] = Value::Array(Vec::new());
+                    });
+                }
+                let (ran, now) = (scratch.run(&solve), scratch.read(form));
+                let is_refused = ran.code == 2 && ran.err.contains("cannot resume") && now == *damaged;
+                let is_mended = || ran.code == 0 && verdicts(form, &now) == verdicts(form, &whole);
+                assert!(is_refused || is_mended(), "{form} {index} {is_killed}: {ran:?}");
+            }
+        }
     }
 }
 
 #[test]
-fn result_files_of_format_1_can_still_be_resumed_and_merged() {
+fn a_text_run_seals_as_it_goes_and_keeps_other_runs_out() {
+    let scratch = Scratch::new();
+    scratch.write("suite", format!("1 2 1\nSD\n1 2 2\nSD\n{}", endless_case()));
+    scratch.run("solve suite --output jsonl --shard 1/1 --out shard").ok();
+    for flag in ["", "--resume"] {
+        let solve = format!("solve suite --config none --out r{flag} {flag}");
+        let (name, mut child) = (&format!("r{flag}"), scratch.command(&solve).spawn().unwrap());
+        wait_until(|| std::fs::read(scratch.path(name)).is_ok_and(|bytes| bytes == b"YES\nNO\n"));
+        let others = ["solve suite", "solve suite --resume", "generate", "merge shard", "stats shard"];
+        let others = others.map(|other| scratch.run(&format!("{other} --out {name}")));
+        wait_until(|| flag.is_empty() || scratch.read("r--resume.meta").contains("\"results\": 2"));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        others.into_iter().for_each(|other| drop(other.fails_saying("being written by another run")));
+        assert_eq!(scratch.read(name), "YES\nNO\n");
+    }
+    edit_meta(&scratch, "r--resume", |meta| meta["ahead"] = serde_json::json!({"3": "NO\n"}));
+    scratch.run("solve suite --config none --out r--resume --resume --stats stats").ok();
+    assert!(scratch.read("stats").contains("\"resumed\": 2"));
+}
+
+#[test]
+fn any_time_limit_resumes_its_own_file() {
+    let scratch = Scratch::new();
+    scratch.write("suite", "1 2 1\nSD\n");
+    for limit in ["1.14s", "1.14", "1140ms"] {
+        scratch.run(&format!("solve suite --time-limit {limit} --out r --resume")).ok();
+    }
+    scratch.run("solve suite --time-limit 1.140000001s --out r --resume").fails_saying("time_limit");
+}
+
+#[test]
+fn merge_writes_through_a_link_and_keeps_the_mode() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("solve {SUITE} --shard 1/1 --out shard")).ok();
+    scratch.write("old", "old");
+    std::fs::set_permissions(scratch.path("old"), PermissionsExt::from_mode(0o600)).unwrap();
+    for target in ["old", "absent"] {
+        symlink(target, scratch.path(&format!("to-{target}"))).unwrap();
+        scratch.run(&format!("merge shard --out to-{target}")).ok();
+        assert!(
+            scratch.path(&format!("to-{target}")).is_symlink()
+                && scratch.read(target) == scratch.read("shard")
+        );
+    }
+    assert_eq!(scratch.path("old").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn merge_takes_more_shards_than_the_soft_limit_on_open_files() {
+    let script = "for k in $(seq 24); do exactpath solve suites/stride8-edge.in --output csv --shard $k/24 --out s$k; done
+        ulimit -Sn 16; exactpath merge s[0-9]*";
+    let cases = columns(&Scratch::new().shell(script).ok(), &["case"]);
+    assert!(cases.into_iter().eq((1..=1000).map(|case| case.to_string())));
+}
+
+/// The files of tests/data/results-v1, which version 0.1.0 wrote.
+fn released_files() -> Scratch {
     let scratch = Scratch::new();
     for entry in std::fs::read_dir(common::root().join("tests/data/results-v1")).unwrap().map(Result::unwrap)
     {
         std::fs::copy(entry.path(), scratch.path(entry.file_name().to_str().unwrap())).unwrap();
     }
-    let begun = scratch.read("shard-2.jsonl");
-    scratch.run("solve suite.in --output jsonl --shard 2/2 --out shard-2.jsonl --resume").ok();
-    assert!(scratch.read("shard-2.jsonl").starts_with(&begun));
+    scratch
+}
+
+/// Resumes `file`, which must keep all its `held` results.
+#[track_caller]
+fn resume_whole(scratch: &Scratch, command: &str, file: &str, held: u64) -> String {
+    let before = scratch.read(file);
+    let ran = scratch.run(&format!("{command} --out {file} --resume --stats stats"));
+    let stats: Value = serde_json::from_str(&scratch.read("stats")).unwrap();
+    assert!([0, 3].contains(&ran.code) && stats["options"]["resumed"] == held, "{file}: {ran:?}");
+    assert!(scratch.read(file).starts_with(&before));
+    scratch.read(file)
+}
+
+const SLOW: &str = "solve slow.jsonl --config none --time-limit 1.14s";
+
+#[test]
+fn released_json_lines_can_be_resumed_and_merged() {
+    let scratch = released_files();
+    resume_whole(&scratch, "solve suite.in --output jsonl --shard 2/2", "shard-2.jsonl", 1);
     scratch.run("merge shard-1.jsonl shard-2.jsonl --out all").ok();
     assert!(scratch.run("verify suite.in all").ok().contains("6 right"));
     scratch.run("stats all").ok();
+}
+
+#[test]
+fn released_text_can_be_resumed() {
+    let scratch = released_files();
+    for file in ["stopped.txt", "killed.txt", "plain.txt"] {
+        assert_eq!(resume_whole(&scratch, SLOW, file, 2), "YES\nNO\nUNKNOWN\nYES\nNO\nYES\n");
+    }
+    for (command, flag) in [("solve", "--path"), ("longest", ""), ("lengths", ""), ("count", "")] {
+        let text =
+            resume_whole(&scratch, &format!("{command} suite.in {flag}"), &format!("{command}.txt"), 6);
+        assert_eq!(text.lines().count(), 6);
+    }
+}
+
+#[test]
+fn released_csv_can_be_resumed_and_merged() {
+    let scratch = released_files();
+    for command in ["longest", "lengths", "count"] {
+        let csv =
+            resume_whole(&scratch, &format!("{command} suite.in --output csv"), &format!("{command}.csv"), 6);
+        assert_eq!(scratch.run(&format!("merge {command}.csv")).ok(), csv);
+    }
+    resume_whole(&scratch, &format!("{SLOW} --output csv --shard 1/2"), "shard-1.csv", 1);
+    assert_eq!(
+        columns(&scratch.run("merge shard-1.csv shard-2.csv").out, &["case", "name", "verdict"]),
+        ["1|two\nlines, \"quoted\"|yes", "2||no", "3|slow|unknown", "4|'=1+1|yes", "5||no", "6||yes"]
+    );
+}
+
+#[test]
+fn a_csv_that_lacks_the_latest_columns_goes_on_without_them_and_merges_with_one_that_has_them() {
+    let scratch = Scratch::new();
+    let solve = |part| format!("solve suites/stride8-edge.in --output csv --shard {part}/2");
+    [1, 2].into_iter().for_each(|part| drop(scratch.run(&format!("{} --out s{part}", solve(part))).ok()));
+    let whole = scratch.read("s1");
+    let (header, latest) = whole.lines().next().unwrap().rsplit_once(',').unwrap();
+    let older = whole.lines().take(101).map(|row| format!("{}\n", row.rsplit_once(',').unwrap().0));
+    scratch.write("s1", older.collect::<String>());
+    edit_meta(&scratch, "s1", |meta| (meta["finished"], meta["seal"]) = (false.into(), Value::Null));
+
+    let resumed = resume_whole(&scratch, &solve(1), "s1", 100);
+    assert_eq!(columns(&resumed, &["case", "moves"]), columns(&whole, &["case", "moves"]));
+    let merged = scratch.run("merge s1 s2").ok();
+    assert!(merged.starts_with(&format!("{header},{latest}\n")));
+    let latest = |csv: &str| columns(csv, &[latest]);
+    let expected: Vec<String> =
+        latest(&scratch.read("s2")).into_iter().flat_map(|own| [String::new(), own]).collect();
+    assert_eq!(latest(&merged), expected);
 }

@@ -177,3 +177,25 @@ fn verify_finds_each_kind_of_difference() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_named_with_the_file_that_met_it() {
+    let scratch = Scratch::new();
+    scratch.run("solve suites/judge.in suites/judge.in suites/judge.in --output jsonl --out many").ok();
+    scratch.write("few", scratch.read("many").lines().next().unwrap());
+    for results in ["many", "few"].into_iter().filter(|_| cfg!(feature = "parquet")) {
+        let convert = format!("stats {results} --output parquet --out /dev/full");
+        scratch.run(&convert).fails_saying("cannot write /dev/full: No space left");
+    }
+    // A limit on the size of files stands in for the disk.
+    let piped = "trap '' XFSZ; ulimit -f 8; cat suites/judge.in | TMPDIR=. exactpath solve --out r --resume";
+    scratch.shell(piped).fails_saying("cannot keep a copy of <stdin> in .: File too large");
+    assert!(!scratch.path("r").exists());
+}
+
+#[test]
+fn the_manual_page_does_not_show_the_environment() {
+    let page = common::finish(command("man").env("EXACTPATH_CACHE", "/home/secret"), "").ok();
+    assert!(page.contains("EXACTPATH_CACHE") && page == run("man", "").ok());
+}

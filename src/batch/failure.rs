@@ -12,9 +12,24 @@ pub enum Failure {
     Input(String, InputError),
     #[error("{0}")]
     Message(String),
+    /// What went wrong, and what the user can do. The caller says how, in its own terms.
+    #[error("{0}")]
+    Mendable(String, Remedy),
     /// Whoever read the output has gone. That ends a run quietly.
     #[error("the output was closed")]
     OutputClosed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Remedy {
+    /// Remove the result file, or write to another.
+    AnotherOutput,
+    /// Write each shard to a file of its own.
+    ShardsInFiles,
+    /// Write each shard in a form that has case numbers.
+    ShardsAsRecords,
+    /// Go on with the unfinished run.
+    Resume,
 }
 
 impl Failure {

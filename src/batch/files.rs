@@ -1,7 +1,7 @@
 //! Opening inputs and outputs, so that a bad path is found before the work starts.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -81,7 +81,7 @@ fn plain_file(path: &Path) -> Option<Handle> {
 }
 
 /// Refuses outputs that are an input or each other under any name, and those that cannot be
-/// written. It changes no file that exists.
+/// written or that another run is writing. It changes no file that exists.
 pub fn guard_inputs(inputs: &[Input], outputs: &[Option<&Path>]) -> Result<(), Failure> {
     let mut taken = Vec::new();
     let mut created = Vec::new();
@@ -89,7 +89,7 @@ pub fn guard_inputs(inputs: &[Input], outputs: &[Option<&Path>]) -> Result<(), F
         let is_new = fs::symlink_metadata(path).is_err();
         if is_new || path.is_file() || path.is_dir() {
             let opened = File::options().append(true).create(true).open(path);
-            opened.map_err(|error| Failure::io("write", path, error))?;
+            lock(&opened.map_err(|error| Failure::io("write", path, error))?, path)?;
             created.extend(is_new.then_some(path));
         }
         let Some(handle) = plain_file(path) else { return Ok(()) };
@@ -117,22 +117,76 @@ pub fn is_plain_output(path: &Path) -> bool {
     !is_stdout(path) && !path.starts_with("/dev/fd") && (path.is_file() || !path.exists())
 }
 
-pub fn create_output(path: &Path) -> Result<File, Failure> {
-    File::create(path).map_err(|error| Failure::io("write", path, error))
+/// Keeps other runs from writing `file` for as long as it is open.
+fn lock(file: &File, path: &Path) -> Result<(), Failure> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(format!("{} is being written by another run", path.display()).into())
+        }
+        // Some network file systems have no locks. That is no reason to refuse them.
+        _ => Ok(()),
+    }
 }
 
-/// Writes a file under another name and then renames it, so that no crash leaves half of one.
+/// Opens or creates a plain file, and locks it. Its bytes stay as they are.
+pub(super) fn lock_output(path: &Path) -> Result<File, Failure> {
+    let open = |read| File::options().read(read).write(true).create(true).truncate(false).open(path);
+    let file = open(true).or_else(|_| open(false)).map_err(|error| Failure::io("write", path, error))?;
+    lock(&file, path).map(|()| file)
+}
+
+/// An empty file, locked against other runs; or a device or a pipe.
+pub fn create_output(path: &Path) -> Result<File, Failure> {
+    let created = if is_plain_output(path) {
+        let file = lock_output(path)?;
+        file.set_len(0).map(|()| file)
+    } else {
+        File::create(path)
+    };
+    created.map_err(|error| Failure::io("write", path, error))
+}
+
+/// Writes a file under another name and then renames it, so that no crash leaves half of one. A
+/// symbolic link is followed, and an old file's mode and owner are kept.
 pub fn replace_file<T>(
     path: &Path,
     write: impl FnOnce(&mut File) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
     let failed = |error| Failure::io("write", path, error);
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let target = behind_links(path).map_err(failed)?;
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut draft =
         tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(failed)?;
+    if let Ok(old) = fs::metadata(&target) {
+        // Only root may give a file away, and some file systems have neither owners nor modes.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            _ = fchown(&draft, Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(&draft, None, Some(old.gid())));
+        }
+        _ = draft.as_file().set_permissions(old.permissions());
+    }
     let written = write(draft.as_file_mut())?;
     draft.as_file().sync_data().map_err(failed)?;
-    draft.persist(path).map(|_| written).map_err(|error| failed(error.error))
+    // Another run may have begun on the old file meanwhile.
+    if target.is_file()
+        && let Ok(old) = File::open(&target)
+    {
+        lock(&old, path)?;
+    }
+    draft.persist(target).map(|_| written).map_err(|error| failed(error.error))
+}
+
+/// The file that `path` leads to, which need not exist.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    match (fs::canonicalize(path), fs::read_link(path)) {
+        (Err(error), Ok(link)) if error.kind() == io::ErrorKind::NotFound => {
+            behind_links(&path.parent().unwrap_or(path).join(link))
+        }
+        (found, Ok(_)) => found,
+        (_, Err(_)) => Ok(path.into()),
+    }
 }
 
 /// `path` with `ending` added to its whole name.
@@ -149,14 +203,16 @@ pub fn fingerprint(inputs: &mut [Input]) -> Result<String, Failure> {
     for input in inputs {
         let name = input.name();
         let failed = |error| Failure::io("read", name.as_ref(), error);
-        if input.size().is_none() {
-            let mut spool = tempfile::tempfile().map_err(failed)?;
-            io::copy(&mut input.open()?, &mut spool).map_err(failed)?;
-            *input = Input::Spooled(name.clone(), Arc::new(spool));
-        }
+        let folder = std::env::temp_dir();
+        let not_kept = |error| Failure::io(&format!("keep a copy of {name} in"), &folder, error);
+        let mut spool = input.size().is_none().then(tempfile::tempfile).transpose().map_err(not_kept)?;
         let mut bytes = input.open()?;
         while let read @ 1.. = bytes.read(&mut chunk).map_err(failed)? {
             hasher.update(&chunk[..read]);
+            spool.iter_mut().try_for_each(|spool| spool.write_all(&chunk[..read])).map_err(not_kept)?;
+        }
+        if let Some(spool) = spool {
+            *input = Input::Spooled(name, Arc::new(spool));
         }
         // Where one file ends and the next begins matters too.
         hasher.update(&[0xFF]);

@@ -1,13 +1,16 @@
-//! Joins the JSON Lines results of shards, in case order.
+//! Joins the JSON Lines or CSV results of shards, in case order.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::saved::SavedRecords;
-use super::{Failure, Input, Meta, Seal};
+use super::{Failure, Input, Meta, Remedy, Seal};
 use crate::model::Verdict;
+use crate::record::{Form, Schema};
 
 /// Missing shards that a message lists.
 const MOST_NAMED: usize = 20;
@@ -19,9 +22,54 @@ pub struct Shards {
 }
 
 struct ShardFile {
-    records: SavedRecords,
+    name: String,
+    records: Records,
+    /// The last record read, with its line end.
+    record: Vec<u8>,
     seal: Option<Seal>,
     hasher: Xxh3Default,
+}
+
+enum Records {
+    Jsonl(SavedRecords),
+    Csv(BufReader<File>, Schema),
+}
+
+impl ShardFile {
+    fn open(path: &Path, meta: Meta) -> Result<ShardFile, Failure> {
+        let (name, mut record) = (path.display().to_string(), Vec::new());
+        let records = if meta.options["output"] == Form::Csv.name() {
+            let failed = |error| Failure::io("read", path, error);
+            let mut input = BufReader::new(File::open(path).map_err(failed)?);
+            Form::Csv.read_result(&mut input, &mut record).map_err(failed)?;
+            let schema = Schema::of_header(&record)
+                .ok_or_else(|| format!("{name} has a damaged header, or that of a newer exactpath"))?;
+            Records::Csv(input, schema)
+        } else {
+            Records::Jsonl(SavedRecords::open(&Input::File(path.into()))?)
+        };
+        Ok(ShardFile { name, records, record, seal: meta.seal, hasher: Xxh3Default::new() })
+    }
+
+    fn schema(&self) -> Option<&Schema> {
+        if let Records::Csv(_, schema) = &self.records { Some(schema) } else { None }
+    }
+
+    /// Reads the next record. Its verdict is `None` unless it is a sound one of case `number`.
+    fn next(&mut self, number: u64) -> Result<Option<Option<Verdict>>, Failure> {
+        Ok(match &mut self.records {
+            Records::Jsonl(file) => file.next()?.map(|record| {
+                self.record.clone_from(&file.line);
+                self.record.push(b'\n');
+                (record.case == number).then_some(record.verdict)
+            }),
+            Records::Csv(input, schema) => {
+                let read = Form::Csv.read_result(input, &mut self.record);
+                let is_whole = read.map_err(|error| Failure::io("read", self.name.as_ref(), error))?;
+                is_whole.then(|| schema.verdict_of(&self.record, number))
+            }
+        })
+    }
 }
 
 impl Shards {
@@ -31,12 +79,11 @@ impl Shards {
         for path in paths.iter().filter(|&path| !paths.iter().any(|results| Meta::path_for(results) == *path))
         {
             let refuse = |why: String| Failure::from(format!("{} {why}", path.display()));
+            let advise = |why: &str, remedy| Failure::Mendable(format!("{} {why}", path.display()), remedy);
             Input::one(path)?;
-            let meta = Meta::load(path)?.ok_or_else(|| {
-                refuse("has no .meta file: write each shard with --shard K/N --out FILE".into())
-            })?;
-            if meta.options["output"] != "jsonl" {
-                return Err(refuse("is not JSON Lines: write each shard with --output jsonl".into()));
+            let meta = Meta::load(path)?.ok_or_else(|| advise("has no .meta file", Remedy::ShardsInFiles))?;
+            if ![Form::Jsonl, Form::Csv].iter().any(|form| meta.options["output"] == form.name()) {
+                return Err(advise("is not JSON Lines or CSV", Remedy::ShardsAsRecords));
             }
             if let Some((first_path, first)) = by_part.values().next() {
                 if let Some(difference) = meta.difference(first) {
@@ -55,10 +102,7 @@ impl Shards {
                 }
             }
             if !meta.finished {
-                return Err(refuse(format!(
-                    "(shard {}) is not finished: run it again with --resume",
-                    meta.shard
-                )));
+                return Err(advise(&format!("(shard {}) is not finished", meta.shard), Remedy::Resume));
             }
             if let Some((other, meta)) = by_part.insert(meta.shard.part, (path, meta)) {
                 return Err(refuse(format!("and {} are both shard {}", other.display(), meta.shard)));
@@ -76,44 +120,37 @@ impl Shards {
                 return Err(format!("{} of {of} shards missing: {missing}", of - by_part.len() as u64).into());
             }
         }
-        let open = |(path, meta): (&Path, Meta)| {
-            let records = SavedRecords::open(&Input::File(path.into()))?;
-            Ok(ShardFile { records, seal: meta.seal, hasher: Xxh3Default::new() })
-        };
-        let files = by_part.into_values().map(open).collect::<Result<_, Failure>>()?;
-        Ok(Shards { files, cases })
+        let files = by_part.into_values().map(|(path, meta)| ShardFile::open(path, meta));
+        Ok(Shards { files: files.collect::<Result<_, _>>()?, cases })
     }
 
-    /// Hands the records on unchanged, some at a time. Returns how many are undecided.
+    /// Hands the records on, some at a time. Returns how many are undecided. They are unchanged,
+    /// but that a CSV shard of an earlier release gets the columns that it lacks, empty.
     pub fn join(mut self, mut write: impl FnMut(&[u8]) -> Result<(), Failure>) -> Result<u64, Failure> {
-        let (mut bytes, mut undecided) = (Vec::new(), 0);
+        let schemas = self.files.iter().filter_map(ShardFile::schema).cloned();
+        let widest = schemas.reduce(|all, schema| all.union(&schema));
+        let (mut bytes, mut undecided) = (widest.as_ref().map(Schema::header).unwrap_or_default(), 0);
         for (number, index) in (1..=self.cases).zip((0..self.files.len()).cycle()) {
-            let ShardFile { records: file, hasher, .. } = &mut self.files[index];
-            match file.next()? {
-                Some(record) if record.case == number => {
-                    undecided += u64::from(record.verdict == Verdict::Unknown)
-                }
-                Some(record) => {
-                    return Err(format!(
-                        "{} has case {} where case {number} belongs",
-                        file.name, record.case
-                    )
-                    .into());
-                }
-                None => return Err(format!("{} is cut short: case {number} is missing", file.name).into()),
+            let file = &mut self.files[index];
+            let verdict = file
+                .next(number)?
+                .ok_or_else(|| format!("{} is cut short: case {number} is missing", file.name))?
+                .ok_or_else(|| format!("{} has another record where case {number} belongs", file.name))?;
+            undecided += u64::from(verdict == Verdict::Unknown);
+            file.hasher.update(&file.record);
+            match file.schema().zip(widest.as_ref()) {
+                Some((schema, widest)) => schema.widen(&file.record, widest, &mut bytes),
+                None => bytes.extend(&file.record),
             }
-            file.line.push(b'\n');
-            hasher.update(&file.line);
-            bytes.extend(&file.line);
             if bytes.len() >= 1 << 16 {
                 write(&std::mem::take(&mut bytes))?;
             }
         }
-        for ShardFile { records: file, seal, hasher } in &mut self.files {
-            if let Some(record) = file.next()? {
-                return Err(format!("{} has a surplus record, for case {}", file.name, record.case).into());
+        for file in &mut self.files {
+            if file.next(0)?.is_some() {
+                return Err(format!("{} has a surplus record at its end", file.name).into());
             }
-            if seal.as_ref().is_some_and(|seal| *seal != Seal::new(seal.results, hasher)) {
+            if file.seal.as_ref().is_some_and(|seal| *seal != Seal::new(seal.results, &file.hasher)) {
                 return Err(format!(
                     "{} does not hold the records that its .meta file was saved with",
                     file.name

@@ -12,6 +12,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{Failure, Shard, beside, replace_file};
 
 const FORMAT: u64 = 1;
+/// Past this many checkpoints, the older ones are thinned out.
+const MOST_CHECKPOINTS: usize = 32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Meta {
@@ -28,6 +30,10 @@ pub struct Meta {
     /// The results that the file held when this was saved, if that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seal: Option<Seal>,
+    /// Earlier seals, oldest first, which vouch for a file that was cut short. `None` if the run
+    /// sealed its results only when it stopped.
+    #[serde(default)]
+    pub checkpoints: Option<Vec<Seal>>,
     /// Results by case number that were finished at a signal, but were not next in order.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub ahead: BTreeMap<u64, String>,
@@ -59,7 +65,35 @@ impl Meta {
             finished: false,
             cases: None,
             seal: None,
+            checkpoints: Some(Vec::new()),
             ahead: BTreeMap::new(),
+        }
+    }
+
+    /// The seals, each of which covers more results than the one before.
+    pub fn seals(&self) -> impl Iterator<Item = &Seal> {
+        let mut covered = 0;
+        let all = self.checkpoints.iter().flatten().chain(&self.seal);
+        all.filter(move |seal| {
+            let is_later = seal.results > covered;
+            covered = covered.max(seal.results);
+            is_later
+        })
+    }
+
+    /// Makes `seal` the latest, and the one before it a checkpoint.
+    pub fn reseal(&mut self, seal: Seal) {
+        let covered = seal.results;
+        let checkpoints = self.checkpoints.get_or_insert_default();
+        checkpoints.extend(self.seal.replace(seal).filter(|old| (1..covered).contains(&old.results)));
+        if checkpoints.len() > MOST_CHECKPOINTS {
+            // The one whose loss leaves the smallest gap, for its distance from the end.
+            let gap = |index: &usize| {
+                let (from, to) = (checkpoints[index - 1].results, checkpoints[index + 1].results);
+                u128::from(to - from) * u128::from(u32::MAX) / u128::from(covered - from)
+            };
+            let spare = (1..checkpoints.len() - 1).min_by_key(gap);
+            checkpoints.remove(spare.unwrap_or(0));
         }
     }
 
@@ -99,5 +133,16 @@ impl Meta {
             .flat_map(|options| options.keys());
         let name = names.find(|&name| self.options[name] != other.options[name])?;
         Some(format!("other options ({name} is {}, not {})", self.options[name], other.options[name]))
+    }
+}
+
+#[test]
+fn checkpoints_stay_few_and_a_cut_costs_about_as_much_again() {
+    let mut meta = Meta::new(String::new(), Value::Null, Shard::WHOLE);
+    (0..=10_000).for_each(|results| meta.reseal(Seal::new(results, &Xxh3Default::new())));
+    assert_eq!(meta.seals().count(), MOST_CHECKPOINTS + 1);
+    for left in 1..10_000 {
+        let kept = meta.seals().map(|seal| seal.results).filter(|&results| results <= left).max().unwrap();
+        assert!(left - kept <= 10_000 - left, "{left} {kept}");
     }
 }

@@ -1,24 +1,36 @@
-//! Runs whole suites: streaming input, threads, results in input order, and shards.
+//! The whole runner. `pipeline` works on any stream with several threads, and keeps its order.
+//! `Runner` asks one question through it: of a program's cases (`stream`), or of suite files, with
+//! shards and results that can be resumed and merged (`job`).
 
 mod failure;
 mod files;
+pub mod job;
 pub mod merge;
 mod meta;
 pub mod pipeline;
-pub mod resume;
+mod result_file;
+mod resume;
 pub mod run_stats;
+mod runner;
 pub mod saved;
 mod shard;
+mod stream;
 mod suite;
 mod totals;
 pub mod verify;
+mod worker;
 
 pub use crate::record::{Answered, Numbered};
-pub use failure::Failure;
+pub use failure::{Failure, Remedy};
 pub use files::{
     Input, beside, create_output, fingerprint, guard_inputs, is_plain_output, is_stdout, replace_file,
 };
 pub use meta::{Meta, Seal};
+pub use runner::Runner;
 pub use shard::Shard;
+pub use stream::{RunError, Solved};
 pub use suite::{SuiteFeed, SuiteGauge};
 pub use totals::Totals;
+
+#[cfg(test)]
+mod tests;

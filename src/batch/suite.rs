@@ -83,13 +83,16 @@ impl SuiteFeed {
     pub fn gauge(&self) -> Arc<SuiteGauge> {
         self.gauge.clone()
     }
+}
 
-    /// Waits for one case, then hands `take` it and those that came with it, until it returns
-    /// false. Returns how many it was given, which is 0 only at the end.
-    #[inline(always)]
-    pub fn take_arrived(&mut self, mut take: impl FnMut(Numbered) -> bool) -> Result<u64, Failure> {
-        let mut taken = 0;
-        while taken == 0 {
+impl Feed for SuiteFeed {
+    type Item = Numbered;
+
+    /// Waits for one case, and takes those that came with it.
+    fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
+        // Pages that are never written cost nothing, and growing by steps would write twice as many.
+        batch.reserve(MOST_IN_BATCH);
+        while batch.is_empty() {
             let Some((name, reader)) = &mut self.current else {
                 let Some(input) = self.inputs.next() else { break };
                 let counted = Counted { input: input.open()?, gauge: self.gauge.clone() };
@@ -106,8 +109,8 @@ impl SuiteFeed {
                         return true;
                     }
                     self.next_wanted = self.next_wanted.saturating_add(self.step);
-                    taken += 1;
-                    take(Numbered { number: self.cases_read, case })
+                    batch.push(Numbered { number: self.cases_read, case });
+                    batch.len() < MOST_IN_BATCH
                 },
             );
             reader.take_remarks().iter().for_each(|notice| (self.on_notice)(name, notice));
@@ -117,30 +120,7 @@ impl SuiteFeed {
             }
         }
         self.gauge.cases_read.store(self.cases_read, Relaxed);
-        self.gauge.cases.fetch_add(taken, Relaxed);
-        Ok(taken)
-    }
-
-    /// Makes the case taken last the next one again.
-    pub fn put_back(&mut self, item: Numbered) {
-        if let Some((_, reader)) = &mut self.current {
-            reader.put_back(item.case);
-            (self.cases_read, self.next_wanted) = (item.number - 1, item.number);
-            self.gauge.cases.fetch_sub(1, Relaxed);
-        }
-    }
-}
-
-impl Feed for SuiteFeed {
-    type Item = Numbered;
-
-    fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
-        // Pages that are never written cost nothing, and growing by steps would write twice as many.
-        batch.reserve(MOST_IN_BATCH);
-        let taken = self.take_arrived(|item| {
-            batch.push(item);
-            batch.len() < MOST_IN_BATCH
-        });
-        taken.map(drop)
+        self.gauge.cases.fetch_add(batch.len() as u64, Relaxed);
+        Ok(())
     }
 }

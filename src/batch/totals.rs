@@ -14,6 +14,8 @@ pub struct Totals {
     pub stats: Stats,
     pub nanos: u64,
     pub cache_misses: u64,
+    /// The number of the first case that was left unknown by a panic.
+    pub first_panic: Option<u64>,
 }
 
 impl Totals {
@@ -46,5 +48,6 @@ impl AddAssign<&Totals> for Totals {
         self.stats += &other.stats;
         self.nanos += other.nanos;
         self.cache_misses += other.cache_misses;
+        self.first_panic = self.first_panic.or(other.first_panic);
     }
 }

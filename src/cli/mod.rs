@@ -25,7 +25,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::batch::Failure;
+use self::signals::Signals;
+use crate::batch::{Failure, Remedy};
 use crate::solver::Question;
 
 /// Decides whether a grid with walls has a self-avoiding path from start to target of an exact
@@ -102,7 +103,7 @@ enum Command {
     /// Look after a cache
     #[command(after_help = "Example:\n  exactpath cache info --cache work")]
     Cache(cache::Args),
-    /// Join the JSON Lines results of shards, in case order
+    /// Join the JSON Lines or CSV results of shards, in case order
     #[command(after_help = "Example:\n  exactpath merge shard-1.jsonl shard-2.jsonl --out results.jsonl")]
     Merge(merge::Args),
     /// Print shell completions
@@ -163,14 +164,31 @@ pub fn main() -> ExitCode {
         Command::Man => man::run(),
         Command::Verify(args) => verify::run(&args),
     };
-    ExitCode::from(match result {
+    let code = match result {
         Ok(Status::Done) | Err(Failure::OutputClosed) => 0,
         Ok(Status::Differs) => 1,
         Ok(Status::Undecided) => 3,
         Ok(Status::Signaled(signal)) => 128 + signal,
         Err(failure) => {
-            messages::error(&failure);
+            messages::error(&with_remedy(failure));
             2
         }
-    })
+    };
+    // A signal counts even if the command got to its end, or failed, before it could act on it.
+    match Signals::default().status() {
+        Some(Status::Signaled(signal)) => signals::end_by(signal.into()),
+        _ => ExitCode::from(code),
+    }
+}
+
+/// Says which flags mend a failure.
+fn with_remedy(failure: Failure) -> Failure {
+    let Failure::Mendable(fault, remedy) = failure else { return failure };
+    let advice = match remedy {
+        Remedy::AnotherOutput => "remove it, or name another --out",
+        Remedy::ShardsInFiles => "write each shard with --shard K/N --out FILE",
+        Remedy::ShardsAsRecords => "write each shard with --output jsonl or csv",
+        Remedy::Resume => "run it again with --resume",
+    };
+    format!("{fault}; {advice}").into()
 }

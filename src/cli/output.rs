@@ -22,13 +22,11 @@ pub struct Output {
 impl Output {
     pub fn open(path: Option<&Path>) -> Result<Output, Failure> {
         Ok(match path.filter(|path| !is_stdout(path)) {
-            Some(path) => Output::to_file(create_output(path)?, path),
+            Some(path) => {
+                Output { writer: Box::new(create_output(path)?), name: path.into(), is_terminal: false }
+            }
             None => Output::stdout(),
         })
-    }
-
-    pub fn to_file(file: std::fs::File, path: &Path) -> Output {
-        Output { writer: Box::new(file), name: path.into(), is_terminal: false }
     }
 
     pub fn stdout() -> Output {

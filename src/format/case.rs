@@ -57,6 +57,13 @@ pub struct Case {
     pub format: Format,
 }
 
+impl From<(Board, Rule)> for Case {
+    /// A case with no name, in [`Format::Jsonl`], which can hold any rule.
+    fn from((board, rule): (Board, Rule)) -> Case {
+        Case::new(board, rule, Format::Jsonl)
+    }
+}
+
 impl Case {
     #[inline]
     pub(crate) fn new(board: Board, rule: Rule, format: Format) -> Case {

@@ -92,11 +92,16 @@ pub enum Reason {
     MemoryLimit,
     /// The run was told to stop.
     Interrupted,
+    /// Solving it panicked, and the run went on with the other cases.
+    Panic,
 }
 
 impl Reason {
     pub(crate) fn is_limit(self) -> bool {
-        matches!(self, Reason::NodeLimit | Reason::TimeLimit | Reason::MemoryLimit | Reason::Interrupted)
+        matches!(
+            self,
+            Reason::NodeLimit | Reason::TimeLimit | Reason::MemoryLimit | Reason::Interrupted | Reason::Panic
+        )
     }
 }
 

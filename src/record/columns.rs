@@ -32,6 +32,11 @@ pub fn of(question: Question, has_config: bool) -> impl Iterator<Item = &'static
     COLUMNS.iter().filter(move |column| column.only_for.is_none_or(has))
 }
 
+/// The columns of all commands, in their order. A new one goes last.
+pub fn all() -> impl Iterator<Item = &'static Column> {
+    COLUMNS.iter()
+}
+
 static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
     use Values::{Boolean, Float, List, Text};
     let integer = |get: fn(&Record) -> u64| Values::Integer(Box::new(move |record| Some(get(record))));

@@ -6,11 +6,11 @@ pub mod csv;
 pub mod fields;
 #[cfg(feature = "parquet")]
 pub mod parquet;
+mod schema;
 pub mod text;
 
 pub use self::answered::{Answered, Numbered};
-use self::fields::Record;
-use crate::solver::Question;
+pub use self::schema::Schema;
 
 /// The forms that results take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,21 +26,6 @@ impl Form {
             Form::Text { .. } => "text",
             Form::Jsonl => "jsonl",
             Form::Csv => "csv",
-        }
-    }
-
-    /// What comes before the first result.
-    pub fn header(self, question: Question) -> Vec<u8> {
-        if self == Form::Csv { csv::header(columns::of(question, false)) } else { Vec::new() }
-    }
-
-    /// Appends one result.
-    #[inline]
-    pub fn write(self, answered: &Answered, out: &mut Vec<u8>) {
-        match self {
-            Form::Text { with_path } => text::write(answered, with_path, out),
-            Form::Jsonl => json_line(&Record::new(answered), out),
-            Form::Csv => csv::write(&Record::new(answered), columns::of(answered.question, false), out),
         }
     }
 }

@@ -101,6 +101,14 @@ impl Solver {
         self.meter.watch.clone()
     }
 
+    /// Drops all that it keeps between cases. Whoever watches it still does.
+    pub(crate) fn start_afresh(&mut self) {
+        let watch = self.watch();
+        self.meter.finish();
+        *self = self.clone();
+        self.meter.watch = watch;
+    }
+
     /// The distance map over all open cells.
     pub(crate) fn distance_map(&mut self, board: &Board, rule: &Rule) -> Result<DistanceMap, Reason> {
         self.measure(|_, meter| DistanceMap::of(board, rule.strides(), meter))

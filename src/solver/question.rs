@@ -4,11 +4,17 @@ use super::Solver;
 use crate::format::Case;
 use crate::model::{Count, Lengths, Longest, Outcome, Path, Reason, Verdict};
 
+/// What is asked of each case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Question {
+    /// As [`Solver::solve`].
     Solve,
+    /// As [`Solver::longest`].
     Longest,
+    /// As [`Solver::lengths`].
     Lengths,
+    /// As [`Solver::count`].
     Count(CountOf),
 }
 
@@ -22,7 +28,7 @@ pub enum CountOf {
 }
 
 impl Question {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Question::Solve => "solve",
             Question::Longest => "longest",
@@ -32,7 +38,7 @@ impl Question {
     }
 
     /// The length that the question is about, if it is about one.
-    pub fn length(self, case: &Case) -> Option<u64> {
+    pub(crate) fn length(self, case: &Case) -> Option<u64> {
         match self {
             Question::Solve | Question::Count(CountOf::OwnLength) => case.rule.length(),
             Question::Longest | Question::Lengths | Question::Count(CountOf::AllLengths) => None,
@@ -40,7 +46,7 @@ impl Question {
     }
 
     #[inline(always)]
-    pub fn ask(self, solver: &mut Solver, Case { board, rule, .. }: &Case) -> Answer {
+    pub(crate) fn ask(self, solver: &mut Solver, Case { board, rule, .. }: &Case) -> Answer {
         match self {
             Question::Solve => Answer::Solve(solver.solve(board, rule)),
             Question::Longest => Answer::Longest(solver.longest(board, rule)),
@@ -53,15 +59,22 @@ impl Question {
     }
 }
 
+/// The answer to the [`Question`] of the same name.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Answer {
+    /// Whether there is a path.
     Solve(Outcome),
+    /// The longest path.
     Longest(Longest),
+    /// Every feasible length.
     Lengths(Lengths),
+    /// The number of paths.
     Count(Count),
 }
 
 impl Answer {
+    /// Yes if there is a path and the answer is complete, and unknown if it is not complete.
     #[inline]
     pub fn verdict(&self) -> Verdict {
         match self {
@@ -72,6 +85,7 @@ impl Answer {
         }
     }
 
+    /// What settled the case, or the limit that left it open.
     #[inline]
     pub fn reason(&self) -> Reason {
         match *self {
@@ -82,6 +96,7 @@ impl Answer {
         }
     }
 
+    /// The path, if the question asks for one and one was found.
     #[inline]
     pub fn path(&self) -> Option<&Path> {
         match self {

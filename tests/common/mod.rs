@@ -75,6 +75,16 @@ pub fn timeless(text: &str) -> Vec<Value> {
     records
 }
 
+pub fn wait_until(is_ready: impl Fn() -> bool) {
+    let pause = |_| std::thread::sleep(std::time::Duration::from_millis(10));
+    assert!((0..6000).take_while(|_| !is_ready()).map(pause).count() < 6000, "it never happened");
+}
+
+/// A case that the search does not finish without `color`.
+pub fn endless_case() -> String {
+    format!("8 8 62\nS.......\n.X......\n{}.......D\n", "........\n".repeat(5))
+}
+
 /// A scratch folder to run in, with a link to the suites.
 pub struct Scratch(tempfile::TempDir);
 

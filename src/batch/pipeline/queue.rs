@@ -54,6 +54,8 @@ struct State<F: Feed, P> {
     end: Option<Result<(), Failure>>,
     items_read: u64,
     items_written: u64,
+    /// The first item whose worker panicked. No result from it on is written.
+    failed_at: u64,
     /// Batches that may have unclaimed items, oldest first.
     open: Vec<Arc<Batch<F::Item>>>,
     busy_workers: usize,
@@ -67,7 +69,7 @@ impl<F: Feed, P> State<F, P> {
     }
 
     fn is_over(&self) -> bool {
-        self.end.is_some() && self.items_written >= self.items_read
+        self.end.is_some() && self.items_written >= self.items_read.min(self.failed_at)
     }
 
     fn drop_claimed_batches(&mut self) {
@@ -85,12 +87,14 @@ pub struct Queue<F: Feed, P> {
 }
 
 impl<F: Feed, P: Piece> Queue<F, P> {
-    pub fn new(feed: F, workers: usize) -> Self {
+    /// `done` items have been taken from `feed` and written already.
+    pub fn new(feed: F, done: u64, workers: usize) -> Self {
         let state = State {
             feed: Some(feed),
             end: None,
-            items_read: 0,
-            items_written: 0,
+            items_read: done,
+            items_written: done,
+            failed_at: u64::MAX,
             open: Vec::new(),
             busy_workers: 0,
             waiting: BTreeMap::new(),
@@ -210,12 +214,12 @@ impl<F: Feed, P: Piece> Queue<F, P> {
         drop(self.for_writer.wait_timeout_while(lock(&self.state), patience, |state| state.busy_workers > 0));
     }
 
-    /// Ends the run at once, with a failure.
-    pub fn abort(&self, failure: Failure) {
-        self.stop();
+    /// Ends the run with `failure` once the results before item `index` are written.
+    pub fn fail_at(&self, index: u64, failure: Failure) {
         let mut state = lock(&self.state);
-        (state.end, state.items_read) = (Some(Err(failure)), 0);
-        self.for_writer.notify_one();
+        if index < state.failed_at {
+            (state.failed_at, state.end) = (index, Some(Err(failure)));
+        }
     }
 
     pub fn stop(&self) {

@@ -85,7 +85,15 @@ fn behind_a_slow_item_others_go_on_up_to_the_window() {
 }
 
 #[test]
-fn a_worker_that_panics_ends_the_run() {
-    let worker = |&item: &u64, outlet: Outlet<Vec<u64>>| outlet.put(|piece| piece.push(1 / (item ^ 150)));
-    assert!(run(Numbers(0..500, false), vec![worker; 2], &mut Vec::new()).is_err());
+fn a_panic_ends_the_run_after_the_results_before_it() {
+    let worker = |&item: &u64, outlet: Outlet<Vec<u64>>| {
+        assert_ne!(item, 150);
+        std::thread::sleep(Duration::from_millis(if item == 3 { 100 } else { 0 }));
+        outlet.put(|piece| piece.push(item));
+    };
+    for workers in [1, 3] {
+        let mut written = Vec::new();
+        assert!(run(Numbers(0..500, false), vec![worker; workers], &mut written).is_err());
+        assert_eq!(written, (0..150).collect::<Vec<u64>>());
+    }
 }

@@ -1,0 +1,155 @@
+//! `solve`, `longest`, `lengths` and `count`: one question, asked of every case.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
+use super::output::{self, Output, OutputKind};
+use super::progress::Progress;
+use super::signals::Signals;
+use super::{Status, messages};
+use crate::batch::job::{Console, Destination, Job, JobEnd};
+use crate::batch::{Failure, Input, Meta, Runner, guard_inputs, is_plain_output, run_stats};
+use crate::cache::{Cache, admin};
+use crate::record::Form;
+use crate::solver::Question;
+
+/// A run with no files to keep catches signals only after this long: that takes a thread, which a
+/// run of a few milliseconds would notice.
+const WORTH_SAVING: Duration = Duration::from_millis(20);
+
+#[derive(clap::Args)]
+pub struct WithPath {
+    /// Add the moves after each answer, one of UDLR a cell
+    #[arg(long)]
+    pub path: bool,
+    #[command(flatten)]
+    pub rest: Args,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Suites to read, in order [default: standard input]
+    files: Vec<PathBuf>,
+    /// The form of the results
+    #[arg(long, value_name = "FORM", default_value = "text")]
+    output: OutputKind,
+    /// Write the results here, and not to standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write the run's totals here, as JSON
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    /// Go on with the --out file of an interrupted run, or start it if there is none
+    #[arg(long, requires = "out")]
+    resume: bool,
+    #[command(flatten)]
+    pub read: ReadFlags,
+    #[command(flatten)]
+    solver: SolverFlags,
+    #[command(flatten)]
+    sharing: SharingFlags,
+}
+
+impl Args {
+    /// Every option that bears on the results.
+    fn describe(&self, question: Question, form: Form) -> Value {
+        let mut options = json!({
+            "command": question.name(),
+            "config": self.solver.config.to_string(),
+            "output": form.name(),
+            "path": form == Form::Text { with_path: true },
+        });
+        self.read.describe(&mut options);
+        self.solver.budget.describe(&mut options);
+        options
+    }
+
+    /// Where the results go. It refuses outputs that would replace an input or the cache.
+    fn destination(&self, inputs: &[Input]) -> Result<Destination<'_>, Failure> {
+        let file = self.out.as_deref().filter(|path| is_plain_output(path));
+        let journal = file.filter(|_| self.resume || self.sharing.shard.is_some());
+        let cache_files = flags::cache_folder(&self.sharing.cache).into_iter().flat_map(admin::files_in);
+        let protected: Vec<Input> = inputs.iter().cloned().chain(cache_files.map(Input::File)).collect();
+        let meta = journal.map(Meta::path_for);
+        guard_inputs(&protected, &[self.out.as_deref(), self.stats.as_deref(), meta.as_deref()])?;
+        match journal {
+            Some(path) => Ok(Destination::Journal { path, resume: self.resume }),
+            None if self.resume => Err("--resume needs --out to be a plain file".into()),
+            None => Ok(file.map_or(Destination::Console, Destination::File)),
+        }
+    }
+}
+
+struct Terminal<'a> {
+    /// A device or a pipe that stands in for standard output. It is opened when it is first needed.
+    out: Option<&'a Path>,
+    output: Option<Output>,
+    progress: Progress,
+    signals: Signals,
+}
+
+impl Console for Terminal<'_> {
+    fn print(&mut self, results: &[u8]) -> Result<(), Failure> {
+        let output = self.output.take().map_or_else(|| Output::open(self.out), Ok)?;
+        self.progress.write(self.output.insert(output), results)
+    }
+
+    fn tick(&mut self, done: u64, expected: Option<u64>) -> Result<bool, Failure> {
+        if self.progress.elapsed() >= WORTH_SAVING {
+            self.signals.start_catching()?;
+        }
+        self.progress.show(done, expected);
+        Ok(self.signals.status().is_none())
+    }
+}
+
+pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, Failure> {
+    let started = Instant::now();
+    let form = match args.output {
+        OutputKind::Text => Form::Text { with_path },
+        OutputKind::Jsonl => Form::Jsonl,
+        OutputKind::Csv => Form::Csv,
+    };
+    let (inputs, shard) = (Input::all(&args.files)?, args.sharing.shard());
+    let keeps_files = args.out.is_some() || args.stats.is_some();
+    let signals = if keeps_files { Signals::catch()? } else { Signals::default() };
+    let job = Job {
+        destination: args.destination(&inputs)?,
+        inputs,
+        read: args.read.options_for(question),
+        shard,
+        form,
+        options: if keeps_files { args.describe(question, form) } else { Value::Null },
+        sums_work: args.stats.is_some(),
+        on_remark: messages::remark,
+        on_notice: messages::notice,
+    };
+    let solvers = args.solver.solvers();
+    let jobs = solvers.len();
+    let mut terminal =
+        Terminal { out: args.out.as_deref(), output: None, progress: Progress::new(&solvers), signals };
+    let warn = |fault: &str| messages::warning(&format!("{fault}; going on without it"));
+    let cache = flags::cache_folder(&args.sharing.cache).map(|folder| Arc::new(Cache::open(folder, warn)));
+    let runner = cache.iter().cloned().fold(Runner::with_solvers(question, solvers), Runner::cache);
+
+    let end = job.run(runner, &mut terminal);
+    drop(terminal);
+    cache.inspect(|cache| cache.close());
+    let JobEnd { totals, resumed, undecided, ended } = end?;
+    if let Some(path) = &args.stats {
+        let mut options = args.describe(question, form);
+        (options["jobs"], options["shard"], options["resumed"]) = (json!(jobs), json!(shard), json!(resumed));
+        output::save(path, format!("{:#}\n", run_stats::document(&totals, options, started.elapsed())))?;
+    }
+    ended?;
+    match totals.first_panic {
+        Some(case) => {
+            Err(format!("case {case} is left unknown by a panic, which is a bug in exactpath").into())
+        }
+        None => Ok(Status::of(0, undecided)),
+    }
+}

@@ -1,0 +1,141 @@
+//! The shape of a file of results: writing one, and telling a sound result in it from damage.
+
+use std::io::{self, BufRead};
+
+use super::columns::{self, Column};
+use super::fields::Record;
+use super::{Answered, Form, csv, json_line, text};
+use crate::model::Verdict;
+use crate::solver::Question;
+
+/// A form, with its columns if it is CSV.
+#[derive(Clone)]
+pub struct Schema {
+    pub form: Form,
+    columns: Vec<&'static Column>,
+}
+
+impl Schema {
+    pub fn new(form: Form, question: Question) -> Schema {
+        let columns = if form == Form::Csv { columns::of(question, false).collect() } else { Vec::new() };
+        Schema { form, columns }
+    }
+
+    /// That of a saved CSV file. One of an earlier release lacks the columns that came since.
+    pub fn of_header(header: &[u8]) -> Option<Schema> {
+        let mut known = columns::all();
+        let find = |name: &[u8]| known.find(|column| column.name.as_bytes() == name);
+        let columns: Vec<&Column> = raw_fields(header).map(find).collect::<Option<_>>()?;
+        let has = |name: &str| columns.iter().any(|column| column.name == name);
+        (has("case") && has("verdict")).then_some(Schema { form: Form::Csv, columns })
+    }
+
+    /// The schema with the columns of both.
+    pub fn union(&self, other: &Schema) -> Schema {
+        let columns = columns::all().filter(|column| self.has(column) || other.has(column)).collect();
+        Schema { form: self.form, columns }
+    }
+
+    fn has(&self, column: &Column) -> bool {
+        self.columns.iter().any(|&own| std::ptr::eq(own, column))
+    }
+
+    /// What comes before the first result.
+    pub fn header(&self) -> Vec<u8> {
+        if self.form == Form::Csv { csv::header(self.columns.iter().copied()) } else { Vec::new() }
+    }
+
+    /// Appends one result.
+    #[inline]
+    pub fn write(&self, answered: &Answered, out: &mut Vec<u8>) {
+        match self.form {
+            Form::Text { with_path } => text::write(answered, with_path, out),
+            Form::Jsonl => json_line(&Record::new(answered), out),
+            Form::Csv => csv::write(&Record::new(answered), self.columns.iter().copied(), out),
+        }
+    }
+
+    /// Appends a CSV `row` of this schema as one of `wider`, with the columns that it lacks empty.
+    pub fn widen(&self, row: &[u8], wider: &Schema, out: &mut Vec<u8>) {
+        let mut fields = self.columns.iter().zip(raw_fields(row)).peekable();
+        for &column in &wider.columns {
+            let field = fields.next_if(|&(&own, _)| std::ptr::eq(own, column));
+            out.extend(field.map_or(&[][..], |(_, field)| field));
+            out.push(b',');
+        }
+        out.pop();
+        out.push(b'\n');
+    }
+
+    /// The verdict of a saved result, if it is sound and is that of case `number`. Text has no
+    /// numbers, so a sound line passes for that of any case.
+    pub fn verdict_of(&self, result: &[u8], number: u64) -> Option<Verdict> {
+        match self.form {
+            Form::Jsonl => {
+                let record: Record = serde_json::from_slice(result).ok()?;
+                (record.case == number).then_some(record.verdict)
+            }
+            Form::Csv => self.verdict_of_row(result, number),
+            Form::Text { .. } => verdict_of_line(result),
+        }
+    }
+
+    fn verdict_of_row(&self, row: &[u8], number: u64) -> Option<Verdict> {
+        let (mut fields, mut verdict) = (raw_fields(row), None);
+        for column in &self.columns {
+            let field = fields.next()?;
+            match column.name.as_str() {
+                "case" if str::from_utf8(field).ok()?.parse() != Ok(number) => return None,
+                "verdict" => verdict = Verdict::named(str::from_utf8(field).ok()?),
+                // Users' text, which is quoted or is a name, may hold anything.
+                "name" => {}
+                _ if !field.starts_with(b"\"") && !is_printable(field) => return None,
+                _ => {}
+            }
+        }
+        verdict.filter(|_| fields.next().is_none())
+    }
+}
+
+impl Form {
+    /// Reads one whole result, or a header, into `result`. False at the end, or at a torn last one.
+    pub fn read_result(self, input: &mut impl BufRead, result: &mut Vec<u8>) -> io::Result<bool> {
+        result.clear();
+        let mut is_quoted = false;
+        loop {
+            let start = result.len();
+            if input.read_until(b'\n', result)? == 0 || !result.ends_with(b"\n") {
+                return Ok(false);
+            }
+            // A name in CSV may hold line ends, between quotes.
+            is_quoted ^= self == Form::Csv && memchr::memchr_iter(b'"', &result[start..]).count() % 2 == 1;
+            if !is_quoted {
+                return Ok(true);
+            }
+        }
+    }
+}
+
+fn verdict_of_line(line: &[u8]) -> Option<Verdict> {
+    let line = line.strip_suffix(b"\n").filter(|line| is_printable(line))?;
+    match str::from_utf8(line).ok()?.split_whitespace().next()? {
+        range if range.contains("..") => Some(Verdict::Unknown),
+        "none" | "0" => Some(Verdict::No),
+        word => {
+            Verdict::named(word).or(word.bytes().all(|byte| byte.is_ascii_digit()).then_some(Verdict::Yes))
+        }
+    }
+}
+
+fn is_printable(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| (b' '..=b'~').contains(byte))
+}
+
+/// The fields of a CSV row as they were written, quotes and all.
+fn raw_fields(row: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut is_quoted = false;
+    row.strip_suffix(b"\n").unwrap_or(row).split(move |&byte| {
+        is_quoted ^= byte == b'"';
+        byte == b',' && !is_quoted
+    })
+}
