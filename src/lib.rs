@@ -86,6 +86,8 @@ pub use budget::Limits;
 pub use check::{Violation, check_path};
 pub use engine::{Config, MemoStats, Stats, Technique};
 pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting};
+#[cfg(feature = "lab")]
+pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest};
 pub use model::{
     Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,
 };

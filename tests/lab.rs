@@ -3,6 +3,8 @@
 mod common;
 
 use common::{Scratch, records, run};
+use exactpath::{BoardKind, LengthChoice, ReadOptions, Reader, SuiteRequest};
+use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Users rely on these bytes in every later release: never change a fingerprint.
@@ -29,6 +31,116 @@ fn a_seed_gives_the_same_bytes_with_any_threads_in_every_release() {
             let suite = run(&format!("generate --seed 7 --jobs {jobs} {options}"), "").ok();
             assert_eq!(xxh3_64(suite.as_bytes()), fingerprint, "{options}");
         }
+    }
+}
+
+/// The records that `generate` writes, and its notices.
+fn generated(options: &str) -> (Vec<Value>, String) {
+    let ran = run(&format!("generate --count 200 --seed 70 --format jsonl {options}"), "");
+    let notices = ran.err.clone();
+    (records(&ran.ok()), notices)
+}
+
+fn boards(cases: &[Value]) -> Vec<&Value> {
+    cases.iter().map(|case| &case["board"]).collect()
+}
+
+#[test]
+fn a_share_of_the_cells_takes_the_nearest_length_and_keeps_every_board() {
+    for (options, period) in [
+        ("--size 8x8 --walls 15 --strides 1,2", 3),
+        ("--size 6x6 --walls 0", 1),
+        ("--size 2-9x2-9 --strides 2,3", 5),
+    ] {
+        let (plain, _) = generated(&format!("{options} --lengths none"));
+        for percent in [0, 60, 70, 99] {
+            let (cases, notices) = generated(&format!("{options} --lengths {percent}%"));
+            assert_eq!((boards(&cases), notices.as_str()), (boards(&plain), ""), "{options} {percent}%");
+            for case in cases {
+                let board: exactpath::Board = serde_json::from_value(case["board"].clone()).unwrap();
+                let open = board.to_string().matches(['.', 'S', 'D']).count();
+                let (start, target) = (board.start(), board.target());
+                let mut fitting = (period..).step_by(period);
+                let fits = |length: &usize| {
+                    (length + start.row + start.col + target.row + target.col).is_multiple_of(2)
+                };
+                let least = fitting.find(fits).unwrap();
+                let nearest = (least..open.max(least + 1))
+                    .step_by(2 * period)
+                    .min_by_key(|length| (100 * length).abs_diff(percent * open));
+                assert_eq!(case["length"], nearest.unwrap(), "{percent}% of {case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_choice_either_keeps_the_boards_or_says_how_many_it_rejected() {
+    let (plain, _) = generated("--size 4x4 --lengths none");
+    let keeping = [
+        "--lengths random",
+        "--length 7",
+        "--lengths 3-9",
+        "--lengths 50-52%",
+        "--strides 2",
+        "--answers /dev/null",
+    ];
+    for options in keeping {
+        let (cases, notices) = generated(&format!("--size 4x4 {options}"));
+        assert_eq!((boards(&cases), notices.as_str()), (boards(&plain), ""), "{options}");
+    }
+    for (options, cause) in [
+        ("--lengths hard", "with no path"),
+        ("--strides 1,1 --lengths 50%", "allows no length"),
+        ("--length 7 --yes-share 1", "allows no length"),
+        ("--yes-share 0.5", "with the other answer"),
+        ("--yes-share 0", "counting cells"),
+        ("--one-path", "without exactly one path"),
+        ("--distinct", "repeated an earlier board"),
+        ("--hard-for textbook --climb-steps 5", "changed by the climb"),
+    ] {
+        let (cases, notices) = generated(&format!("--size 4x4 --jobs 3 {options}"));
+        assert_eq!(notices, generated(&format!("--size 4x4 --jobs 1 {options}")).1);
+        let changed =
+            boards(&cases).into_iter().zip(boards(&plain)).filter(|(own, plain)| own != plain).count();
+        let number_before = |word| notices.split_once(word)?.0.rsplit(' ').next()?.parse::<usize>().ok();
+        let (rejected, climbed) =
+            (number_before(" rejected").unwrap(), number_before(" changed").unwrap_or(0));
+        assert!(
+            notices.contains(cause) && (1..=rejected + climbed).contains(&changed),
+            "{changed}: {notices}"
+        );
+        assert_eq!(number_before(" drawn"), Some(200 + rejected));
+    }
+    assert!(generated("--size 1-2x1-2").1.contains("fewer than two open cells"));
+    assert!(generated("--walls 0.4%").1.contains("0.4% is taken as 0%"));
+}
+
+#[test]
+fn the_library_generates_what_the_command_line_does() {
+    let mut request = SuiteRequest::default();
+    (request.rows, request.cols, request.kind, request.seed) = (5..=7, 7..=7, BoardKind::Maze, 3);
+    (request.lengths, request.yes_share, request.distinct) = (Some(LengthChoice::Hard), Some(0.5), true);
+    let ran = run("generate --size 5-7x7 --kind maze --seed 3 --lengths hard --yes-share 0.5 --distinct", "");
+    let mut cases = request.cases().unwrap();
+    let written = Reader::new(ran.out.as_bytes(), ReadOptions::default()).map(Result::unwrap);
+    assert!(cases.by_ref().map(Result::unwrap).eq(written));
+    assert!(ran.err.contains(&cases.skew().to_string()));
+
+    (request.rows, request.cols, request.yes_share) = (1..=1, 3..=3, None);
+    let made: Vec<bool> = request.cases().unwrap().map(|case| case.is_ok()).collect();
+    assert_eq!(made, [true, true, true, false]);
+    let flaws: [fn(&mut SuiteRequest); 5] = [
+        |request| request.rows = 0..=u64::MAX,
+        |request| request.walls = Some(0..=101),
+        |request| request.lengths = Some(LengthChoice::Share(0..=u64::MAX)),
+        |request| request.yes_share = Some(f64::NAN),
+        |request| request.strides = Some(vec![0]),
+    ];
+    for flaw in flaws {
+        let mut request = SuiteRequest::default();
+        flaw(&mut request);
+        assert!(request.cases().is_err(), "{request:?}");
     }
 }
 

@@ -3,20 +3,18 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
 use super::flags::{self, JobsFlag};
 use super::output::Output;
 use super::progress::Progress;
 use super::{Status, messages};
-use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::{Failure, guard_inputs};
-use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::Format;
-use crate::lab::generate::{
-    Climb, Generator, Kind, Layout, Lengths, Lines, Order, Recipe, SuiteMaker, Tickets,
-};
+use crate::lab::generate::{BoardKind, LengthChoice, Recipe, Skew, Suite, SuiteRequest, SuiteSink, Unsaid};
 use crate::model::{Board, Rule};
-use crate::solver::Solver;
 
 type Span = RangeInclusive<u64>;
 
@@ -43,7 +41,7 @@ pub struct Args {
     size: [Span; 2],
     /// How walls are laid out
     #[arg(long, default_value = "scatter", help_heading = "Boards")]
-    kind: Kind,
+    kind: BoardKind,
     /// Scattered walls in percent, as in 20 or 10-30 [default: 0-30, or 0 in rooms and mazes]
     #[arg(long, value_name = "PERCENT", value_parser = percents, help_heading = "Boards")]
     walls: Option<Span>,
@@ -60,7 +58,7 @@ pub struct Args {
     /// random; hard (the longest, or one step either side); a length or range such as 10-20; a
     /// share of the open cells such as 70-100%; or none [default: random, or none with --strides]
     #[arg(long, visible_alias = "length", value_name = "HOW", value_parser = lengths, help_heading = "Rule")]
-    lengths: Option<Lengths>,
+    lengths: Option<LengthChoice>,
 
     /// Make this share of the answers yes, as in 0.5 or 50%, with no case that parity settles
     #[arg(long, value_name = "SHARE", value_parser = share, help_heading = "Choosing")]
@@ -88,146 +86,102 @@ pub struct Args {
     node_limit: u64,
 }
 
-impl Args {
-    fn recipe(&self) -> Result<Recipe, Failure> {
-        let pattern = self
-            .strides
-            .clone()
-            .or((self.format == Some(Format::Stride)).then_some(Rule::ONE_TWO))
-            .unwrap_or_default();
-        let has_room_for_lengths = matches!(self.format, None | Some(Format::Length | Format::Jsonl));
-        let wants_lengths =
-            has_room_for_lengths && (pattern.is_unit() || self.format == Some(Format::Length));
-        let lengths =
-            self.lengths.clone().unwrap_or(if wants_lengths { Lengths::Random } else { Lengths::None });
-        let format = self.format.unwrap_or(match lengths {
-            Lengths::None if pattern == Rule::ONE_TWO => Format::Stride,
-            _ if pattern.is_unit() && lengths != Lengths::None => Format::Length,
-            _ => Format::Jsonl,
-        });
-        let fixed_length = match &lengths {
-            Lengths::Between(range) if range.start() == range.end() => Some(*range.start()),
-            _ => None,
-        };
-        let [rows, cols] = self.size.clone();
-        match (format, &lengths) {
-            (Format::Map, _) => {
-                return Err("the map format cannot hold a suite: it marks no endpoints".into());
-            }
-            (Format::Length, Lengths::None) => {
-                return Err("the length format needs lengths: use --format jsonl or grid".into());
-            }
-            _ if !has_room_for_lengths && lengths != Lengths::None && fixed_length.is_none() => {
-                return Err(format!(
-                    "the {format} format cannot hold a length for each case: use --format length or jsonl"
-                )
-                .into());
-            }
-            _ if self.kind == Kind::Maze && *rows.end().max(cols.end()) < 3 => {
-                return Err("a maze needs a side of at least 3".into());
-            }
-            _ if rows.end() * cols.end() < 2 => {
-                return Err("a board needs two cells, for its start and its target".into());
-            }
-            _ => {}
-        }
+impl ValueEnum for BoardKind {
+    fn value_variants<'a>() -> &'a [BoardKind] {
+        &[BoardKind::Scatter, BoardKind::Rooms, BoardKind::Maze]
+    }
 
-        let implied = if format == Format::Stride { Rule::ONE_TWO } else { Rule::default() };
-        let unsaid = [
-            ((format != Format::Jsonl && pattern != implied)
-                || (format == Format::Grid && fixed_length.is_none()))
-            .then(|| format!(" --strides {}", flags::strides_text(&pattern))),
-            fixed_length.filter(|_| !has_room_for_lengths).map(|length| format!(" --length {length}")),
-            self.revisit_start.then(|| " --revisit-start".into()),
-        ];
-        let unsaid: String = unsaid.into_iter().flatten().collect();
-        if !unsaid.is_empty() {
-            messages::notice(&format!(
-                "the {format} format does not hold the whole rule: read this suite with{unsaid}"
-            ));
-        }
-
-        let walls = self.walls.clone().unwrap_or(if self.kind == Kind::Scatter { 0..=30 } else { 0..=0 });
-        Ok(Recipe {
-            layout: Layout { kind: self.kind, rows, cols, walls, loops: self.loops },
-            pattern: pattern.with_revisit_start(self.revisit_start),
-            lengths,
-            format,
-            one_path: self.one_path,
-            climb: self.hard_for.map(|config| Climb {
-                config,
-                steps: self.climb_steps,
-                enough_nodes: self.climb_nodes,
-            }),
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            BoardKind::Scatter => PossibleValue::new("scatter").help("Each cell is a wall by chance"),
+            BoardKind::Rooms => PossibleValue::new("rooms").help("Rooms joined by doors"),
+            BoardKind::Maze => PossibleValue::new("maze").help("Corridors, with some loops"),
         })
     }
 }
 
-struct Writer {
+impl Args {
+    fn request(&self) -> SuiteRequest {
+        let [rows, cols] = self.size.clone();
+        SuiteRequest {
+            count: self.count,
+            seed: self.seed,
+            rows,
+            cols,
+            kind: self.kind,
+            walls: self.walls.clone(),
+            loops: self.loops,
+            strides: self.strides.as_ref().map(|pattern| pattern.strides().to_vec()),
+            revisit_start: self.revisit_start,
+            lengths: self.lengths.clone(),
+            format: self.format,
+            yes_share: self.yes_share,
+            distinct: self.distinct,
+            one_path: self.one_path,
+            hard_for: self.hard_for,
+            climb_steps: self.climb_steps,
+            climb_nodes: self.climb_nodes,
+            node_limit: self.node_limit,
+        }
+    }
+}
+
+struct Outputs {
     suite: Output,
     answers: Option<Output>,
-    format: Format,
-    /// Replaces repeated boards, if they are not wanted.
-    sieve: Option<SuiteMaker>,
     progress: Progress,
-    written: u64,
     count: u64,
 }
 
-impl Sink<Lines> for Writer {
-    fn write(&mut self, Run { items, piece: mut lines, .. }: Run<Lines>) -> Result<(), Failure> {
-        self.sieve.iter_mut().for_each(|sieve| sieve.replace_repeats(&mut lines));
-        self.progress.write(&mut self.suite, lines.text)?;
-        if let Some(answers) = &mut self.answers {
-            answers.write(
-                lines
-                    .verdicts
-                    .iter()
-                    .flat_map(|&verdict| [self.format.word(verdict), "\n"])
-                    .collect::<String>(),
-            )?;
-        }
-        self.written += items;
-        lines.failure.map_or(Ok(()), Err)
+impl SuiteSink for Outputs {
+    fn write(&mut self, cases: &[u8], answers: &[u8]) -> Result<(), Failure> {
+        self.progress.write(&mut self.suite, cases)?;
+        self.answers.as_mut().map_or(Ok(()), |output| output.write(answers))
     }
 
-    fn tick(&mut self) -> Result<bool, Failure> {
-        self.progress.show(self.written, Some(self.count));
-        Ok(true)
+    fn tick(&mut self, written: u64) {
+        self.progress.show(written, Some(self.count));
     }
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
-    let recipe = args.recipe()?;
+    let request = args.request();
+    let suite = Suite::new(&request)?;
+    say_how_to_read(&suite.recipe);
     guard_inputs(&[], &[args.out.as_deref(), args.answers.as_deref()])?;
-    let solver = Solver::new(Config::default(), Limits { nodes: Some(args.node_limit), ..Limits::default() });
-    let maker =
-        || SuiteMaker::new(Generator::new(recipe.clone(), solver.clone()), args.seed, args.answers.is_some());
-    let mut writer = Writer {
+    let mut outputs = Outputs {
         suite: Output::open(args.out.as_deref())?,
         answers: args.answers.as_deref().map(|path| Output::open(Some(path))).transpose()?,
-        format: recipe.format,
-        sieve: args.distinct.then(maker),
         progress: Progress::new([]),
-        written: 0,
         count: args.count,
     };
-    let workers = (0..args.jobs.count()).map(|_| {
-        let (mut maker, is_checked) = (maker(), !args.distinct);
-        move |&order: &Order, outlet: Outlet<Lines>| {
-            let made = maker.make(order);
-            outlet.put(|lines| lines.add(made, is_checked));
-        }
-    });
-    let tickets =
-        Tickets::new(args.count, args.size[0].end() * args.size[1].end(), args.yes_share, args.seed);
-    pipeline::run(tickets, workers.collect(), &mut writer)?;
-    writer.progress.write(&mut writer.suite, recipe.format.terminator()).map(|()| Status::Done)
+    let skew = suite.write(args.jobs.count(), args.answers.is_some(), &mut outputs)?;
+    drop(outputs);
+    if skew != Skew::default() {
+        let drawn = args.count + skew.rejected();
+        messages::notice(&format!("not a fair sample of the sizes and walls: of {drawn} drawn, {skew}"));
+    }
+    Ok(Status::Done)
+}
+
+fn say_how_to_read(recipe: &Recipe) {
+    let Unsaid { pattern, length, revisit_start } = recipe.unsaid();
+    let flags = [
+        pattern.map(|pattern| format!(" --strides {}", flags::strides_text(pattern))),
+        length.map(|length| format!(" --length {length}")),
+        revisit_start.then(|| " --revisit-start".into()),
+    ];
+    let (flags, format): (String, _) = (flags.into_iter().flatten().collect(), recipe.format);
+    if !flags.is_empty() {
+        messages::notice(&format!(
+            "the {format} format does not hold the whole rule: read this suite with{flags}"
+        ));
+    }
 }
 
 /// A number or a range, each end read by `number`.
 fn span(text: &str, number: impl Fn(&str) -> Option<u64>) -> Option<Span> {
-    let (low, high) = text.split_once('-').unwrap_or((text, text));
+    let Some((low, high)) = text.split_once('-') else { return number(text.trim()).map(|only| only..=only) };
     Some(number(low.trim())?..=number(high.trim())?).filter(|span| !span.is_empty())
 }
 
@@ -246,7 +200,11 @@ fn percents(text: &str) -> Result<Span, &'static str> {
         let value: f64 = end.trim_end_matches('%').parse().ok()?;
         let value =
             if end.contains('.') && value <= 1.0 && !text.contains('%') { 100.0 * value } else { value };
-        (0.0..=100.0).contains(&value).then(|| value.round() as u64)
+        let whole = (0.0..=100.0).contains(&value).then(|| value.round())?;
+        if (whole - value).abs() > 1e-9 {
+            messages::notice(&format!("percentages are whole, so {end} is taken as {whole}%"));
+        }
+        Some(whole as u64)
     };
     span(text, percent).ok_or("expected a percentage from 0 to 100, or a range such as 10-30")
 }
@@ -261,14 +219,14 @@ fn share(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a share from 0 to 1, or from 0% to 100%")
 }
 
-fn lengths(text: &str) -> Result<Lengths, &'static str> {
+fn lengths(text: &str) -> Result<LengthChoice, &'static str> {
     match text {
-        "none" => Ok(Lengths::None),
-        "random" => Ok(Lengths::Random),
-        "hard" => Ok(Lengths::Hard),
-        _ if text.ends_with('%') => percents(text).map(Lengths::Share),
+        "none" => Ok(LengthChoice::None),
+        "random" => Ok(LengthChoice::Random),
+        "hard" => Ok(LengthChoice::Hard),
+        _ if text.ends_with('%') => percents(text).map(LengthChoice::Share),
         _ => span(text, |length| length.parse().ok())
-            .map(Lengths::Between)
+            .map(LengthChoice::Between)
             .ok_or("expected random, hard, none, 12, 10-20 or 70-100%"),
     }
 }

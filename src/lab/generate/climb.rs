@@ -1,7 +1,6 @@
 //! Hill-climbs toward a case that takes a given configuration many nodes.
 
-use super::{Generator, Lengths};
-use crate::batch::Failure;
+use super::{GenerateError, Generator, LengthChoice};
 use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::Case;
@@ -30,9 +29,9 @@ impl Generator {
         mut case: Case,
         wanted: Option<Verdict>,
         random: &mut Random,
-    ) -> Result<Case, Failure> {
+    ) -> Result<Case, GenerateError> {
         let Some(Climb { steps, enough_nodes, .. }) = self.recipe.climb else { return Ok(case) };
-        let mut nodes = self.nodes_of(&case);
+        let (drawn, mut nodes) = (case.board.clone(), self.nodes_of(&case));
         for _ in 0..steps {
             if nodes >= enough_nodes {
                 break;
@@ -40,10 +39,11 @@ impl Generator {
             let Some(board) = mutate(&case.board, random) else { continue };
             let keeps_parity = case.rule.least_length(&board) == case.rule.least_length(&case.board);
             let may_keep_length =
-                matches!(self.recipe.lengths, Lengths::Random | Lengths::Between(_)) && keeps_parity;
+                matches!(self.recipe.lengths, LengthChoice::Random | LengthChoice::Between(_))
+                    && keeps_parity;
             let changed = match may_keep_length && random.below(4) > 0 {
                 true => Some(Case { board, ..case.clone() }),
-                false => self.with_length(board, true, random)?,
+                false => self.with_length(board, true, random)?.ok(),
             };
             let Some(changed) = changed else { continue };
             // An equal score is taken too, so that the climb can cross a plateau.
@@ -52,6 +52,7 @@ impl Generator {
                 (case, nodes) = (changed, changed_nodes);
             }
         }
+        self.skew.climbed += u64::from(case.board != drawn);
         Ok(case)
     }
 

@@ -9,19 +9,22 @@ use crate::model::{Board, Cell, Direction};
 /// A room with a longer side than this is divided.
 const LARGEST_ROOM: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Kind {
-    /// Each cell is a wall by chance
+/// How the walls of a generated board are laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BoardKind {
+    /// Each cell is a wall by chance.
+    #[default]
     Scatter,
-    /// Rooms joined by doors
+    /// Rooms joined by doors.
     Rooms,
-    /// Corridors, with some loops
+    /// Corridors, with some loops.
     Maze,
 }
 
 #[derive(Clone, Debug)]
 pub struct Layout {
-    pub kind: Kind,
+    pub kind: BoardKind,
     pub rows: RangeInclusive<u64>,
     pub cols: RangeInclusive<u64>,
     /// The chance of a scattered wall, in percent. It is drawn once for each board.
@@ -36,25 +39,25 @@ impl Layout {
     pub fn board(&self, random: &mut Random) -> Option<Board> {
         let (rows, cols) = (random.within(&self.rows) as usize, random.within(&self.cols) as usize);
         let (cells, walls) = (rows * cols, random.within(&self.walls));
-        if self.kind == Kind::Scatter && cells <= 64 {
+        if self.kind == BoardKind::Scatter && cells <= 64 {
             let open = !random.bits(walls) & u64::MAX >> (64 - cells);
             let (start, target) = two_below(cells, random)?;
             return Some(Board::from_word(rows, cols, open | 1 << start | 1 << target, start, target));
         }
-        let mut plan = Plan { rows, cols, open: Growable::empty(cells) };
+        let mut floor = Floor { rows, cols, open: Growable::empty(cells) };
         match self.kind {
-            Kind::Scatter => (0..cells).for_each(|cell| plan.open.insert(cell)),
-            Kind::Rooms => plan.divide(random),
-            Kind::Maze => plan.dig(self.loops, random),
+            BoardKind::Scatter => (0..cells).for_each(|cell| floor.open.insert(cell)),
+            BoardKind::Rooms => floor.divide(random),
+            BoardKind::Maze => floor.dig(self.loops, random),
         }
         // The endpoints are drawn first, so that scattered walls never leave too few cells.
-        let (start, target) = two_below(plan.open.len(), random)?;
+        let (start, target) = two_below(floor.open.len(), random)?;
         let ends = [start, target]
-            .map(|nth| (0..cells).filter(|&cell| plan.open.contains(cell)).nth(nth).unwrap_or(0));
-        plan.open.words_mut().iter_mut().for_each(|word| *word &= !random.bits(walls));
-        ends.into_iter().for_each(|cell| plan.open.insert(cell));
+            .map(|nth| (0..cells).filter(|&cell| floor.open.contains(cell)).nth(nth).unwrap_or(0));
+        floor.open.words_mut().iter_mut().for_each(|word| *word &= !random.bits(walls));
+        ends.into_iter().for_each(|cell| floor.open.insert(cell));
         let [start, target] = ends.map(|cell| Cell::new(cell / cols, cell % cols));
-        Board::from_words(rows, cols, start, target, plan.open.words().to_vec()).ok()
+        Board::from_words(rows, cols, start, target, floor.open.words().to_vec()).ok()
     }
 }
 
@@ -65,13 +68,13 @@ fn two_below(bound: usize, random: &mut Random) -> Option<(usize, usize)> {
     Some((first, second + usize::from(second >= first)))
 }
 
-struct Plan {
+struct Floor {
     rows: usize,
     cols: usize,
     open: Growable,
 }
 
-impl Plan {
+impl Floor {
     /// Splits the board by walls with one or two doors. Walls lie on odd lines and doors on even
     /// ones, so no later wall blocks a door.
     fn divide(&mut self, random: &mut Random) {

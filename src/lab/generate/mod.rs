@@ -6,13 +6,19 @@
 
 mod climb;
 mod layout;
+mod lengths;
+mod request;
+mod skew;
 mod suite;
 
-use std::ops::RangeInclusive;
-
-pub use self::climb::Climb;
-pub use self::layout::{Kind, Layout};
-pub use self::suite::{Lines, Order, SuiteMaker, Tickets};
+use self::climb::Climb;
+pub use self::layout::{BoardKind, Layout};
+use self::lengths::Fitting;
+pub use self::lengths::LengthChoice;
+pub use self::request::{SuiteRequest, Unsaid};
+use self::skew::Rejection;
+pub use self::skew::Skew;
+pub use self::suite::{GeneratedCases, Suite, SuiteSink};
 use super::random::Random;
 use crate::batch::Failure;
 use crate::format::{Case, Format};
@@ -24,17 +30,15 @@ const MOST_DRAWS: u64 = 100_000;
 /// ...and at most this many cells in all, so that large boards give up in time too.
 const MOST_CELLS: u64 = 20_000_000;
 
-/// How a case gets its length.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Lengths {
-    None,
-    /// From 1 to the open cells.
-    Random,
-    Between(RangeInclusive<u64>),
-    /// A percentage of the open cells, with the right parity.
-    Share(RangeInclusive<u64>),
-    /// The longest length, the one before it, or the one after.
-    Hard,
+/// Why a [`SuiteRequest`] cannot be met.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct GenerateError(String);
+
+impl From<GenerateError> for Failure {
+    fn from(error: GenerateError) -> Failure {
+        Failure::Message(error.0)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +46,7 @@ pub struct Recipe {
     pub layout: Layout,
     /// The rule, without a length.
     pub pattern: Rule,
-    pub lengths: Lengths,
+    pub lengths: LengthChoice,
     pub format: Format,
     /// Keeps only the cases that have exactly one path.
     pub one_path: bool,
@@ -54,78 +58,84 @@ pub struct Generator {
     solver: Solver,
     /// Stands in for the solver that `climb` makes boards hard for.
     victim: Option<Solver>,
+    skew: Skew,
 }
 
 impl Generator {
     pub fn new(recipe: Recipe, solver: Solver) -> Generator {
         let victim = recipe.climb.map(|climb| climb.victim(&solver));
-        Generator { recipe, solver, victim }
+        Generator { recipe, solver, victim, skew: Skew::default() }
     }
 
     /// A case that meets the recipe, with the verdict `wanted` if one is.
     #[inline]
-    pub fn make(&mut self, wanted: Option<Verdict>, random: &mut Random) -> Result<Case, Failure> {
+    pub fn make(&mut self, wanted: Option<Verdict>, random: &mut Random) -> Result<Case, GenerateError> {
         let layout = &self.recipe.layout;
         let most_draws = (MOST_CELLS / (layout.rows.end() * layout.cols.end())).clamp(20, MOST_DRAWS);
+        let mut skew = Skew::default();
         for draw in 0..most_draws {
-            let Some(board) = self.recipe.layout.board(random) else { continue };
-            let Some(case) = self.with_length(board, wanted.is_some(), random)? else { continue };
             // A no that counting cannot settle either is better, but some boards have none.
-            let is_dull = wanted == Some(Verdict::No) && draw < most_draws / 50 && is_plain_no(&case);
-            if !is_dull && self.accepts(&case, wanted)? {
-                return if self.victim.is_some() { self.climb(case, wanted, random) } else { Ok(case) };
+            let is_choosy = wanted == Some(Verdict::No) && draw < most_draws / 50;
+            let drawn = match self.recipe.layout.board(random) {
+                Some(board) => self.with_length(board, wanted.is_some(), random)?,
+                None => Err(Rejection::TooSmall),
+            };
+            match drawn {
+                Err(why) => skew.reject(why),
+                Ok(case) if is_choosy && is_plain_no(&case) => skew.reject(Rejection::PlainNo),
+                Ok(case) if self.accepts(&case, wanted)? => {
+                    self.skew += skew;
+                    return if self.victim.is_some() { self.climb(case, wanted, random) } else { Ok(case) };
+                }
+                Ok(_) if self.recipe.one_path => skew.reject(Rejection::NotOnePath),
+                Ok(_) => skew.reject(Rejection::OtherAnswer),
             }
         }
         let demand = match wanted {
-            _ if self.recipe.one_path => "exactly one path",
-            Some(Verdict::Yes) => "the answer yes",
-            Some(_) => "the answer no, and the right parity",
-            None => "a path, or two open cells,",
+            Some(Verdict::Yes) => " with the answer yes",
+            Some(_) => " with the answer no",
+            None => "",
         };
-        Err(format!(
-            "no case with {demand} turned up in {most_draws} draws: try other sizes, walls or lengths"
-        )
-        .into())
+        Err(GenerateError(format!(
+            "no case{demand} turned up among the boards drawn, {skew}: try other sizes, walls or lengths"
+        )))
     }
 
-    /// `None` if the board has no length of the kind asked for.
+    /// The case of `board`, unless it has no length of the kind asked for.
     #[inline]
     fn with_length(
         &mut self,
         board: Board,
         needs_parity: bool,
         random: &mut Random,
-    ) -> Result<Option<Case>, Failure> {
+    ) -> Result<Result<Case, Rejection>, GenerateError> {
         let Recipe { pattern, lengths, format, .. } = &self.recipe;
         let (open, step) = (board.open_count() as u64, pattern.length_step() as u64);
-        let (range, needs_parity) = match lengths {
-            Lengths::None => return Ok(Some(Case::new(board, pattern.clone(), *format))),
-            Lengths::Random => (1..=open, needs_parity),
-            Lengths::Between(range) => (range.clone(), needs_parity),
-            Lengths::Share(share) => ((open * share.start()).div_ceil(100)..=open * share.end() / 100, true),
-            Lengths::Hard => {
+        let fitting = || pattern.least_length(&board).map(|least| Fitting { least: least as u64, step });
+        let mut draw = |range, needs_parity| match needs_parity {
+            true => fitting()?.draw(&range, random),
+            false => Some(random.within(&range)),
+        };
+        let length = match lengths {
+            LengthChoice::None => return Ok(Ok(Case::new(board, pattern.clone(), *format))),
+            LengthChoice::Random => draw(1..=open, needs_parity),
+            LengthChoice::Between(range) => draw(range.clone(), needs_parity),
+            LengthChoice::Share(share) => fitting().map(|fitting| fitting.draw_share(share, open, random)),
+            LengthChoice::Hard => {
                 let longest = self.solver.longest(&board, pattern);
                 settled(longest.reason, "the longest length", &board)?;
-                let Some(longest) = longest.path.map(|path| path.len() as u64) else { return Ok(None) };
-                (longest.saturating_sub(step)..=longest + step, true)
+                let Some(longest) = longest.path.map(|path| path.len() as u64) else {
+                    return Ok(Err(Rejection::NoPath));
+                };
+                draw(longest.saturating_sub(step)..=longest + step, true)
             }
         };
-        let length = match needs_parity.then(|| pattern.least_length(&board).map(|least| least as u64)) {
-            None => random.within(&range),
-            Some(Some(least)) if *range.end() >= least => {
-                let steps = range.start().saturating_sub(least).div_ceil(step)..=(range.end() - least) / step;
-                if steps.is_empty() {
-                    return Ok(None);
-                }
-                least + step * random.within(&steps)
-            }
-            Some(_) => return Ok(None),
-        };
-        Ok(Some(Case::new(board, pattern.clone().with_length(Some(length)), *format)))
+        let rule = length.map(|length| pattern.clone().with_length(Some(length)));
+        Ok(rule.map(|rule| Case::new(board, rule, *format)).ok_or(Rejection::NoFittingLength))
     }
 
     #[inline]
-    fn accepts(&mut self, case: &Case, wanted: Option<Verdict>) -> Result<bool, Failure> {
+    fn accepts(&mut self, case: &Case, wanted: Option<Verdict>) -> Result<bool, GenerateError> {
         if self.recipe.one_path {
             let (is_unique, reason) = self.solver.has_one_path(&case.board, &case.rule);
             return settled(reason, "the number of paths", &case.board).map(|()| is_unique);
@@ -133,7 +143,7 @@ impl Generator {
         wanted.map_or(Ok(true), |wanted| Ok(self.verdict(case)? == wanted))
     }
 
-    pub fn verdict(&mut self, case: &Case) -> Result<Verdict, Failure> {
+    pub fn verdict(&mut self, case: &Case) -> Result<Verdict, GenerateError> {
         let outcome = self.solver.solve(&case.board, &case.rule);
         settled(outcome.reason, "the answer", &case.board).map(|()| outcome.verdict())
     }
@@ -146,10 +156,12 @@ fn is_plain_no(Case { board, rule, .. }: &Case) -> bool {
     rule.length().is_some_and(|length| !possible.contains(&(length as usize)))
 }
 
-fn settled(reason: Reason, question: &str, board: &Board) -> Result<(), Failure> {
+fn settled(reason: Reason, question: &str, board: &Board) -> Result<(), GenerateError> {
     if !reason.is_limit() {
         return Ok(());
     }
     let size = format!("{}×{}", board.rows(), board.cols());
-    Err(format!("{question} of a {size} board is out of reach ({reason}): raise that limit, or ask for smaller boards or easier lengths").into())
+    Err(GenerateError(format!(
+        "{question} of a {size} board is out of reach ({reason}): raise that limit, or ask for smaller boards or easier lengths"
+    )))
 }

@@ -1,144 +1,186 @@
-//! A whole suite: which case is made when, and its text.
+//! A whole suite: which case is made when, one by one or as text on several threads.
 
 use std::collections::HashSet;
+use std::mem::take;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::Generator;
+use super::{GenerateError, Generator, Recipe, Rejection, Skew, SuiteRequest};
 use crate::batch::Failure;
-use crate::batch::pipeline::{Feed, Piece};
+use crate::batch::pipeline::{self, Feed, Outlet, Piece, Run, Sink};
+use crate::budget::Limits;
+use crate::engine::Config;
 use crate::format::{Case, write_case};
 use crate::grid::symmetry::canonical;
 use crate::lab::random::Random;
 use crate::model::Verdict;
+use crate::solver::Solver;
 
 /// Repeats in a row after which there counts as being no new board.
 const MOST_REPEATS: u64 = 50_000;
 
-/// The order for one case.
-#[derive(Clone, Copy)]
-pub struct Order {
-    index: u64,
-    wanted: Option<Verdict>,
+/// A request that makes sense.
+pub struct Suite<'a> {
+    request: &'a SuiteRequest,
+    pub recipe: Recipe,
+    solver: Solver,
 }
 
-/// Hands out the orders, with exactly the share of yes answers asked for, in random places.
-pub struct Tickets {
-    next: u64,
-    count: u64,
-    per_batch: u64,
-    yes_left: Option<u64>,
-    random: Random,
+/// Where the text of a suite goes.
+pub trait SuiteSink {
+    /// More of the suite, and a line for each of its verdicts if those are wanted.
+    fn write(&mut self, cases: &[u8], answers: &[u8]) -> Result<(), Failure>;
+
+    /// Called every so often, with the cases written.
+    fn tick(&mut self, written: u64);
 }
 
-impl Tickets {
-    pub fn new(count: u64, most_cells: u64, yes_share: Option<f64>, seed: u64) -> Tickets {
-        let yes_left = yes_share.map(|share| (share * count as f64).round() as u64);
+impl<'a> Suite<'a> {
+    pub fn new(request: &'a SuiteRequest) -> Result<Suite<'a>, GenerateError> {
+        let limits = Limits { nodes: Some(request.node_limit), ..Limits::default() };
+        Ok(Suite { request, recipe: request.recipe()?, solver: Solver::new(Config::default(), limits) })
+    }
+
+    pub(super) fn cases(&self) -> GeneratedCases {
+        GeneratedCases { tickets: self.tickets(), maker: self.maker(false) }
+    }
+
+    /// Writes the same cases as `cases` gives, up to the first that cannot be made.
+    pub fn write(&self, jobs: usize, with_answers: bool, sink: &mut impl SuiteSink) -> Result<Skew, Failure> {
+        let workers = (0..jobs).map(|_| {
+            let mut maker = self.maker(with_answers);
+            move |&ticket: &Ticket, outlet: Outlet<Passage>| {
+                let made = maker.make(ticket);
+                outlet.put(|passage| {
+                    passage.add(made, maker.seen.is_some());
+                    passage.skew += take(&mut maker.generator.skew);
+                });
+            }
+        });
+        let mut writer = Writer { sieve: self.maker(with_answers), sink, written: 0 };
+        pipeline::run(self.tickets(), workers.collect(), &mut writer)?;
+        writer.sink.write(self.recipe.format.terminator(), b"")?;
+        Ok(writer.sieve.generator.skew)
+    }
+
+    fn maker(&self, with_answers: bool) -> Maker {
+        let generator = Generator::new(self.recipe.clone(), self.solver.clone());
+        Maker {
+            generator,
+            seed: self.request.seed,
+            with_answers,
+            seen: self.request.distinct.then(HashSet::new),
+        }
+    }
+
+    fn tickets(&self) -> Tickets {
+        let SuiteRequest { count, seed, yes_share, ref rows, ref cols, .. } = *self.request;
         Tickets {
             next: 0,
             count,
-            per_batch: ((1 << 17) / most_cells).clamp(1, 4096),
-            yes_left,
+            per_batch: ((1 << 17) / (rows.end() * cols.end())).clamp(1, 4096) as usize,
+            yes_left: yes_share.map(|share| (share * count as f64).round() as u64),
             random: Random::new(seed, u64::MAX),
         }
     }
 }
 
-impl Feed for Tickets {
-    type Item = Order;
+/// The cases of a [`SuiteRequest`]. If one cannot be made, its error is the last item.
+pub struct GeneratedCases {
+    tickets: Tickets,
+    maker: Maker,
+}
 
-    fn fill(&mut self, batch: &mut Vec<Order>) -> Result<(), Failure> {
-        for index in self.next..self.count.min(self.next.saturating_add(self.per_batch)) {
-            let wanted = self.yes_left.as_mut().map(|yes_left| {
-                let is_yes = self.random.below(self.count - index) < *yes_left;
-                *yes_left -= u64::from(is_yes);
-                if is_yes { Verdict::Yes } else { Verdict::No }
-            });
-            batch.push(Order { index, wanted });
-        }
-        self.next += batch.len() as u64;
+impl GeneratedCases {
+    /// The boards rejected or changed so far.
+    pub fn skew(&self) -> Skew {
+        self.maker.generator.skew
+    }
+}
+
+impl Iterator for GeneratedCases {
+    type Item = Result<Case, GenerateError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let made = self.maker.make(self.tickets.next()?).and_then(|made| self.maker.first_new(made));
+        Some(made.map(|made| made.case).inspect_err(|_| self.tickets.next = self.tickets.count))
+    }
+}
+
+/// The order for one case.
+#[derive(Clone, Copy)]
+struct Ticket {
+    index: u64,
+    wanted: Option<Verdict>,
+}
+
+/// Hands out the tickets, with exactly the share of yes answers asked for, in random places.
+struct Tickets {
+    next: u64,
+    count: u64,
+    per_batch: usize,
+    yes_left: Option<u64>,
+    random: Random,
+}
+
+impl Iterator for Tickets {
+    type Item = Ticket;
+
+    #[inline]
+    fn next(&mut self) -> Option<Ticket> {
+        let index = Some(self.next).filter(|&index| index < self.count)?;
+        self.next += 1;
+        let wanted = self.yes_left.as_mut().map(|yes_left| {
+            let is_yes = self.random.below(self.count - index) < *yes_left;
+            *yes_left -= u64::from(is_yes);
+            if is_yes { Verdict::Yes } else { Verdict::No }
+        });
+        Some(Ticket { index, wanted })
+    }
+}
+
+impl Feed for Tickets {
+    type Item = Ticket;
+
+    fn fill(&mut self, batch: &mut Vec<Ticket>) -> Result<(), Failure> {
+        let per_batch = self.per_batch;
+        batch.extend(self.take(per_batch));
         Ok(())
     }
 }
 
 /// A case that has been made, with its answer if that is wanted.
-pub struct Made {
-    order: Order,
+struct Made {
+    ticket: Ticket,
     case: Case,
     verdict: Option<Verdict>,
 }
 
-/// The text of some consecutive cases, up to the first that could not be made.
-#[derive(Default)]
-pub struct Lines {
-    pub text: Vec<u8>,
-    pub verdicts: Vec<Verdict>,
-    pub failure: Option<Failure>,
-    /// Cases that are not text yet, because only the writer knows whether they are repeats.
-    unchecked: Vec<Made>,
-}
-
-impl Piece for Lines {
-    fn weight(&self) -> usize {
-        self.text.len()
-            + self.unchecked.iter().map(|made| size_of::<Made>() + made.case.board.cells() / 8).sum::<usize>()
-    }
-}
-
-impl Lines {
-    #[inline]
-    pub fn add(&mut self, made: Result<Made, Failure>, is_checked: bool) {
-        match made {
-            _ if self.failure.is_some() => {}
-            Err(failure) => self.failure = Some(failure),
-            Ok(made) if !is_checked => self.unchecked.push(made),
-            Ok(Made { order, case, verdict }) => {
-                self.text.extend(if order.index > 0 { case.format.separator() } else { b"" });
-                write_case(&case, &mut self.text);
-                self.verdicts.extend(verdict);
-            }
-        }
-    }
-}
-
-pub struct SuiteMaker {
+struct Maker {
     generator: Generator,
     seed: u64,
     with_answers: bool,
-    /// Fingerprints of the canonical boards so far. A collision could only drop a new board.
-    seen: HashSet<u128>,
+    /// Fingerprints of the canonical boards so far, if they must be distinct. A collision could only
+    /// drop a new board.
+    seen: Option<HashSet<u128>>,
 }
 
-impl SuiteMaker {
-    pub fn new(generator: Generator, seed: u64, with_answers: bool) -> SuiteMaker {
-        SuiteMaker { generator, seed, with_answers, seen: HashSet::new() }
+impl Maker {
+    #[inline]
+    fn make(&mut self, ticket: Ticket) -> Result<Made, GenerateError> {
+        self.make_from(ticket, &mut Random::new(self.seed, ticket.index))
     }
 
     #[inline]
-    pub fn make(&mut self, order: Order) -> Result<Made, Failure> {
-        self.make_from(order, &mut Random::new(self.seed, order.index))
-    }
-
-    #[inline]
-    fn make_from(&mut self, order: Order, random: &mut Random) -> Result<Made, Failure> {
-        let case = self.generator.make(order.wanted, random)?;
+    fn make_from(&mut self, ticket: Ticket, random: &mut Random) -> Result<Made, GenerateError> {
+        let case = self.generator.make(ticket.wanted, random)?;
         let verdict = self.with_answers.then(|| self.generator.verdict(&case)).transpose()?;
-        Ok(Made { order, case, verdict })
+        Ok(Made { ticket, case, verdict })
     }
 
-    /// Turns the unchecked cases into text, making each repeat again until it is new.
-    pub fn replace_repeats(&mut self, lines: &mut Lines) {
-        let later_failure = lines.failure.take();
-        for made in std::mem::take(&mut lines.unchecked) {
-            if lines.failure.is_none() {
-                lines.add(self.first_new(made), true);
-            }
-        }
-        lines.failure = lines.failure.take().or(later_failure);
-    }
-
-    fn first_new(&mut self, mut made: Made) -> Result<Made, Failure> {
-        let mut random = Random::new(!self.seed, made.order.index);
+    /// Makes a repeat again until it is new. One maker must see all cases, in their order.
+    fn first_new(&mut self, mut made: Made) -> Result<Made, GenerateError> {
+        let mut random = Random::new(!self.seed, made.ticket.index);
         // A climb is so dear that far fewer repeats can be waited for.
         let most_repeats = if self.generator.victim.is_some() {
             100
@@ -146,13 +188,79 @@ impl SuiteMaker {
             MOST_REPEATS / made.case.board.words().len() as u64 + 10
         };
         for _ in 0..most_repeats {
-            if self.seen.insert(xxh3_128(canonical(&made.case.board).0.to_string().as_bytes())) {
+            let fingerprint = || xxh3_128(canonical(&made.case.board).0.to_string().as_bytes());
+            if self.seen.as_mut().is_none_or(|seen| seen.insert(fingerprint())) {
                 return Ok(made);
             }
-            made = self.make_from(made.order, &mut random)?;
+            self.generator.skew.reject(Rejection::Repeat);
+            made = self.make_from(made.ticket, &mut random)?;
         }
-        let found = self.seen.len();
-        Err(format!("only {found} distinct boards turned up: ask for fewer, or for more sizes or walls")
-            .into())
+        let found = self.seen.as_ref().map_or(0, HashSet::len);
+        Err(GenerateError(format!(
+            "only {found} distinct boards turned up: ask for fewer, or for more sizes or walls"
+        )))
+    }
+}
+
+/// The text of some consecutive cases, up to the first that could not be made.
+#[derive(Default)]
+struct Passage {
+    cases: Vec<u8>,
+    answers: Vec<u8>,
+    skew: Skew,
+    error: Option<GenerateError>,
+    /// Cases that are not text yet, because only the writer knows whether they are repeats.
+    unchecked: Vec<Made>,
+}
+
+impl Piece for Passage {
+    fn weight(&self) -> usize {
+        self.cases.len()
+            + self.unchecked.iter().map(|made| size_of::<Made>() + made.case.board.cells() / 8).sum::<usize>()
+    }
+}
+
+impl Passage {
+    #[inline]
+    fn add(&mut self, made: Result<Made, GenerateError>, may_repeat: bool) {
+        match made {
+            _ if self.error.is_some() => {}
+            Err(error) => self.error = Some(error),
+            Ok(made) if may_repeat => self.unchecked.push(made),
+            Ok(Made { ticket, case, verdict }) => {
+                self.cases.extend(if ticket.index > 0 { case.format.separator() } else { b"" });
+                write_case(&case, &mut self.cases);
+                if let Some(verdict) = verdict {
+                    self.answers.extend(case.format.word(verdict).bytes().chain(*b"\n"));
+                }
+            }
+        }
+    }
+}
+
+struct Writer<'a, S> {
+    /// Replaces repeated boards, and sums the skew.
+    sieve: Maker,
+    sink: &'a mut S,
+    written: u64,
+}
+
+impl<S: SuiteSink> Sink<Passage> for Writer<'_, S> {
+    fn write(&mut self, Run { items, piece: mut passage, .. }: Run<Passage>) -> Result<(), Failure> {
+        let later_error = passage.error.take();
+        for made in take(&mut passage.unchecked) {
+            if passage.error.is_none() {
+                passage.add(self.sieve.first_new(made), false);
+            }
+        }
+        self.sink.write(&passage.cases, &passage.answers)?;
+        self.sieve.generator.skew += passage.skew;
+        self.written += items;
+        passage.error.or(later_error).map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    fn tick(&mut self) -> Result<bool, Failure> {
+        self.sink.tick(self.written);
+        Ok(true)
     }
 }

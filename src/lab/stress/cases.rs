@@ -3,7 +3,7 @@
 use crate::batch::Failure;
 use crate::format::Case;
 use crate::lab::Judge;
-use crate::lab::generate::{Generator, Kind, Layout, Lengths, Recipe};
+use crate::lab::generate::{BoardKind, Generator, Layout, LengthChoice, Recipe};
 use crate::lab::random::Random;
 use crate::model::Rule;
 use crate::solver::Solver;
@@ -27,19 +27,22 @@ impl CaseSource {
     pub fn draw(&mut self, rows: u64, cols: u64) -> Result<Case, Failure> {
         let kinds = [
             // The cell count is tight, and a path must be found or refuted in full.
-            Lengths::Hard,
-            Lengths::Hard,
-            Lengths::Share(1..=100),
-            Lengths::Share(1..=100),
-            Lengths::Random,
+            LengthChoice::Hard,
+            LengthChoice::Hard,
+            LengthChoice::Share(1..=100),
+            LengthChoice::Share(1..=100),
+            LengthChoice::Random,
             // Most of these are refused at the header.
-            self.judge.lengths().map_or(Lengths::None, Lengths::Between),
+            self.judge.lengths().map_or(LengthChoice::None, LengthChoice::Between),
         ];
-        let lengths =
-            self.judge.lengths().map_or(Lengths::None, |_| kinds[self.random.index(kinds.len())].clone());
+        let lengths = self
+            .judge
+            .lengths()
+            .map_or(LengthChoice::None, |_| kinds[self.random.index(kinds.len())].clone());
         let walls = [0..=0, 0..=20, 10..=35, 10..=50][self.random.index(4)].clone();
         let least = *self.judge.sides().start();
-        let layout = Layout { kind: Kind::Scatter, rows: least..=rows, cols: least..=cols, walls, loops: 0 };
+        let layout =
+            Layout { kind: BoardKind::Scatter, rows: least..=rows, cols: least..=cols, walls, loops: 0 };
         let recipe = Recipe {
             layout,
             pattern: self.pattern.clone(),
@@ -48,6 +51,6 @@ impl CaseSource {
             one_path: false,
             climb: None,
         };
-        Generator::new(recipe, Solver::default()).make(None, &mut self.random)
+        Ok(Generator::new(recipe, Solver::default()).make(None, &mut self.random)?)
     }
 }

@@ -1,0 +1,198 @@
+//! What is asked of the generator, and the recipe that it comes to.
+
+use std::ops::RangeInclusive;
+
+use super::{BoardKind, Climb, GenerateError, GeneratedCases, Layout, LengthChoice, Recipe, Suite};
+use crate::engine::Config;
+use crate::format::Format;
+use crate::model::{Board, Rule};
+
+/// A suite of random cases to be made. The same request gives the same cases on any machine and in
+/// every later release, unless it has [`hard_for`](SuiteRequest::hard_for).
+///
+/// ```
+/// use exactpath::{LengthChoice, Solver, SuiteRequest, Verdict};
+///
+/// let mut request = SuiteRequest::default();
+/// (request.count, request.rows, request.cols) = (20, 6..=6, 4..=6);
+/// request.lengths = Some(LengthChoice::Share(70..=100));
+/// request.yes_share = Some(0.25);
+///
+/// let (mut cases, mut solver, mut yes) = (request.cases()?, Solver::default(), 0);
+/// for case in &mut cases {
+///     let case = case?;
+///     yes += u32::from(solver.solve(&case.board, &case.rule).verdict() == Verdict::Yes);
+/// }
+/// assert_eq!(yes, 5);
+/// assert!(cases.skew().rejected() > 0);
+/// # Ok::<(), exactpath::GenerateError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SuiteRequest {
+    /// How many cases. Default: 100.
+    pub count: u64,
+    /// Default: 0.
+    pub seed: u64,
+    /// The rows of a board are drawn from this. Default: 8.
+    pub rows: RangeInclusive<u64>,
+    /// The columns of a board are drawn from this. Default: 8.
+    pub cols: RangeInclusive<u64>,
+    /// How walls are laid out.
+    pub kind: BoardKind,
+    /// Scattered walls in percent, drawn for each board. Default: 0 to 30, or 0 in rooms and mazes.
+    pub walls: Option<RangeInclusive<u64>>,
+    /// The percentage of a maze's inner walls that are opened. Default: 10.
+    pub loops: u64,
+    /// The stride pattern. Default: 1, or 1,2 in the stride format.
+    pub strides: Option<Vec<u32>>,
+    /// Lets a path step on the start once more.
+    pub revisit_start: bool,
+    /// Default: random with single steps, and none under another pattern.
+    pub lengths: Option<LengthChoice>,
+    /// The format that the cases must suit. Default: the first that holds their rule.
+    pub format: Option<Format>,
+    /// Makes exactly this share of the answers yes, with no case that parity settles.
+    pub yes_share: Option<f64>,
+    /// No two boards equal under rotation or mirroring.
+    pub distinct: bool,
+    /// Only cases with exactly one path.
+    pub one_path: bool,
+    /// Hill-climbs each case toward many nodes under this configuration.
+    pub hard_for: Option<Config>,
+    /// Changes tried on each case in a climb. Default: 300.
+    pub climb_steps: u64,
+    /// A climb ends when the case takes this many nodes. Default: a million.
+    pub climb_nodes: u64,
+    /// Nodes for each question about a board; past them the request fails. Default: 200 million.
+    pub node_limit: u64,
+}
+
+impl Default for SuiteRequest {
+    fn default() -> SuiteRequest {
+        SuiteRequest {
+            count: 100,
+            seed: 0,
+            rows: 8..=8,
+            cols: 8..=8,
+            kind: BoardKind::default(),
+            walls: None,
+            loops: 10,
+            strides: None,
+            revisit_start: false,
+            lengths: None,
+            format: None,
+            yes_share: None,
+            distinct: false,
+            one_path: false,
+            hard_for: None,
+            climb_steps: 300,
+            climb_nodes: 1_000_000,
+            node_limit: 200_000_000,
+        }
+    }
+}
+
+impl SuiteRequest {
+    /// The cases, each made when it is asked for. It fails if the request makes no sense.
+    pub fn cases(&self) -> Result<GeneratedCases, GenerateError> {
+        Suite::new(self).map(|suite| suite.cases())
+    }
+
+    pub(super) fn recipe(&self) -> Result<Recipe, GenerateError> {
+        let pattern = match (&self.strides, self.format) {
+            (Some(strides), _) => Rule::pattern(strides).map_err(|error| GenerateError(error.to_string()))?,
+            (None, format) => format.map(implied_pattern).unwrap_or_default(),
+        };
+        let wants_lengths = self.format == Some(Format::Length)
+            || (pattern.is_unit() && self.format.is_none_or(holds_lengths));
+        let usual_lengths = if wants_lengths { LengthChoice::Random } else { LengthChoice::None };
+        let lengths = self.lengths.clone().unwrap_or(usual_lengths);
+        let format = self.format.unwrap_or(match lengths {
+            LengthChoice::None if pattern == Rule::ONE_TWO => Format::Stride,
+            _ if pattern.is_unit() && lengths != LengthChoice::None => Format::Length,
+            _ => Format::Jsonl,
+        });
+        let walls =
+            self.walls.clone().unwrap_or(if self.kind == BoardKind::Scatter { 0..=30 } else { 0..=0 });
+        let (rows, cols) = (self.rows.clone(), self.cols.clone());
+        let recipe = Recipe {
+            layout: Layout { kind: self.kind, rows, cols, walls, loops: self.loops },
+            pattern: pattern.with_revisit_start(self.revisit_start),
+            lengths,
+            format,
+            one_path: self.one_path,
+            climb: self.hard_for.map(|config| Climb {
+                config,
+                steps: self.climb_steps,
+                enough_nodes: self.climb_nodes,
+            }),
+        };
+        self.flaw(&recipe).map_or(Ok(recipe), |flaw| Err(GenerateError(flaw)))
+    }
+
+    fn flaw(&self, Recipe { layout, lengths, format, .. }: &Recipe) -> Option<String> {
+        let is_within = |range: &RangeInclusive<u64>, least, most| {
+            !range.is_empty() && least <= *range.start() && *range.end() <= most
+        };
+        let Layout { kind, rows, cols, walls, loops } = layout;
+        let flaw = match (format, lengths) {
+            _ if ![rows, cols].iter().all(|sides| is_within(sides, 1, Board::MAX_SIDE as u64)) => {
+                "rows and columns are ranges within 1 to 4,096"
+            }
+            _ if !is_within(walls, 0, 100) || *loops > 100 => "walls and loops are percentages from 0 to 100",
+            (_, LengthChoice::Share(share)) if !is_within(share, 0, 100) => {
+                "a share of the open cells is a range within 0 to 100 percent"
+            }
+            (_, LengthChoice::Between(range)) if range.is_empty() => "the range of lengths is empty",
+            _ if self.yes_share.is_some_and(|share| !(0.0..=1.0).contains(&share)) => {
+                "the share of yes answers is from 0 to 1"
+            }
+            _ if self.yes_share.is_some() && self.one_path => {
+                "every case with one path is a yes, so the share of yes answers cannot be chosen"
+            }
+            (Format::Map, _) => "the map format cannot hold a suite: it marks no endpoints",
+            (Format::Length, LengthChoice::None) => {
+                "the length format needs lengths: use the jsonl or the grid format"
+            }
+            _ if !holds_lengths(*format) && *lengths != LengthChoice::None && lengths.fixed().is_none() => {
+                return Some(format!(
+                    "the {format} format cannot hold a length for each case: use the length or the jsonl format"
+                ));
+            }
+            _ if *kind == BoardKind::Maze && *rows.end().max(cols.end()) < 3 => {
+                "a maze needs a side of at least 3"
+            }
+            _ if rows.end() * cols.end() < 2 => "a board needs two cells, for its start and its target",
+            _ => return None,
+        };
+        Some(flaw.into())
+    }
+}
+
+fn holds_lengths(format: Format) -> bool {
+    matches!(format, Format::Length | Format::Jsonl)
+}
+
+fn implied_pattern(format: Format) -> Rule {
+    if format == Format::Stride { Rule::ONE_TWO } else { Rule::default() }
+}
+
+/// What a format cannot say of a suite's rule, and its reader must be told.
+pub struct Unsaid<'a> {
+    pub pattern: Option<&'a Rule>,
+    pub length: Option<u64>,
+    pub revisit_start: bool,
+}
+
+impl Recipe {
+    pub fn unsaid(&self) -> Unsaid<'_> {
+        let Recipe { pattern, format, .. } = self;
+        let length = self.lengths.fixed().filter(|_| !holds_lengths(*format));
+        // A grid with no length asks no question until it is given a pattern.
+        let needs_pattern = (*format != Format::Jsonl
+            && pattern.strides() != implied_pattern(*format).strides())
+            || (*format == Format::Grid && length.is_none());
+        Unsaid { pattern: needs_pattern.then_some(pattern), length, revisit_start: pattern.revisit_start() }
+    }
+}

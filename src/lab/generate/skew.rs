@@ -1,0 +1,71 @@
+//! How far a suite is from a fair sample of its sizes and walls.
+
+use std::fmt;
+use std::ops::AddAssign;
+
+/// Why a board that was drawn is not in the suite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    TooSmall,
+    NoPath,
+    NoFittingLength,
+    PlainNo,
+    OtherAnswer,
+    NotOnePath,
+    Repeat,
+}
+
+/// The words for each `Rejection`, in its order.
+const WORDS: [&str; 7] = [
+    "with fewer than two open cells",
+    "with no path",
+    "where parity or the pattern allows no length asked for",
+    "that counting cells or the distance settles",
+    "with the other answer",
+    "without exactly one path",
+    "that repeated an earlier board",
+];
+
+/// The boards that were rejected or changed to meet a [`SuiteRequest`](crate::SuiteRequest). With
+/// none, the suite is a fair sample of its sizes and walls. It displays each cause with its count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Skew {
+    rejected: [u64; WORDS.len()],
+    pub(super) climbed: u64,
+}
+
+impl Skew {
+    /// The boards that were drawn and left out.
+    pub fn rejected(&self) -> u64 {
+        self.rejected.iter().sum()
+    }
+
+    /// The boards whose walls or endpoints a climb moved.
+    pub fn climbed(&self) -> u64 {
+        self.climbed
+    }
+
+    pub(super) fn reject(&mut self, why: Rejection) {
+        self.rejected[why as usize] += 1;
+    }
+}
+
+impl AddAssign for Skew {
+    #[inline]
+    fn add_assign(&mut self, other: Skew) {
+        self.rejected.iter_mut().zip(other.rejected).for_each(|(total, boards)| *total += boards);
+        self.climbed += other.climbed;
+    }
+}
+
+impl fmt::Display for Skew {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let causes = self.rejected.iter().zip(WORDS).filter(|&(&boards, _)| boards > 0);
+        let causes: Vec<String> = causes.map(|(boards, words)| format!("{boards} {words}")).collect();
+        write!(f, "{} rejected", self.rejected())?;
+        if !causes.is_empty() {
+            write!(f, " ({})", causes.join("; "))?;
+        }
+        if self.climbed > 0 { write!(f, ", {} changed by the climb", self.climbed) } else { Ok(()) }
+    }
+}
