@@ -25,7 +25,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `batch` | `Runner`, which answers a stream of cases on several threads. |
-//! | `cache` | The cache on disk, with SQLite. |
+//! | `cache` | `Cache`, on disk, with SQLite. |
 //! | `lab` | Generating suites and comparing configurations. It includes `batch`. |
 //! | `cli` | The binary, and all of the above. On by default. |
 //! | `parquet` | Parquet output in the binary. On by default. |
@@ -83,6 +83,8 @@ struct Readme;
 #[cfg(feature = "batch")]
 pub use batch::{RunError, Runner, Solved};
 pub use budget::Limits;
+#[cfg(feature = "cache")]
+pub use cache::{Cache, CacheError};
 pub use check::{Violation, check_path};
 pub use engine::{Config, MemoStats, Stats, Technique};
 pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting};

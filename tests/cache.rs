@@ -3,9 +3,12 @@
 mod common;
 
 use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
 
 use common::{Scratch, records};
-use exactpath::{Board, Cell, ReadOptions, Reader};
+use exactpath::{Board, Cache, Cell, ReadOptions, Reader, Reason, Rule, Solver};
 use serde_json::{Value, json};
 
 const DATABASE: &str = "c/exactpath.sqlite3";
@@ -207,4 +210,136 @@ fn two_writers_share_a_cache_and_the_tools_look_after_it() {
         fs::read_dir(scratch.path("c")).unwrap().map(|entry| entry.unwrap().file_name()).collect::<Vec<_>>(),
         ["notes.txt"]
     );
+}
+
+fn files_of(scratch: &Scratch, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(scratch.path(folder)).unwrap();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+fn set_mode(scratch: &Scratch, name: &str, mode: u32) {
+    fs::set_permissions(scratch.path(name), fs::Permissions::from_mode(mode)).unwrap();
+}
+
+/// A filled cache in `c`, with a binary that any user can reach.
+fn filled_in_public() -> (Scratch, String) {
+    let (scratch, answers) = filled();
+    // A file that this process had open for writing could not be run while another test forks.
+    scratch.shell("cp $(command -v exactpath) exactpath; chmod -R a+rX . c; chmod 777 .").ok();
+    (scratch, answers)
+}
+
+/// Root may write anything, so under root this runs as a user with no privileges.
+fn run_unprivileged(scratch: &Scratch, args: &str) -> common::Ran {
+    const NOBODY: u32 = 65534;
+    let mut command = Command::new(scratch.path("exactpath"));
+    command.args(args.split(' ')).current_dir(scratch.path("."));
+    if fs::metadata(scratch.path("suite")).unwrap().uid() == 0 {
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    common::finish(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), "")
+}
+
+#[test]
+fn a_visitor_who_cannot_write_reads_all_and_leaves_nothing_behind() {
+    let (scratch, answers) = filled_in_public();
+    let sound = scratch.run("cache check --cache c").ok();
+    for (round, (folder_mode, file_mode)) in
+        [(0o777, 0o444), (0o555, 0o444), (0o555, 0o666)].into_iter().enumerate()
+    {
+        set_mode(&scratch, "c", folder_mode);
+        set_mode(&scratch, DATABASE, file_mode);
+        assert_eq!(run_unprivileged(&scratch, "cache check --cache c").ok(), sound);
+        assert!(run_unprivileged(&scratch, "cache info --cache c").ok().contains("damaged: 0"));
+        run_unprivileged(&scratch, &format!("cache merge c --cache own?{round}%20#")).ok();
+        assert_eq!(scratch.run(&format!("cache check --cache own?{round}%20#")).ok(), sound);
+        let ran = run_unprivileged(&scratch, "solve suite --cache c");
+        assert!(ran.err.contains("warning") && ran.out == answers, "{ran:?}");
+        assert_eq!(run_unprivileged(&scratch, "cache trim 0 --cache c").code, 2);
+        assert_eq!(files_of(&scratch, "c"), ["exactpath.sqlite3"]);
+    }
+    set_mode(&scratch, "c", 0o755);
+}
+
+#[test]
+fn a_visitor_sees_what_is_still_in_the_log() {
+    let (scratch, _) = filled_in_public();
+    let owner = rusqlite::Connection::open(scratch.path(DATABASE)).unwrap();
+    owner.execute_batch("DELETE FROM boards WHERE rowid > 3").unwrap();
+    scratch.shell("cp -r c killed; cp -r c copied; rm copied/*-shm; chmod -R a=rX c killed copied").ok();
+    for (folder, files) in [("c", 3), ("killed", 3), ("copied", 2)] {
+        set_mode(&scratch, folder, 0o777);
+        assert_eq!(
+            run_unprivileged(&scratch, &format!("cache check --cache {folder}")).ok(),
+            "sound: 3 boards\n"
+        );
+        assert_eq!(files_of(&scratch, folder).len(), files);
+    }
+}
+
+#[test]
+fn the_log_that_another_programs_visit_left_is_removed() {
+    let (scratch, answers) = filled_in_public();
+    scratch.shell(&format!("chmod a+w c c/*; touch {DATABASE}-{{wal,shm}}; chmod 444 {DATABASE}-*")).ok();
+    let ran = run_unprivileged(&scratch, "solve suite --cache c --node-limit 0");
+    assert_eq!((ran.err, ran.out), (String::new(), answers));
+    assert_eq!(files_of(&scratch, "c"), ["exactpath.sqlite3"]);
+}
+
+#[test]
+fn trim_needs_no_free_room_and_never_guesses_a_unit() {
+    let scratch = Scratch::new();
+    scratch.run("generate --count 1500 --size 6x7 --distinct --out suite").ok();
+    scratch.run("precompute suite --cache c").ok();
+    scratch.run("cache trim 100 --cache c").fails_saying("100MiB");
+    let ran = scratch.run("cache trim 100000000 --cache c");
+    assert!(ran.err.contains("no unit") && ran.out.starts_with("dropped 0 boards"), "{ran:?}");
+
+    // No file may grow past 64 KiB, so the log cannot hold what is kept.
+    let trim = "exactpath cache trim 64KiB --cache";
+    let report = scratch.shell(&format!("cp -r c roomy; {trim} roomy")).ok();
+    assert_eq!(scratch.shell(&format!("trap '' XFSZ; ulimit -f 64; {trim} c")).ok(), report);
+    assert!((48 << 10..=64 << 10).contains(&fs::metadata(scratch.path(DATABASE)).unwrap().len()));
+    assert_eq!(scratch.run("cache info --cache c").ok(), scratch.run("cache info --cache roomy").ok());
+    scratch.run("cache check --cache c").ok();
+
+    // A disk that a run has really filled, where the system lets a process have one of its own.
+    let on_small_disk = |script: &str| {
+        scratch.shell(&format!(
+            "mkdir -p disk; unshare -rm bash -ec 'mount -t tmpfs -o size=1m none disk; {script}'"
+        ))
+    };
+    if on_small_disk("true").code == 0 {
+        let script = "cp -r roomy disk/c; exactpath precompute suite --cache disk/c || cat /dev/zero >disk/rest || true
+                      exactpath cache check --cache disk/c; exactpath cache trim 40KiB --cache disk/c
+                      exactpath cache check --cache disk/c; ls disk/c";
+        let ran = on_small_disk(script);
+        assert!(ran.err.contains("No space") && ran.out.ends_with("boards\nexactpath.sqlite3\n"), "{ran:?}");
+    }
+}
+
+#[test]
+fn the_library_shares_a_cache_with_the_command_line() {
+    let scratch = Scratch::new();
+    let board = Board::new(10, 9, Cell::new(0, 0), Cell::new(4, 5), |cell| cell != Cell::new(2, 2)).unwrap();
+    scratch.write("board", board.to_string());
+    scratch.run("precompute board --cache c").ok();
+    let (cache, solver, rule) =
+        (Cache::open(scratch.path("c")).unwrap(), &mut Solver::default(), &Rule::exact(41));
+    let (outcome, longest) = (cache.solve(solver, &board, rule), cache.longest(solver, &board, rule));
+    let lengths = cache.lengths(solver, &board, rule);
+    assert_eq!([outcome.reason, longest.reason, lengths.reason], [Reason::Cache; 3]);
+    assert_eq!(exactpath::check_path(&board, rule, &outcome.path.unwrap()), Ok(()));
+    assert_eq!(longest.bound, solver.longest(&board, rule).bound);
+    assert_eq!(lengths.lengths, solver.lengths(&board, rule).lengths);
+    let count = cache.count(solver, &board, rule).count.unwrap();
+    assert_eq!(scratch.run("count board --length 41 --cache c --node-limit 0").ok(), format!("{count}\n"));
+
+    rusqlite::Connection::open(scratch.path(DATABASE))
+        .unwrap()
+        .execute_batch("UPDATE boards SET checksum = 0")
+        .unwrap();
+    assert_eq!(cache.count(solver, &board, rule).count, Some(count));
+    assert!(cache.fault().unwrap().to_string().contains("damaged"));
+    assert!(Cache::open(scratch.path("board")).is_err());
 }

@@ -8,6 +8,8 @@ pub mod job;
 pub mod merge;
 mod meta;
 pub mod pipeline;
+#[cfg(feature = "cache")]
+pub mod precompute;
 mod result_file;
 mod resume;
 pub mod run_stats;

@@ -1,11 +1,11 @@
 //! Looking after a cache: `info`, `check`, `merge`, `trim` and `clear`.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub use super::store::Fault;
-use super::store::{Store, VERSION, file_in};
+use super::store::{LOG, LOG_INDEX, Store, VERSION, file_in, remove_files};
+pub use super::trim::trim;
 
 /// Entries written in one transaction of a merge, so that other writers get their turn.
 const MERGE_BATCH: usize = 64;
@@ -23,7 +23,7 @@ pub struct Info {
 
 /// The database, and the files that SQLite keeps beside it.
 pub fn files_in(folder: &Path) -> [PathBuf; 4] {
-    ["-wal", "-shm", "-journal", ""].map(|ending| crate::batch::beside(&file_in(folder), ending))
+    [LOG, LOG_INDEX, "-journal", ""].map(|ending| file_in(folder, ending))
 }
 
 fn bytes_in(folder: &Path) -> u64 {
@@ -33,7 +33,7 @@ fn bytes_in(folder: &Path) -> u64 {
 /// Reads every entry, which checks its checksum and its paths.
 pub fn info(folder: &Path) -> Result<Info, Fault> {
     let mut info = Info { version: VERSION, bytes: bytes_in(folder), ..Info::default() };
-    Store::open(folder)?.scan(|entry| {
+    Store::read(folder)?.scan(|entry| {
         info.boards += 1;
         info.damaged += u64::from(entry.is_none());
         if let Some((key, facts, _)) = entry {
@@ -46,17 +46,29 @@ pub fn info(folder: &Path) -> Result<Info, Fault> {
     Ok(info)
 }
 
+/// The number of boards, or the damage found.
+pub fn check(folder: &Path) -> Result<Result<u64, String>, Fault> {
+    match structural_faults(folder).and_then(|faults| Ok((faults, info(folder)?))) {
+        Ok((faults, _)) if !faults.is_empty() => Ok(Err(faults.join("; "))),
+        Ok((_, Info { boards, damaged: 0, .. })) => Ok(Ok(boards)),
+        Ok((_, Info { boards, damaged, .. })) => Ok(Err(format!("{damaged} of {boards} boards"))),
+        Err(fault) if fault.is_damage() => Ok(Err(fault.to_string())),
+        Err(fault) => Err(fault),
+    }
+}
+
 /// SQLite's own complaints about the file's structure.
-pub fn structural_faults(folder: &Path) -> Result<Vec<String>, Fault> {
-    let store = Store::open(folder)?;
+fn structural_faults(folder: &Path) -> Result<Vec<String>, Fault> {
+    let store = Store::read(folder)?;
     let mut statement = store.connection.prepare("PRAGMA integrity_check(5)")?;
-    let lines: Vec<String> = statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    Ok(lines.into_iter().filter(|line| line != "ok").collect())
+    let lines: Result<Vec<String>, _> = statement.query_map([], |row| row.get(0))?.collect();
+    store.confirm_unchanged()?;
+    Ok(lines?.into_iter().filter(|line| line != "ok").collect())
 }
 
 /// Adds the entries of `source` to the cache in `folder`. Returns how many were sound and damaged.
 pub fn merge(folder: &Path, source: &Path) -> Result<(u64, u64), Fault> {
-    let (source, mut store) = (Store::open(source)?, Store::create(folder)?);
+    let (source, mut store) = (Store::read(source)?, Store::create(folder)?);
     let (mut batch, mut sound, mut damaged) = (Vec::new(), 0, 0);
     let mut flush = |batch: &mut Vec<_>| {
         let (keys, news): (Vec<_>, Vec<_>) =
@@ -72,43 +84,10 @@ pub fn merge(folder: &Path, source: &Path) -> Result<(u64, u64), Fault> {
     flush(&mut batch).and(scanned).map(|()| (sound, damaged))
 }
 
-/// Drops the entries that took the least work for their size, until the cache fits in `most_bytes`
-/// or is empty. Returns how many it dropped, and the size now.
-pub fn trim(folder: &Path, most_bytes: u64) -> Result<(u64, u64), Fault> {
-    const ROW_BYTES: &str = "(2 * length(key) + length(value) + 32)";
-    let connection = Store::open(folder)?.connection;
-    let mut dropped = 0;
-    loop {
-        connection.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")?;
-        let sizes = format!(
-            "SELECT page_count * page_size, (SELECT total({ROW_BYTES}) FROM boards) FROM pragma_page_count, pragma_page_size"
-        );
-        let (bytes, row_bytes) = connection.query_row(&sizes, [], |row| <(u64, f64)>::try_from(row))?;
-        if bytes <= most_bytes || row_bytes == 0.0 {
-            return Ok((dropped, bytes));
-        }
-        // A little more than the share by which the file is too large, so that few rounds do.
-        let excess = row_bytes * (1.02 - most_bytes as f64 / bytes as f64);
-        let delete = format!(
-            "DELETE FROM boards WHERE rowid IN (
-                 SELECT id FROM (SELECT rowid AS id, sum({ROW_BYTES}) OVER (ORDER BY 1.0 * cost / {ROW_BYTES}, rowid) - {ROW_BYTES} AS before FROM boards)
-                 WHERE before < ?1)"
-        );
-        dropped += connection.execute(&delete, [excess])? as u64;
-    }
-}
-
 /// Removes the cache's own files, damaged or not, and nothing else. False if there were none.
 pub fn clear(folder: &Path) -> Result<bool, Fault> {
-    if let Err(fault @ (Fault::Newer(_) | Fault::Foreign)) = Store::open(folder) {
+    if let Err(fault @ (Fault::Newer(_) | Fault::Foreign)) = Store::read(folder) {
         return Err(fault);
     }
-    let mut removed = false;
-    for file in files_in(folder) {
-        match fs::remove_file(file) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            result => removed = result.map(|()| true)?,
-        }
-    }
-    Ok(removed)
+    remove_files(files_in(folder))
 }

@@ -5,5 +5,7 @@ pub mod codec;
 mod facts;
 mod shared;
 mod store;
+mod trim;
 
 pub use shared::{Cache, Precomputed};
+pub use store::CacheError;

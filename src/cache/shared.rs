@@ -1,26 +1,46 @@
 //! The cache as a run uses it: shared by the threads, and given up at the first fault.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::codec::Key;
 use super::facts::Facts;
-use super::store::{Fault, Store};
-use crate::batch::Failure;
-use crate::format::Case;
+use super::store::{CacheError, Fault, Store};
+use crate::format::{Case, Format};
 use crate::grid::symmetry::Symmetry;
-use crate::model::{Count, Lengths, Longest, Outcome, Reason, Verdict};
-use crate::solver::{Answer, Question, Solver};
+use crate::model::{Board, Count, Lengths, Longest, Outcome, Reason, Rule, Verdict};
+use crate::solver::{Answer, CountOf, Question, Solver};
 
 /// A pass over a cell costs about this many nodes.
 const NODES_PER_CELL: u64 = 8;
 /// Less work than this, in nodes, is quicker to do again than to store.
 const WORTH_STORING: u64 = 1500;
 
+/// What is known of boards, kept in a folder. Threads and processes on one machine can share it.
+///
+/// Each question is that of [`Solver`], which answers what the cache cannot. An answer is stored if
+/// it was costly, and is then found for the board in any rotation or mirroring. A fault never
+/// changes an answer: the cache gives up, and [`Cache::fault`] says why.
+///
+/// ```
+/// use exactpath::{Board, Cache, Cell, Reason, Rule, Solver};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let (cache, mut solver) = (Cache::open(&folder)?, Solver::default());
+/// let board = Board::new(9, 9, Cell::new(0, 0), Cell::new(8, 8), |_| true)?;
+/// let counted = cache.count(&mut solver, &board, &Rule::default());
+///
+/// let mirrored = Board::new(9, 9, Cell::new(0, 8), Cell::new(8, 0), |_| true)?;
+/// let recalled = cache.count(&mut solver, &mirrored, &Rule::default());
+/// assert_eq!((recalled.count, recalled.reason), (counted.count, Reason::Cache));
+/// assert!(cache.fault().is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Cache {
     folder: PathBuf,
     /// `None` after a fault.
     store: Mutex<Option<Store>>,
+    fault: OnceLock<CacheError>,
     on_fault: fn(&str),
 }
 
@@ -33,31 +53,84 @@ pub enum Precomputed {
 }
 
 impl Cache {
-    /// `on_fault` is called at most once. After that the cache holds nothing and keeps nothing.
-    pub fn open(folder: &Path, on_fault: fn(&str)) -> Cache {
-        let mut cache = Cache { folder: folder.into(), store: Mutex::new(None), on_fault };
-        cache.store = Mutex::new(Store::create(folder).inspect_err(|fault| cache.report(fault)).ok());
+    /// Opens the cache in `folder`, and creates both if need be.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Cache, CacheError> {
+        let mut cache = Cache::open_or_warn(folder.as_ref(), |_| {});
+        cache.fault.take().map_or(Ok(cache), Err)
+    }
+
+    /// As [`Solver::solve`].
+    pub fn solve(&self, solver: &mut Solver, board: &Board, rule: &Rule) -> Outcome {
+        let Answer::Solve(outcome) = self.answer(Question::Solve, solver, board, rule) else {
+            unreachable!()
+        };
+        outcome
+    }
+
+    /// As [`Solver::longest`].
+    pub fn longest(&self, solver: &mut Solver, board: &Board, rule: &Rule) -> Longest {
+        let Answer::Longest(longest) = self.answer(Question::Longest, solver, board, rule) else {
+            unreachable!()
+        };
+        longest
+    }
+
+    /// As [`Solver::lengths`].
+    pub fn lengths(&self, solver: &mut Solver, board: &Board, rule: &Rule) -> Lengths {
+        let Answer::Lengths(lengths) = self.answer(Question::Lengths, solver, board, rule) else {
+            unreachable!()
+        };
+        lengths
+    }
+
+    /// As [`Solver::count`].
+    pub fn count(&self, solver: &mut Solver, board: &Board, rule: &Rule) -> Count {
+        let question = Question::Count(CountOf::OwnLength);
+        let Answer::Count(count) = self.answer(question, solver, board, rule) else { unreachable!() };
+        count
+    }
+
+    /// The fault since which the cache has held nothing and kept nothing, if there was one.
+    pub fn fault(&self) -> Option<&CacheError> {
+        self.fault.get()
+    }
+
+    /// `on_fault` is called at most once, and for a cache that cannot be opened too.
+    pub(crate) fn open_or_warn(folder: &Path, on_fault: fn(&str)) -> Cache {
+        let mut cache =
+            Cache { folder: folder.into(), store: Mutex::new(None), fault: OnceLock::new(), on_fault };
+        cache.store = Mutex::new(Store::create(folder).map_err(|fault| cache.report(fault)).ok());
         cache
     }
 
-    fn report(&self, fault: &Fault) {
-        (self.on_fault)(&fault.message(&self.folder));
+    fn answer(&self, question: Question, solver: &mut Solver, board: &Board, rule: &Rule) -> Answer {
+        self.ask(question, solver, &Case::new(board.clone(), rule.clone(), Format::Jsonl), &mut false)
+    }
+
+    fn report(&self, fault: Fault) {
+        (self.on_fault)(&self.fault.get_or_init(|| fault.at(&self.folder)).to_string());
     }
 
     fn with_store<T>(&self, work: impl FnOnce(&mut Store) -> Result<T, Fault>) -> Option<T> {
         let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
         let result = work(store.as_mut()?);
-        result.inspect_err(|fault| self.report(fault)).inspect_err(|_| *store = None).ok()
+        result.map_err(|fault| self.report(fault)).inspect_err(|()| *store = None).ok()
     }
 
     /// Folds the write-ahead log into the database, unless a thread is still at work on it.
-    pub fn close(&self) {
+    pub(crate) fn close(&self) {
         self.store.try_lock().into_iter().for_each(|mut store| *store = None);
     }
 
     /// Answers from the cache or else from the solver, which sets `missed`.
     #[inline]
-    pub fn ask(&self, question: Question, solver: &mut Solver, case: &Case, missed: &mut bool) -> Answer {
+    pub(crate) fn ask(
+        &self,
+        question: Question,
+        solver: &mut Solver,
+        case: &Case,
+        missed: &mut bool,
+    ) -> Answer {
         match (question == Question::Solve).then(|| solver.solve_if_easy(&case.board, &case.rule)).flatten() {
             Some(outcome) => Answer::Solve(outcome),
             None => self.look_up(question, solver, case, missed),
@@ -95,16 +168,11 @@ impl Cache {
         answer
     }
 
-    /// Stores the case's distance map and all its feasible lengths. It fails if the cache does.
-    pub fn precompute(&self, solver: &mut Solver, case: &Case) -> Result<Precomputed, Failure> {
-        let failed = || Failure::from("nothing more can be precomputed without the cache");
+    /// Stores the case's distance map and all its feasible lengths. `None` after a fault.
+    pub(crate) fn precompute(&self, solver: &mut Solver, case: &Case) -> Option<Precomputed> {
         let (key, _) = Key::of(&case.board, &case.rule);
-        if self
-            .with_store(|store| store.get(&key))
-            .ok_or_else(failed)?
-            .is_some_and(|facts| facts.is_precomputed(&key.rule))
-        {
-            return Ok(Precomputed::Already);
+        if self.with_store(|store| store.get(&key))?.is_some_and(|facts| facts.is_precomputed(&key.rule)) {
+            return Some(Precomputed::Already);
         }
         let survey = solver.survey(&key.board, &key.rule);
         let mut news = Facts::default();
@@ -116,8 +184,8 @@ impl Cache {
                 .flat_map(|phase| (0..key.board.cells()).map(move |cell| (cell, phase)));
             news.distances = states.map(|(cell, phase)| map.get(cell, phase)).collect();
         }
-        self.with_store(|store| store.add([(&key, news, cost_of(solver, case))])).ok_or_else(failed)?;
-        Ok(if survey.is_complete { Precomputed::Whole } else { Precomputed::Part })
+        self.with_store(|store| store.add([(&key, news, cost_of(solver, case))]))?;
+        Some(if survey.is_complete { Precomputed::Whole } else { Precomputed::Part })
     }
 }
 

@@ -1,7 +1,9 @@
 //! The SQLite database.
 
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior};
 
@@ -9,7 +11,10 @@ use super::codec::{self, Key};
 use super::facts::Facts;
 
 const FILE_NAME: &str = "exactpath.sqlite3";
-const SCHEMA: &str = include_str!("../../cache/schema.sql");
+/// The endings of SQLite's write-ahead log, and of the index of it that its users share.
+pub const LOG: &str = "-wal";
+pub const LOG_INDEX: &str = "-shm";
+pub const SCHEMA: &str = include_str!("../../cache/schema.sql");
 const APPLICATION_ID: i64 = 0x4558_5054;
 pub const VERSION: i64 = 1;
 /// How long another process may hold the lock before the cache counts as locked.
@@ -28,16 +33,41 @@ pub enum Fault {
     Foreign,
     #[error("it is read-only")]
     ReadOnly,
+    #[error("another user left {FILE_NAME}{LOG} and {FILE_NAME}{LOG_INDEX} there, and must remove them")]
+    OthersLog,
+    #[error("it changed while it was read, so try again")]
+    Changed,
     #[error("there is no cache there")]
     Absent,
     #[error("an entry is damaged; `exactpath cache clear` starts afresh")]
     Damaged,
 }
 
+/// Why a [`Cache`](crate::Cache) cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the cache in {}: {fault}", folder.display())]
+pub struct CacheError {
+    folder: PathBuf,
+    fault: Fault,
+}
+
 impl Fault {
-    /// What to tell the user of the cache in `folder`.
-    pub fn message(&self, folder: &Path) -> String {
-        format!("cannot use the cache in {}: {self}", folder.display())
+    pub fn at(self, folder: &Path) -> CacheError {
+        CacheError { folder: folder.into(), fault: self }
+    }
+
+    /// A quota, or a disk too full for the log's index, is not reported as a full disk.
+    pub fn may_be_lack_of_room(&self) -> bool {
+        matches!(self.code(), Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure))
+    }
+
+    fn is_write_refused(&self) -> bool {
+        matches!(self, Fault::ReadOnly | Fault::OthersLog)
+            || matches!(self.code(), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+    }
+
+    fn code(&self) -> Option<ErrorCode> {
+        if let Fault::Sqlite(error) = self { error.sqlite_error_code() } else { None }
     }
 
     /// Whether the cache is damaged, and not only out of reach.
@@ -53,25 +83,27 @@ impl Fault {
     }
 }
 
-pub fn file_in(folder: &Path) -> PathBuf {
-    folder.join(FILE_NAME)
+/// The database, or with an `ending` one of the files that SQLite keeps beside it.
+pub fn file_in(folder: &Path, ending: &str) -> PathBuf {
+    folder.join(format!("{FILE_NAME}{ending}"))
 }
 
 pub struct Store {
     pub connection: Connection,
+    /// For a visit that takes no lock: the database, and when it was last written.
+    unlocked: Option<(PathBuf, SystemTime)>,
 }
 
 impl Store {
     /// Opens the cache in `folder` for reading and writing, and creates it if there is none.
     pub fn create(folder: &Path) -> Result<Store, Fault> {
-        std::fs::create_dir_all(folder)?;
+        fs::create_dir_all(folder)?;
         let started = Instant::now();
         loop {
             // When two processes turn on the log at once, SQLite fails one without waiting.
             match Store::try_create(folder) {
-                Err(Fault::Sqlite(error))
-                    if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                        && started.elapsed() < PATIENCE =>
+                Err(fault)
+                    if fault.code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < PATIENCE =>
                 {
                     std::thread::sleep(RETRY);
                 }
@@ -81,11 +113,8 @@ impl Store {
     }
 
     fn try_create(folder: &Path) -> Result<Store, Fault> {
-        let mut store = Store::connect(folder, OpenFlags::SQLITE_OPEN_CREATE)?;
+        let mut store = Store::connect_to_write(folder, OpenFlags::SQLITE_OPEN_CREATE)?;
         let is_new = store.is_new()?;
-        if store.connection.is_readonly(rusqlite::MAIN_DB)? {
-            return Err(Fault::ReadOnly);
-        }
         // An empty cache is not worth waiting for the disk.
         store.connection.pragma_update(None, "synchronous", if is_new { "OFF" } else { "NORMAL" })?;
         store.connection.pragma_update(None, "journal_mode", "WAL")?;
@@ -98,25 +127,79 @@ impl Store {
         Ok(store)
     }
 
-    /// Opens a cache that must exist.
-    pub fn open(folder: &Path) -> Result<Store, Fault> {
-        if !file_in(folder).exists() {
+    /// Opens a cache that must exist, only to read it. That needs no right to write, and no room.
+    pub fn read(folder: &Path) -> Result<Store, Fault> {
+        if !file_in(folder, "").try_exists()? {
             return Err(Fault::Absent);
         }
-        let store = Store::connect(folder, OpenFlags::empty())?;
-        if store.is_new()? { Err(Fault::Absent) } else { Ok(store) }
+        match Store::connect_to_write(folder, OpenFlags::empty()).and_then(Store::existing) {
+            Err(fault) if fault.is_write_refused() || fault.may_be_lack_of_room() => Store::visit(folder),
+            opened => opened,
+        }
     }
 
-    fn connect(folder: &Path, flags: OpenFlags) -> Result<Store, Fault> {
-        let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        // An absolute path cannot be mistaken for a `file:` URI.
-        let mut connection = Connection::open_with_flags(std::path::absolute(file_in(folder))?, flags)?;
+    /// Opens a cache for this connection alone. The log's index is then in memory, and needs no room.
+    pub fn lock(folder: &Path) -> Result<Store, Fault> {
+        let store = Store::connect_to_write(folder, OpenFlags::empty())?;
+        store.connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")?;
+        store.existing()
+    }
+
+    /// Reads without making a file. A log that a visitor made could be neither removed by the
+    /// visitor nor written by the owner.
+    fn visit(folder: &Path) -> Result<Store, Fault> {
+        let file = file_in(folder, "");
+        let written = fs::metadata(&file)?.modified()?;
+        let has_log = fs::metadata(file_in(folder, LOG)).is_ok_and(|log| log.len() > 0);
+        let open = |options| Store::connect(folder, options, OpenFlags::SQLITE_OPEN_READ_ONLY);
+        if has_log && file_in(folder, LOG_INDEX).exists() {
+            return open("readonly_shm=1")?.existing();
+        }
+        // Nobody is writing. Of the two ways to read with no index, only the first sees a log.
+        let without_locks = if cfg!(windows) { "vfs=win32-none" } else { "vfs=unix-none" };
+        let store = open(if has_log { without_locks } else { "immutable=1" })?;
+        store.connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+        Store { unlocked: Some((file, written)), ..store }.existing()
+    }
+
+    fn existing(self) -> Result<Store, Fault> {
+        if self.is_new()? { Err(Fault::Absent) } else { Ok(self) }
+    }
+
+    /// Fails if a writer came during a visit with no lock: what was read may then look damaged.
+    pub fn confirm_unchanged(&self) -> Result<(), Fault> {
+        match &self.unlocked {
+            Some((file, written)) if fs::metadata(file)?.modified()? != *written => Err(Fault::Changed),
+            _ => Ok(()),
+        }
+    }
+
+    /// It refuses a read-only database before the first query, which would make a log.
+    fn connect_to_write(folder: &Path, flags: OpenFlags) -> Result<Store, Fault> {
+        let store = Store::connect(folder, "", flags | OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        if store.connection.is_readonly(rusqlite::MAIN_DB)? {
+            return Err(Fault::ReadOnly);
+        }
+        remove_visitors_log(folder).map(|()| store)
+    }
+
+    fn connect(folder: &Path, options: &str, flags: OpenFlags) -> Result<Store, Fault> {
+        let flags = flags | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let path = std::path::absolute(file_in(folder, ""))?;
+        let escaped: String =
+            path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
+        let opened = Connection::open_with_flags(format!("file:{escaped}?{options}"), flags);
+        // The message would have the escaped name in it.
+        let mut connection = opened.map_err(|error| match error {
+            rusqlite::Error::SqliteFailure(code, _) => rusqlite::Error::SqliteFailure(code, None),
+            other => other,
+        })?;
         // SQLite's own back-off sleeps so long that a busy writer could starve this one.
         connection.busy_handler(Some(|tries: i32| {
             std::thread::sleep(RETRY);
             RETRY * tries.unsigned_abs() < PATIENCE
         }))?;
-        Ok(Store { connection })
+        Ok(Store { connection, unlocked: None })
     }
 
     /// Whether the database is still empty. It is a fault if it holds anything but this format.
@@ -160,6 +243,14 @@ impl Store {
     /// Shows `visit` every entry with its cost, or `None` for one that is damaged.
     pub fn scan(
         &self,
+        visit: impl FnMut(Option<(Key, Facts, u64)>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let scanned = self.scan_rows(visit);
+        self.confirm_unchanged().and(scanned)
+    }
+
+    fn scan_rows(
+        &self,
         mut visit: impl FnMut(Option<(Key, Facts, u64)>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let mut statement = self.connection.prepare("SELECT key, checksum, value, cost FROM boards")?;
@@ -175,6 +266,35 @@ impl Store {
         }
         Ok(())
     }
+}
+
+/// Removes the empty log that a program with no right to write leaves, as `sqlite3` does.
+fn remove_visitors_log(folder: &Path) -> Result<(), Fault> {
+    let log = file_in(folder, LOG);
+    let is_left = || {
+        fs::metadata(&log).is_ok_and(|log| log.len() == 0)
+            && File::options()
+                .write(true)
+                .open(&log)
+                .is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+    };
+    if is_left() {
+        // Two writers may find it at once, and the second must not remove the log of the first.
+        let turn = File::open(folder)?;
+        turn.lock()?;
+        if is_left() {
+            remove_files([file_in(folder, LOG_INDEX), log]).map_err(|_| Fault::OthersLog)?;
+        }
+    }
+    Ok(())
+}
+
+/// False if none of them was there.
+pub fn remove_files(files: impl IntoIterator<Item = PathBuf>) -> Result<bool, Fault> {
+    files.into_iter().try_fold(false, |removed, file| match fs::remove_file(file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(removed),
+        result => Ok(result.map(|()| true)?),
+    })
 }
 
 fn read(connection: &Connection, key: &Key) -> Result<Option<Facts>, Fault> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 
 use super::output::Output;
-use super::{Status, flags};
+use super::{Status, flags, messages};
 use crate::batch::Failure;
 use crate::cache::admin::{self, Fault, Info};
 use crate::report::table::counted;
@@ -38,7 +38,7 @@ enum Action {
     #[command(after_help = "Example:\n  exactpath cache trim --cache work 100MiB")]
     Trim {
         /// The size to fit in, as in 100MiB
-        #[arg(value_parser = flags::bytes)]
+        #[arg(value_parser = size)]
         size: usize,
     },
     /// Remove the cache's own files, and nothing else in its folder
@@ -48,7 +48,7 @@ enum Action {
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let folder = flags::cache_folder(&args.cache).ok_or(flags::NO_CACHE)?;
-    let failed = |fault: Fault| Failure::from(fault.message(folder));
+    let failed = |fault: Fault| Failure::from(fault.at(folder).to_string());
     let mut output = Output::stdout();
     let report = match &args.action {
         Action::Info => {
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
                 ByteSize(bytes)
             )
         }
-        Action::Check => match check(folder).map_err(failed)? {
+        Action::Check => match admin::check(folder).map_err(failed)? {
             Ok(boards) => format!("sound: {}", counted(boards, "board")),
             Err(damage) => {
                 return Status::Differs.unless_failed(output.write(format!("damaged: {damage}\n")));
@@ -78,15 +78,20 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     output.write(report + "\n").map(|()| Status::Done)
 }
 
-/// The number of boards, or the damage found.
-fn check(folder: &Path) -> Result<Result<u64, String>, Fault> {
-    match admin::structural_faults(folder).and_then(|faults| Ok((faults, admin::info(folder)?))) {
-        Ok((faults, _)) if !faults.is_empty() => Ok(Err(faults.join("; "))),
-        Ok((_, Info { boards, damaged: 0, .. })) => Ok(Ok(boards)),
-        Ok((_, Info { boards, damaged, .. })) => Ok(Err(format!("{damaged} of {boards} boards"))),
-        Err(fault) if fault.is_damage() => Ok(Err(fault.to_string())),
-        Err(fault) => Err(fault),
+/// A number with no unit is bytes, unless no cache is that small: then the unit was forgotten.
+fn size(text: &str) -> Result<usize, String> {
+    const EMPTY_CACHE: usize = 12 << 10;
+    let (bytes, has_unit) = (flags::bytes(text)?, text.contains(char::is_alphabetic));
+    match (has_unit, bytes) {
+        (true, _) => {}
+        (false, ..EMPTY_CACHE) if text != "0" => {
+            return Err(format!("as bytes, that would empty the cache: give a unit, as in {text}MiB"));
+        }
+        (false, _) => {
+            messages::notice(&format!("{text} has no unit, and is taken as {}", ByteSize(bytes as u64)))
+        }
     }
+    Ok(bytes)
 }
 
 /// Takes all that is sound from every cache, and only then fails for those that were not whole.

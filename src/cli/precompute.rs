@@ -1,16 +1,15 @@
 //! `precompute`: fills the cache for a suite's boards.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
 use super::output::Output;
 use super::progress::Progress;
 use super::signals::Signals;
 use super::{Status, messages};
-use crate::batch::pipeline::{self, Outlet, Run, Sink};
-use crate::batch::{Failure, Input, Numbered, SuiteFeed, SuiteGauge};
-use crate::cache::{Cache, Precomputed};
+use crate::batch::precompute::{Stored, precompute};
+use crate::batch::{Failure, Input, SuiteFeed};
+use crate::cache::Cache;
 use crate::report::table::counted;
 
 #[derive(clap::Args)]
@@ -25,54 +24,20 @@ pub struct Args {
     sharing: SharingFlags,
 }
 
-type Results = Vec<Result<Precomputed, Failure>>;
-
-struct Counter {
-    /// The cases of each kind of `Precomputed`.
-    cases: [u64; 3],
-    progress: Progress,
-    gauge: Arc<SuiteGauge>,
-    signals: Signals,
-}
-
-impl Sink<Results> for Counter {
-    fn write(&mut self, run: Run<Results>) -> Result<(), Failure> {
-        run.piece.into_iter().try_for_each(|result| result.map(|kind| self.cases[kind as usize] += 1))
-    }
-
-    fn tick(&mut self) -> Result<bool, Failure> {
-        self.progress.show(self.cases.iter().sum(), self.gauge.expected_cases());
-        Ok(self.progress.goes_on(&self.signals))
-    }
-}
-
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let folder = flags::cache_folder(&args.sharing.cache).ok_or(flags::NO_CACHE)?;
     let feed = SuiteFeed::new(Input::all(&args.files)?, args.read.options(false), messages::remark)
         .only(args.sharing.shard(), 0);
-    let cache = Arc::new(Cache::open(folder, messages::warning));
-    let solvers = args.solver.solvers();
-    let mut counter = Counter {
-        cases: [0; 3],
-        progress: Progress::new(&solvers),
-        gauge: feed.gauge(),
-        signals: Signals::catch()?,
-    };
-    let workers = solvers.into_iter().map(|mut solver| {
-        let cache = cache.clone();
-        move |item: &Numbered, outlet: Outlet<Results>| {
-            let result = cache.precompute(&mut solver, &item.case);
-            outlet.put(|results| results.push(result));
-        }
-    });
-    let ending = pipeline::run(feed, workers.collect(), &mut counter);
-    cache.close();
-    ending?;
-    let Counter { cases: [already, whole, part], progress, signals, .. } = counter;
+    let (cache, solvers) = (Cache::open_or_warn(folder, messages::warning), args.solver.solvers());
+    let (mut progress, gauge, signals) = (Progress::new(&solvers), feed.gauge(), Signals::catch()?);
+    let stored @ Stored { already, whole, part } = precompute(cache, feed, solvers, |boards| {
+        progress.show(boards, gauge.expected_cases());
+        progress.goes_on(&signals)
+    })?;
     drop(progress);
     Output::stdout().write(format!(
         "{}: {whole} stored whole, {part} in part, {already} already there\n",
-        counted(already + whole + part, "board")
+        counted(stored.boards(), "board")
     ))?;
     Ok(signals.status().unwrap_or(Status::of(0, part)))
 }

@@ -133,7 +133,8 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
     let mut terminal =
         Terminal { out: args.out.as_deref(), output: None, progress: Progress::new(&solvers), signals };
     let warn = |fault: &str| messages::warning(&format!("{fault}; going on without it"));
-    let cache = flags::cache_folder(&args.sharing.cache).map(|folder| Arc::new(Cache::open(folder, warn)));
+    let cache =
+        flags::cache_folder(&args.sharing.cache).map(|folder| Arc::new(Cache::open_or_warn(folder, warn)));
     let runner = cache.iter().cloned().fold(Runner::with_solvers(question, solvers), Runner::cache);
 
     let end = job.run(runner, &mut terminal);
