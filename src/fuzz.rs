@@ -28,11 +28,12 @@ pub fn suites(bytes: &[u8]) -> bool {
     let Some((&choice, text)) = bytes.split_first() else { return false };
     let formats = [Format::Length, Format::Stride, Format::Grid, Format::Jsonl, Format::Map];
     let is_chosen = |bit: u8| choice >> bit & 1 == 1;
+    let alphabet = if is_chosen(6) { "wall=-1#,open=space0" } else { "start=1,target=2,wall=█3,open=0" };
     let options = ReadOptions {
         format: formats.get(usize::from(choice % 8)).copied(),
         start: is_chosen(3).then_some(Cell::new(0, 0)),
         target: is_chosen(3).then_some(Cell::new(1, 1)),
-        symbols: "start=1,target=2,wall=█3,open=0".parse().ok().filter(|_| is_chosen(4)),
+        symbols: alphabet.parse().ok().filter(|_| is_chosen(4)),
         revisit_start: is_chosen(5),
         ..ReadOptions::default()
     };

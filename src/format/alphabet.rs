@@ -6,24 +6,34 @@ use std::str::FromStr;
 use super::line::tidy;
 use crate::model::{Error, Role, Symbols};
 
+/// How a space is written in an alphabet.
+const SPACE: &str = "space";
+
 /// Symbols of the user's choice, parsed from text such as `start=1,target=2,wall=#,open=0`.
 ///
-/// A role may take several characters. A role that is not named keeps the format's symbols.
+/// A role may take several symbols. Each is a character, a negative number, or the word `space`. A
+/// role that is not named keeps the format's symbols.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Alphabet([String; 4]);
+pub struct Alphabet([Vec<String>; 4]);
 
 impl Alphabet {
-    fn of(&self, role: Role) -> &str {
+    fn of(&self, role: Role) -> &[String] {
         &self.0[role as usize]
     }
 
-    fn role(&self, symbol: char) -> Option<Role> {
-        Role::ALL.into_iter().find(|&role| self.of(role).contains(symbol))
+    fn role(&self, symbol: &str) -> Option<Role> {
+        Role::ALL.into_iter().find(|&role| self.of(role).iter().any(|known| known == symbol))
     }
 
-    pub(super) fn has_digits(&self) -> bool {
-        self.0.iter().any(|symbols| symbols.contains(|symbol: char| symbol.is_ascii_digit()))
+    fn named(&self) -> impl Iterator<Item = Role> {
+        Role::ALL.into_iter().filter(|&role| !self.of(role).is_empty())
     }
+}
+
+/// The negative number at the front of `text`.
+fn negative_number(text: &str) -> Option<&str> {
+    let digits = text.strip_prefix('-')?.bytes().take_while(u8::is_ascii_digit).count();
+    (digits > 0).then(|| &text[..=digits])
 }
 
 impl FromStr for Alphabet {
@@ -33,82 +43,154 @@ impl FromStr for Alphabet {
         let fail = |message: String| Err(Error::Symbols(message));
         let mut alphabet = Alphabet::default();
         for part in tidy(text).split(',') {
-            let (name, symbols) = part.split_once('=').unwrap_or((part, ""));
+            let (name, mut rest) = part.split_once('=').unwrap_or((part, ""));
             let Some(role) = Role::ALL.into_iter().find(|role| role.name().eq_ignore_ascii_case(name.trim()))
             else {
                 return fail(format!("unknown role `{name}`: write it as start=1,target=2,wall=#,open=0"));
             };
-            if symbols.trim().is_empty() {
+            if rest.trim().is_empty() {
                 return fail(format!(
-                    "`{}` needs a symbol; spaces and commas cannot be symbols",
+                    "`{}` needs a symbol; a space is written `space`, and a comma cannot be one",
                     role.name()
                 ));
             }
-            for symbol in symbols.chars().filter(|&symbol| symbol != ' ') {
+            while let Some(first) = rest.trim_start().chars().next() {
+                rest = rest.trim_start();
+                let is_space = rest.get(..SPACE.len()).is_some_and(|word| word.eq_ignore_ascii_case(SPACE));
+                let symbol =
+                    if is_space { SPACE } else { negative_number(rest).unwrap_or(&rest[..first.len_utf8()]) };
                 if let Some(other) = alphabet.role(symbol).filter(|&other| other != role) {
                     return fail(format!("`{symbol}` cannot be both {} and {}", other.name(), role.name()));
                 }
-                alphabet.0[role as usize].push(symbol);
+                alphabet.0[role as usize].push(symbol.into());
+                rest = &rest[symbol.len()..];
             }
         }
-        Ok(alphabet)
+        match alphabet.role(SPACE) {
+            Some(Role::Start | Role::Target) => fail("only `open` or `wall` can be a space".into()),
+            _ => Ok(alphabet),
+        }
     }
 }
 
 impl fmt::Display for Alphabet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named = Role::ALL.into_iter().filter(|&role| !self.of(role).is_empty());
-        f.write_str(
-            &named.map(|role| format!("{}={}", role.name(), self.of(role))).collect::<Vec<_>>().join(","),
-        )
+        let roles: Vec<_> =
+            self.named().map(|role| format!("{}={}", role.name(), self.of(role).concat())).collect();
+        f.write_str(&roles.join(","))
     }
 }
 
 /// A format's symbols with the user's on top, ready for look-up.
 #[derive(Clone, Debug)]
 pub(super) struct Legend {
-    ascii: [Option<Role>; 128],
+    bytes: [Option<Role>; 256],
     alphabet: Alphabet,
+    space: Option<Role>,
+    has_digits: bool,
+    has_two_floors: bool,
 }
 
 impl Legend {
     pub fn new(symbols: Symbols, custom: Option<&Alphabet>) -> Legend {
         let mut alphabet = custom.cloned().unwrap_or_default();
+        let has_two_floors = symbols.of(Role::Open) == ".*"
+            && !alphabet.named().any(|role| matches!(role, Role::Wall | Role::Open));
         for role in Role::ALL {
-            if alphabet.of(role).is_empty() {
-                let is_free = |symbol: &char| alphabet.role(*symbol).is_none();
-                alphabet.0[role as usize] = symbols.of(role).chars().filter(is_free).collect();
+            // A space joins the format's first symbol. Boards with spaces have `*` for their walls.
+            let kept = match alphabet.of(role) {
+                [] => usize::MAX,
+                [only] if only == SPACE && role == Role::Open => 1,
+                _ => 0,
+            };
+            let free = symbols
+                .of(role)
+                .chars()
+                .take(kept)
+                .map(String::from)
+                .filter(|symbol| alphabet.role(symbol).is_none());
+            let free: Vec<String> = free.collect();
+            alphabet.0[role as usize].extend(free);
+        }
+        let mut bytes = [None; 256];
+        // A symbol as it was named goes before the other letter case of another.
+        for form in [u8::to_ascii_uppercase, u8::to_ascii_lowercase, u8::clone] {
+            for role in Role::ALL {
+                for symbol in alphabet.of(role).iter().filter(|symbol| symbol.len() == 1) {
+                    bytes[usize::from(form(&symbol.as_bytes()[0]))] = Some(role);
+                }
             }
         }
-        let ascii = std::array::from_fn(|byte| {
-            let symbol = char::from(byte as u8);
-            [symbol, symbol.to_ascii_uppercase(), symbol.to_ascii_lowercase()]
-                .into_iter()
-                .find_map(|form| alphabet.role(form))
-        });
-        Legend { ascii, alphabet }
+        let has_digits =
+            alphabet.0.iter().flatten().any(|symbol| symbol.ends_with(|last: char| last.is_ascii_digit()));
+        Legend { bytes, space: alphabet.role(SPACE), alphabet, has_digits, has_two_floors }
+    }
+
+    /// The role of a byte that is a symbol on its own.
+    #[inline]
+    pub fn ascii_role(&self, byte: u8) -> Option<Role> {
+        self.bytes[usize::from(byte)]
     }
 
     #[inline]
     pub fn role(&self, symbol: char) -> Option<Role> {
-        match self.ascii.get(symbol as usize) {
-            Some(&role) => role,
-            None => self.alphabet.role(symbol),
+        match symbol.is_ascii() {
+            true => self.ascii_role(symbol as u8),
+            false => self.alphabet.role(symbol.encode_utf8(&mut [0; 4])),
         }
     }
 
+    /// The role of a word that programs write for one cell, such as `-1`, `255`, `1.0` or `True`.
+    pub fn number(&self, word: &str) -> Option<Role> {
+        if !self.has_digits {
+            return None;
+        }
+        let number = match word {
+            _ if word.eq_ignore_ascii_case("true") => "1".into(),
+            _ if word.eq_ignore_ascii_case("false") => "0".into(),
+            _ if word.contains('.') && !word.starts_with('.') => {
+                (word.parse::<f64>().ok().filter(|float| float.fract() == 0.0)? as i64).to_string()
+            }
+            _ => word.into(),
+        };
+        let is_spelled =
+            |role: &Role| self.alphabet.of(*role).iter().flat_map(|symbol| symbol.bytes()).eq(number.bytes());
+        let is_number = number.ends_with(|last: char| last.is_ascii_digit());
+        self.alphabet.role(&number).or_else(|| self.alphabet.named().find(is_spelled)).filter(|_| is_number)
+    }
+
+    /// The bytes and the role of a negative number at the front of `text`. Digits after it are the
+    /// next cells.
+    pub fn negative_at(&self, text: &str) -> Option<(usize, Role)> {
+        let longest = negative_number(text)?.len().min(20);
+        (2..=longest).rev().find_map(|bytes| Some((bytes, self.alphabet.role(&text[..bytes])?)))
+    }
+
+    /// The role of a space or an empty cell, if it was named.
+    pub fn space(&self) -> Option<Role> {
+        self.space
+    }
+
     pub fn has_digits(&self) -> bool {
-        self.alphabet.has_digits()
+        self.has_digits
+    }
+
+    /// Whether `.` and `*` are both floor only because nobody has said otherwise.
+    pub fn has_two_floors(&self) -> bool {
+        self.has_two_floors
     }
 
     /// The symbols of `role`, as in "`X` or `#`".
     pub fn name(&self, role: Role) -> String {
-        self.alphabet.of(role).chars().map(|symbol| format!("`{symbol}`")).collect::<Vec<_>>().join(" or ")
+        self.alphabet.of(role).iter().map(|symbol| format!("`{symbol}`")).collect::<Vec<_>>().join(" or ")
     }
 
     /// Every role with its symbols, for a message.
     pub fn describe(&self) -> String {
-        let named = Role::ALL.into_iter().filter(|&role| !self.alphabet.of(role).is_empty());
-        named.map(|role| format!("{} ({})", self.name(role), role.name())).collect::<Vec<_>>().join(", ")
+        self.alphabet
+            .named()
+            .map(|role| format!("{} ({})", self.name(role), role.name()))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }

@@ -16,9 +16,9 @@ pub enum Format {
     Stride,
     /// Boards with blank lines between them.
     Grid,
-    /// One JSON object a line.
+    /// JSON objects, one a line or in an array.
     Jsonl,
-    /// A Moving AI `.map` file.
+    /// A Moving AI `.map` file, or a `.scen` file of cases on such maps.
     Map,
 }
 

@@ -1,7 +1,7 @@
 //! The lines between boards: headers, case counts, terminators and titles.
 
 use super::alphabet::Legend;
-use super::draft::cell_count;
+use super::row::Row;
 use super::{InputError, Line};
 use crate::model::{Board, Role};
 
@@ -29,6 +29,12 @@ impl Numbers {
         numbers
     }
 
+    /// The numbers of a line that has nothing else.
+    pub fn alone(line: &Line) -> Vec<u64> {
+        let Numbers { values, rest } = Numbers::at(line, 0);
+        values.into_iter().map(|(_, value)| value).filter(|_| rest == line.text().len()).collect()
+    }
+
     pub fn are_zeros(&self) -> bool {
         (1..=3).contains(&self.values.len()) && self.values.iter().all(|&(_, value)| value == 0)
     }
@@ -43,6 +49,16 @@ pub(super) fn side(line: &Line, (offset, value): (usize, u64), what: &str) -> Re
     Err(line.error(offset, format!("expected 1 to 4,096 {what}, found {written:.24}")))
 }
 
+/// The cells of a row that has one character for each.
+pub(super) fn cell_count(text: &str) -> usize {
+    text.chars().filter(|&symbol| symbol != ' ').count()
+}
+
+/// Whether `text` has a wall or an open cell.
+pub(super) fn has_plain_cell(text: &str, legend: &Legend) -> bool {
+    text.chars().any(|symbol| is_plain(legend.role(symbol)))
+}
+
 fn is_plain(role: Option<Role>) -> bool {
     matches!(role, Some(Role::Wall | Role::Open))
 }
@@ -51,7 +67,9 @@ fn is_plain(role: Option<Role>) -> bool {
 pub(super) fn looks_like_row(text: &str, legend: &Legend, width: Option<usize>) -> bool {
     let roles = || text.chars().filter(|&symbol| symbol != ' ').map(|symbol| legend.role(symbol));
     let is_mostly_cells = 2 * roles().filter(|&role| is_plain(role)).count() >= cell_count(text);
-    roles().all(|role| role.is_some()) || (width == Some(cell_count(text)) && is_mostly_cells)
+    roles().all(|role| role.is_some())
+        || (legend.has_digits() && Row::of_symbols(text, 0, legend).is_ok())
+        || (width == Some(cell_count(text)) && is_mostly_cells)
 }
 
 /// Whether `text` has two different letters for the target, as `Test` has and no row can.
@@ -67,20 +85,39 @@ pub(super) fn holds_cells(text: &str, legend: &Legend, width: Option<usize>) -> 
         text.split([' ', '"', ',']).filter(|word| word.chars().all(|symbol| legend.role(symbol).is_some()));
     let rows = words.filter(|word| word.len() > 1 && !spells_a_word(word, legend));
     let has = |role| rows.clone().any(|row| row.chars().any(|symbol| legend.role(symbol) == Some(role)));
-    let is_full_row =
-        |row: &str| width == Some(cell_count(row)) && row.chars().any(|symbol| is_plain(legend.role(symbol)));
+    let is_full_row = |row: &str| width == Some(cell_count(row)) && has_plain_cell(row, legend);
     (has(Role::Start) && has(Role::Target)) || rows.clone().any(is_full_row)
 }
 
-/// Whether `text` has words in it: several different letters that are not board symbols.
+/// Whether `text` has words in it: several different letters that are not board symbols, or
+/// headings of columns such as `V1 V2`.
 pub(super) fn is_wordy(text: &str, legend: &Legend) -> bool {
     let mut letters = text.chars().filter(|&symbol| symbol.is_alphabetic() && legend.role(symbol).is_none());
-    letters.next().is_some_and(|first| letters.any(|letter| letter != first))
+    let is_heading = |word: &str| word.starts_with(char::is_alphabetic) && word.ends_with(char::is_numeric);
+    letters.next().is_some_and(|first| {
+        letters.any(|letter| letter != first)
+            || text.trim().contains(' ') && text.split_whitespace().all(is_heading)
+    })
 }
 
 /// Whether `text` opens or closes a Markdown code block.
 pub(super) fn is_fence(text: &str) -> bool {
     text.trim_start().starts_with("```")
+}
+
+/// Whether `line` only lays a table out: the rule under a Markdown heading, or Excel's `sep=;`.
+pub(super) fn is_table_markup(line: &Line, legend: &Legend) -> bool {
+    let text = line.punctuated().trim();
+    let is_rule =
+        text.bytes().all(|byte| b"|-: ".contains(&byte)) && text.contains('|') && text.contains("--");
+    is_rule && legend.role('-').is_none() || text.len() == 5 && text.starts_with("sep=")
+}
+
+/// Whether `text` is as wide as a board and has no words, and is not a line ruled between boards.
+pub(super) fn is_foreign_row(text: &str, legend: &Legend, width: Option<usize>) -> bool {
+    let is_drawing = |symbol: char| !"-=_~─━═ ".contains(symbol);
+    let is_label = text.contains(|symbol: char| symbol.is_ascii_digit() || symbol == ':');
+    width == Some(cell_count(text)) && text.contains(is_drawing) && !is_label && !is_wordy(text, legend)
 }
 
 /// The offset after a label such as `Case 1:`, if a header follows it on the same line.

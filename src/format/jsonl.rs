@@ -1,78 +1,238 @@
-//! The `jsonl` format: one object a line.
+//! The `jsonl` format: JSON objects, one a line or spread over many, in an array or not.
 
 use serde::Deserialize;
-use serde_json::{Number, Value};
+use serde_json::value::RawValue;
+use serde_json::{Deserializer, Number, Value};
 
 use super::alphabet::Legend;
-use super::draft::{Draft, cell_count};
-use super::line::tidy;
+use super::draft::Draft;
+use super::line::{Place, tidy};
+use super::parsed::Parsed;
+use super::row::Row;
+use super::source::MAX_LINE;
+use super::terrain::Asked;
 use super::{Case, Format, InputError, Line, ReadOptions};
 use crate::model::Rule;
 
+/// The keys of a case.
 #[derive(Deserialize)]
 #[serde(expecting = "an object such as {\"board\": [\"S.\", \".D\"], \"length\": 2}")]
-struct Fields {
-    board: Vec<String>,
+struct Fields<'a> {
+    #[serde(borrow)]
+    board: &'a RawValue,
     strides: Option<Vec<Number>>,
     length: Option<Number>,
     name: Option<Value>,
 }
 
-pub(super) fn parse(line: &Line, legend: &Legend, options: &ReadOptions) -> Result<Case, InputError> {
-    if line.text().trim_start().starts_with('[') {
-        return Err(line.error(line.indent(), "expected one object a line, found an array"));
-    }
-    // The line as written comes first, so that a name keeps its characters.
-    let fields: Fields = serde_json::from_str(line.raw().trim_start_matches('\u{FEFF}'))
-        .or_else(|error| serde_json::from_str(&line.text().replace(['“', '”'], "\"")).map_err(|_| error))
-        .map_err(|error| json_error(line, &error))?;
-    let key = |name: &str| line.text().find(&format!("\"{name}\"")).unwrap_or(0);
-    let whole = |name: &str, number: &Number| {
-        // Data frames write whole numbers as 5.0. The cast saturates, past any board's size.
-        let float = number.as_f64().filter(|float| *float >= 0.0 && float.fract() == 0.0);
-        number.as_u64().or(float.map(|float| float as u64)).ok_or_else(|| {
-            line.error(key(name), format!("`{name}` takes whole numbers of 0 or more, not {number}"))
-        })
-    };
-    let length = fields.length.map(|length| whole("length", &length)).transpose()?;
-    let pattern = fields.strides.map(|strides| {
-        let stride = |number| Ok(u32::try_from(whole("strides", number)?).unwrap_or(u32::MAX));
-        let strides = strides.iter().map(stride).collect::<Result<Vec<u32>, InputError>>()?;
-        Rule::pattern(&strides).map_err(|error| line.error(key("strides"), error.to_string()))
-    });
+pub(super) struct JsonParser {
+    legend: Legend,
+    /// The lines of the object in hand, joined.
+    text: String,
+    /// Those lines, each with its offset in `text`.
+    lines: Vec<(usize, Line)>,
+    /// Where the unread part of `text` begins.
+    at: usize,
+    /// The bracket of an array that is still open.
+    array: Option<Place>,
+}
 
-    let mut from = key("board");
-    let mut draft = Draft::new(line, from, None, options);
-    for (index, row) in fields.board.iter().enumerate() {
-        let is_several = row.trim().contains(['\n', '\r']);
-        let row = tidy(row);
-        let mut words = row.split_whitespace();
-        if is_several || (words.clone().count() > 1 && words.any(|word| cell_count(word) > 1)) {
-            return Err(line.error(
-                key("board"),
-                format!("board row {index} is in several pieces: expected one string for each row"),
-            ));
-        }
-        let found = line.text()[from..].strip_prefix('"').and_then(|rest| rest.find(&format!("\"{row}\"")));
-        let row_offset = found.map(|at| from + at + 2);
-        draft.push_row(&row, legend).map_err(|(at, message)| {
-            line.error(
-                row_offset.map_or(from, |offset| offset + at),
-                format!("in board row {index}, {message}"),
-            )
-        })?;
-        // A row written with escapes is not found: later errors then point at the end of the line.
-        from = row_offset.map_or(line.text().len(), |offset| offset + row.len());
+impl JsonParser {
+    pub fn new(options: &ReadOptions) -> JsonParser {
+        let legend = Legend::new(Format::Jsonl.symbols(), options.symbols.as_ref());
+        JsonParser { legend, text: String::new(), lines: Vec::new(), at: 0, array: None }
     }
-    let mut case = draft.finish(Format::Jsonl, (pattern.transpose()?, length), legend, options)?;
-    case.name = fields.name.map(|name| name.as_str().map_or_else(|| name.to_string(), String::from));
-    Ok(case)
+
+    pub fn feed(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+        let is_inside = self.at < self.text.len();
+        let (line, start) = (as_json(line), self.text.len());
+        self.text.push_str(line.text());
+        self.text.push('\n');
+        self.lines.push((start, line));
+        if is_inside && self.text.len() > MAX_LINE {
+            return Err(self.place(self.at).error("this object is longer than the limit of 32 MiB"));
+        }
+        if is_inside && !self.text[start..].contains('}') {
+            return Ok(());
+        }
+        self.read_objects(options, out)?;
+        let read_lines = if self.at == self.text.len() { self.lines.len() } else { self.line_index(self.at) };
+        let read = self.lines.get(read_lines).map_or(self.at, |&(start, _)| start);
+        self.text.drain(..read);
+        self.lines.drain(..read_lines);
+        self.lines.iter_mut().for_each(|(start, _)| *start -= read);
+        self.at -= read;
+        Ok(())
+    }
+
+    /// Ends the input.
+    pub fn finish(&mut self, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+        self.read_objects(options, out)?;
+        match &self.array {
+            _ if self.at < self.text.len() => Err(self.unclosed()),
+            Some(bracket) => Err(bracket.error("this array is not closed")),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads the objects that have arrived whole.
+    fn read_objects(&mut self, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+        while let Some(&byte) = self.text.as_bytes().get(self.at) {
+            match byte {
+                b'[' if self.array.is_none() => self.array = Some(self.place(self.at)),
+                b']' if self.array.is_some() => self.array = None,
+                b' ' | b'\n' | b',' => {}
+                b'{' => {
+                    let mut objects = Deserializer::from_str(&self.text[self.at..]).into_iter();
+                    match objects.next() {
+                        Some(Ok(fields)) => {
+                            let case = self.case(
+                                fields,
+                                &self.text[self.at..][..objects.byte_offset()],
+                                options,
+                                out,
+                            )?;
+                            out.push(case);
+                        }
+                        Some(Err(error)) if !error.is_eof() => return Err(self.error(&error)),
+                        _ => break,
+                    }
+                    self.at += objects.byte_offset();
+                    continue;
+                }
+                _ => {
+                    return Err(self
+                        .place(self.at)
+                        .error(r#"expected an object such as {"board": ["S.", ".D"]}"#));
+                }
+            }
+            self.at += 1;
+        }
+        Ok(())
+    }
+
+    fn line_index(&self, offset: usize) -> usize {
+        self.lines.partition_point(|&(start, _)| start <= offset) - 1
+    }
+
+    fn place(&self, offset: usize) -> Place {
+        let (start, line) = &self.lines[self.line_index(offset)];
+        line.place(offset - start)
+    }
+
+    /// Where `part`, a slice of `text`, stands.
+    fn place_of(&self, part: &str) -> Place {
+        self.place(part.as_ptr().addr() - self.text.as_ptr().addr())
+    }
+
+    fn unclosed(&self) -> InputError {
+        self.place(self.at).error("expected one whole JSON object, but this one is not closed")
+    }
+
+    fn error(&self, error: &serde_json::Error) -> InputError {
+        let lines = self.text[self.at..].split_inclusive('\n').take(error.line().saturating_sub(1));
+        let offset = self.at + (lines.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
+        let place = self.place(offset);
+        // The next object has begun, so the fault is in the line that was cut short.
+        match error.is_syntax() && error.line() > 1 && place.line.text().trim_start().starts_with('{') {
+            true => self.unclosed(),
+            false => place.error(json_message(error)),
+        }
+    }
+
+    fn case(
+        &self,
+        fields: Fields,
+        object: &str,
+        options: &ReadOptions,
+        out: &mut Parsed,
+    ) -> Result<Case, InputError> {
+        let key = |quoted: &str| self.place_of(&object[object.find(quoted).unwrap_or(0)..]);
+        let whole = |name: &str, number: &Number| {
+            // Data frames write whole numbers as 5.0. The cast saturates, past any board's size.
+            let float = number.as_f64().filter(|float| *float >= 0.0 && float.fract() == 0.0);
+            number.as_u64().or(float.map(|float| float as u64)).ok_or_else(|| {
+                key(&format!("\"{name}\""))
+                    .error(format!("`{name}` takes whole numbers of 0 or more, not {number}"))
+            })
+        };
+        let length = fields.length.map(|length| whole("length", &length)).transpose()?;
+        let pattern = fields.strides.map(|strides| {
+            let stride = |number| Ok(u32::try_from(whole("strides", number)?).unwrap_or(u32::MAX));
+            let strides = strides.iter().map(stride).collect::<Result<Vec<u32>, InputError>>()?;
+            Rule::pattern(&strides).map_err(|error| key("\"strides\"").error(error.to_string()))
+        });
+        let origin = key("\"board\"");
+        let mut draft = Draft::new(origin.clone(), None, options);
+        let rows: Vec<&RawValue> = serde_json::from_str(fields.board.get())
+            .map_err(|_| origin.error("`board` takes a list of rows"))?;
+        for row in &rows {
+            let place = self.place_of(row.get());
+            draft.push(&self.row(row, &place, rows.len() == 1)?, &place.line, &self.legend)?;
+        }
+        let asked = Asked { pattern: pattern.transpose()?, length };
+        let mut case = draft.finish(&self.legend, out)?.into_case(
+            &origin,
+            Format::Jsonl,
+            asked,
+            &self.legend,
+            options,
+        )?;
+        case.name = fields.name.map(|name| name.as_str().map_or_else(|| name.to_string(), String::from));
+        Ok(case)
+    }
+
+    /// A row from a string, or from a list of cells.
+    fn row(&self, value: &RawValue, place: &Place, is_only: bool) -> Result<Row, InputError> {
+        let located = |(at, remark)| place.line.error(at, remark);
+        if value.get().starts_with('[') {
+            let cells: Vec<&RawValue> =
+                serde_json::from_str(value.get()).map_err(|error| place.error(json_message(&error)))?;
+            let mut row = Row::enclosed();
+            for cell in cells {
+                let (text, at) = (serde_json::from_str::<String>(cell.get()).ok(), self.place_of(cell.get()));
+                let offset = if at.line.number == place.line.number { at.offset } else { place.offset };
+                row.push_field(&tidy(text.as_deref().unwrap_or(cell.get())), offset, &self.legend)
+                    .map_err(|(_, remark)| at.error(remark))?;
+            }
+            return Ok(row);
+        }
+        let text: String = serde_json::from_str(value.get())
+            .map_err(|_| place.error("expected a row: a string, or a list of cells"))?;
+        let row = Row::of_string(&tidy(text.trim_matches(['\r', '\n'])), place.offset + 1, &self.legend)
+            .map_err(located)?;
+        let mut words = row.marks.split(Option::is_none).filter(|word| !word.is_empty());
+        let has_pieces =
+            self.legend.space().is_none() && words.clone().count() > 1 && words.any(|word| word.len() > 1);
+        if text.trim().contains(['\n', '\r']) || is_only && has_pieces {
+            return Err(place.error("this row is in several pieces: expected one string for each row"));
+        }
+        Ok(row)
+    }
+}
+
+/// The line as written, so that a name keeps its characters, unless an editor or Python's `print`
+/// has changed the JSON round the strings.
+fn as_json(line: &Line) -> Line {
+    let raw = line.raw();
+    if !line.punctuated().contains('"') {
+        return line.with_text(&line.punctuated().replace('\'', "\""));
+    }
+    let is_plain_outside_strings = || {
+        let unescaped = raw.replace("\\\\", "").replace("\\\"", "");
+        unescaped.split('"').step_by(2).all(|outside| tidy(outside) == outside)
+    };
+    if raw == line.punctuated() || is_plain_outside_strings() { line.as_written() } else { line.clone() }
+}
+
+fn json_message(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let lead = if error.is_data() { "" } else { "expected one whole JSON object: " };
+    format!("{lead}{cause:.200}")
 }
 
 /// A JSON error at its place in `line`.
 pub(crate) fn json_error(line: &Line, error: &serde_json::Error) -> InputError {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let lead = if error.is_data() { "" } else { "expected one whole JSON object on this line: " };
-    line.raw_error(error.column().saturating_sub(1), format!("{lead}{cause:.200}"))
+    line.as_written().error(error.column().saturating_sub(1), json_message(error))
 }

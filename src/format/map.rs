@@ -3,7 +3,11 @@
 use super::alphabet::Legend;
 use super::draft::Draft;
 use super::header::{self, Numbers};
-use super::{Case, Format, InputError, Line, ReadOptions};
+use super::line::Place;
+use super::parsed::Parsed;
+use super::row::Row;
+use super::terrain::{Asked, Terrain};
+use super::{Format, InputError, Line, ReadOptions};
 
 pub(super) struct MapParser {
     legend: Legend,
@@ -12,12 +16,14 @@ pub(super) struct MapParser {
     /// The first line of a header that no `map` line has closed yet.
     header: Option<Line>,
     draft: Option<Draft>,
+    /// The width of the map before.
+    last_width: Option<usize>,
 }
 
 impl MapParser {
     pub fn new(options: &ReadOptions) -> MapParser {
         let legend = Legend::new(Format::Map.symbols(), options.symbols.as_ref());
-        MapParser { legend, height: None, width: None, header: None, draft: None }
+        MapParser { legend, height: None, width: None, header: None, draft: None, last_width: None }
     }
 
     pub fn begins_at(line: &Line) -> bool {
@@ -30,17 +36,44 @@ impl MapParser {
     }
 
     /// Reads a line that is not blank.
-    pub fn feed(&mut self, line: &Line, options: &ReadOptions) -> Result<Option<Case>, InputError> {
-        let Some(mut draft) = self.draft.take() else {
+    pub fn feed(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+        if let Some((origin, terrain)) = self.terrain(line, options, out)? {
+            out.push(terrain.into_case(&origin, Format::Map, Asked::default(), &self.legend, options)?);
+        }
+        Ok(())
+    }
+
+    /// Reads a line that is not blank, and returns the map that it ends, with where that began.
+    pub fn terrain(
+        &mut self,
+        line: &Line,
+        options: &ReadOptions,
+        out: &mut Parsed,
+    ) -> Result<Option<(Place, Terrain)>, InputError> {
+        let Some(draft) = &mut self.draft else {
+            if self.is_note(line) {
+                out.notice("note", format!("the text after the map, from line {}, is ignored", line.number));
+                return Ok(None);
+            }
             return self.header_line(line, options).map(|()| None);
         };
-        draft.push_row(line.text(), &self.legend).map_err(|(at, message)| line.error(at, message))?;
-        if Some(draft.rows) != self.height {
-            self.draft = Some(draft);
-            return Ok(None);
-        }
-        (self.height, self.width) = (None, None);
-        draft.finish(Format::Map, (None, None), &self.legend, options).map(Some)
+        draft.push(&Row::of_line(line, 0, &self.legend)?, line, &self.legend)?;
+        let Some(draft) = self.draft.take_if(|draft| draft.is_whole()) else { return Ok(None) };
+        self.last_width = draft.size.map(|(_, cols)| cols);
+        Ok(Some((draft.origin.clone(), draft.finish(&self.legend, out)?)))
+    }
+
+    fn is_note(&self, line: &Line) -> bool {
+        self.last_width.is_some()
+            && self.header.is_none()
+            && !MapParser::begins_at(line)
+            && !self.is_row(line)
+    }
+
+    fn is_row(&self, line: &Line) -> bool {
+        let text = line.text();
+        header::looks_like_row(text, &self.legend, self.last_width)
+            || header::is_foreign_row(text, &self.legend, self.last_width)
     }
 
     fn header_line(&mut self, line: &Line, options: &ReadOptions) -> Result<(), InputError> {
@@ -57,11 +90,15 @@ impl MapParser {
             "width" => self.width = Some(size("columns")?),
             "map" if self.height.is_some() && self.width.is_some() => {
                 let first = self.header.take().unwrap_or_else(|| line.clone());
-                self.draft = Some(Draft::new(&first, first.indent(), self.width, options));
+                self.draft = Some(Draft::new(
+                    first.place(first.indent()),
+                    self.height.take().zip(self.width.take()),
+                    options,
+                ));
                 return Ok(());
             }
             "map" => return Err(line.error(offset, "expected `height` and `width` lines before `map`")),
-            _ if self.header.is_none() && header::looks_like_row(line.text(), &self.legend, None) => {
+            _ if self.header.is_none() && self.is_row(line) => {
                 return Err(
                     line.error(offset, "surplus row: expected a map's header, or the end of the input")
                 );
@@ -73,12 +110,9 @@ impl MapParser {
     }
 
     /// Ends the input.
-    pub fn finish(&self) -> Result<(), InputError> {
-        match (&self.draft, &self.header) {
-            (Some(draft), _) => {
-                Err(draft
-                    .error(format!("missing row: the input ends after {} of this map's rows", draft.rows)))
-            }
+    pub fn finish(&mut self, out: &mut Parsed) -> Result<(), InputError> {
+        match (self.draft.take(), &self.header) {
+            (Some(draft), _) => draft.finish(&self.legend, out).map(drop),
             (_, Some(line)) => {
                 Err(line.error(0, "the input ends inside this header: expected `map` and the rows"))
             }

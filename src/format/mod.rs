@@ -1,22 +1,30 @@
 //! Reading and writing suites.
 //!
-//! Bytes become tidy lines (`source`, `line`), and one parser for each family of formats turns
-//! lines into cases (`text`, `jsonl`, `map`). `clean` reads well-formed judge cases straight from
-//! the bytes, and leaves all else to `text`.
+//! Bytes become tidy lines (`source`, `line`), and `detect` picks the parser that finds the boards
+//! in them (`text`, `jsonl`, `map`, `scenario`). Every parser then takes the same steps: `row`
+//! splits a row into cells, `draft` joins rows into a rectangle, and `terrain` applies the options
+//! to make a case. `clean` reads well-formed judge cases straight from the bytes, and leaves all
+//! else to `text`.
 
 mod alphabet;
 mod case;
 mod clean;
+mod detect;
 mod draft;
 mod error;
+mod foreign;
 mod header;
 mod jsonl;
 mod line;
 mod map;
 mod options;
+mod parsed;
 mod reader;
 mod remark;
+mod row;
+mod scenario;
 mod source;
+mod terrain;
 mod text;
 #[cfg(feature = "lab")]
 mod write;

@@ -2,32 +2,20 @@
 
 use std::io::Read;
 
-use super::alphabet::Legend;
+use super::detect::{Detector, Family};
+use super::jsonl::JsonParser;
 use super::map::MapParser;
-use super::text::{Parsed, TextParser};
-use super::{Case, Format, InputError, Line, ReadOptions, Remark, Setting, Source, clean, header, jsonl};
+use super::parsed::Parsed;
+use super::scenario::ScenarioParser;
+use super::text::TextParser;
+use super::{Case, Format, InputError, Line, ReadOptions, Remark, Setting, Source, clean, foreign, header};
 
 enum Parser {
-    Text(TextParser),
-    Jsonl(Legend),
-    Map(MapParser),
-}
-
-impl Parser {
-    fn detect(first: &Line, options: &ReadOptions) -> Parser {
-        let is_json = |text: &str| text.starts_with('{') || text.starts_with("[{") || text.trim_end() == "[";
-        match options.format {
-            None if is_json(first.text().trim_start()) => Parser::jsonl(options),
-            None if MapParser::begins_at(first) => Parser::Map(MapParser::new(options)),
-            Some(Format::Jsonl) => Parser::jsonl(options),
-            Some(Format::Map) => Parser::Map(MapParser::new(options)),
-            _ => Parser::Text(TextParser::new(options)),
-        }
-    }
-
-    fn jsonl(options: &ReadOptions) -> Parser {
-        Parser::Jsonl(Legend::new(Format::Jsonl.symbols(), options.symbols.as_ref()))
-    }
+    Undecided(Detector),
+    Text(Box<TextParser>),
+    Json(JsonParser),
+    Map(Box<MapParser>),
+    Scenario(ScenarioParser),
 }
 
 /// Streams the cases of a suite in any [`Format`]. It buffers its input, and ends at the first
@@ -46,7 +34,7 @@ pub struct Reader<R> {
     options: ReadOptions,
     /// No option changes how cells are read, so `clean` may read them.
     plain_cells: bool,
-    parser: Option<Parser>,
+    parser: Parser,
     parsed: Parsed,
     error: Option<InputError>,
     ended: bool,
@@ -58,8 +46,8 @@ impl<R: Read> Reader<R> {
         Reader {
             source: Source::new(input),
             plain_cells: options.symbols.is_none() && options.start.is_none() && options.target.is_none(),
+            parser: Parser::Undecided(Detector::new(&options)),
             options,
-            parser: None,
             parsed: Parsed::default(),
             error: None,
             ended: false,
@@ -108,7 +96,9 @@ impl<R: Read> Reader<R> {
                     return;
                 }
             }
-            if self.ended || !self.take_clean(&mut take) || !self.parse_line() {
+            // A short line of a scenario makes a large board, so these go one at a time.
+            let is_scenario = matches!(self.parser, Parser::Scenario(_));
+            if self.ended || is_scenario || !self.take_clean(&mut take) || !self.parse_line() {
                 return;
             }
         }
@@ -117,7 +107,7 @@ impl<R: Read> Reader<R> {
     /// The fast path of `take_buffered`. False if `take` wants no more.
     #[inline]
     fn take_clean(&mut self, take: &mut impl FnMut(Case) -> bool) -> bool {
-        let Some(Parser::Text(parser)) = self.parser.as_mut().filter(|_| self.plain_cells) else {
+        let (Parser::Text(parser), true) = (&mut self.parser, self.plain_cells) else {
             return true;
         };
         let Some((format, padded)) = parser.expects_judge_case().zip(self.source.padded_bytes()) else {
@@ -136,6 +126,7 @@ impl<R: Read> Reader<R> {
             },
         );
         self.source.skip(bytes, lines);
+        self.parsed.has_cases |= bytes > 0;
         if self.options.ignores_length && format == Format::Length && bytes > 0 {
             self.note_own_length();
         }
@@ -155,31 +146,66 @@ impl<R: Read> Reader<R> {
 
     fn note(&mut self, result: Result<(), InputError>) {
         if let Err(error) = result {
-            self.error = Some(error);
+            self.error =
+                Some(if self.parsed.has_cases { error } else { foreign::explain(error, self.source.head()) });
             self.ended = true;
         }
     }
 
     fn feed(&mut self, line: &Line) -> Result<(), InputError> {
-        if (line.is_blank() || header::is_fence(line.text())) && !matches!(self.parser, Some(Parser::Text(_)))
-        {
+        let Reader { parser, options, parsed, .. } = self;
+        match parser {
+            Parser::Text(parser) => parser.feed(line, options, parsed),
+            Parser::Undecided(detector) => detector.feed(line).map_or(Ok(()), |family| self.begin(family)),
+            _ if line.is_blank() || header::is_fence(line.text()) => Ok(()),
+            Parser::Json(parser) => parser.feed(line, options, parsed),
+            Parser::Map(parser) => parser.feed(line, options, parsed),
+            Parser::Scenario(parser) => parser.feed(line, options, parsed),
+        }
+    }
+
+    /// Starts the parser of `family` on the lines that were held for it.
+    fn begin(&mut self, family: Family) -> Result<(), InputError> {
+        let parser = match family {
+            Family::Text => Parser::Text(Box::new(TextParser::new(&self.options))),
+            Family::Json => Parser::Json(JsonParser::new(&self.options)),
+            Family::Map => Parser::Map(Box::new(MapParser::new(&self.options))),
+            Family::Scenario => Parser::Scenario(ScenarioParser::new(&self.options)),
+        };
+        let Parser::Undecided(mut detector) = std::mem::replace(&mut self.parser, parser) else {
             return Ok(());
+        };
+        let (titles, opening) = detector.take_lines();
+        if family == Family::Text {
+            titles.iter().try_for_each(|line| self.feed(line))?;
+        } else if let Some(title) =
+            titles.iter().find(|line| !line.is_blank() && !header::is_fence(line.text()))
+        {
+            self.parsed.notice(
+                "title",
+                format!("the text from line {} to the first case is taken for a title", title.number),
+            );
         }
-        match self.parser.get_or_insert_with(|| Parser::detect(line, &self.options)) {
-            Parser::Text(parser) => parser.feed(line, &self.options, &mut self.parsed)?,
-            Parser::Jsonl(legend) => self.parsed.cases.push_back(jsonl::parse(line, legend, &self.options)?),
-            Parser::Map(parser) => self.parsed.cases.extend(parser.feed(line, &self.options)?),
-        }
-        Ok(())
+        opening.iter().try_for_each(|line| self.feed(line))
     }
 
     fn finish(&mut self) -> Result<(), InputError> {
         self.ended = true;
-        match &mut self.parser {
-            Some(Parser::Text(parser)) => parser.finish(&self.options, &mut self.parsed),
-            Some(Parser::Map(parser)) => parser.finish(),
-            Some(Parser::Jsonl(_)) | None => Ok(()),
+        let Reader { parser, options, parsed, .. } = self;
+        match parser {
+            Parser::Undecided(detector) => {
+                let family = detector.at_end();
+                return self.begin(family).and_then(|()| self.finish());
+            }
+            Parser::Text(parser) => parser.finish(options, parsed)?,
+            Parser::Json(parser) => parser.finish(options, parsed)?,
+            Parser::Map(parser) => parser.finish(parsed)?,
+            Parser::Scenario(_) => {}
         }
+        if !parsed.has_cases {
+            parsed.notice("empty", "there is no case in this input");
+        }
+        Ok(())
     }
 }
 
@@ -199,8 +225,10 @@ impl<R: Read> Iterator for Reader<R> {
             if self.ended {
                 return self.error.take().map(Err);
             }
-            let filled = self.source.fill();
-            self.note(filled);
+            if !self.parse_line() {
+                let filled = self.source.fill();
+                self.note(filled);
+            }
         }
     }
 }

@@ -78,6 +78,11 @@ impl Remark {
         self
     }
 
+    pub(super) fn after(mut self, place: &str) -> Remark {
+        self.cause.insert_str(0, place);
+        self
+    }
+
     pub(super) fn with_hint(mut self, hint: &str) -> Remark {
         self.cause = format!("{}; {hint}", self.cause);
         self

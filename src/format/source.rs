@@ -7,11 +7,13 @@ use std::io::{self, Read};
 use encoding_rs::{Decoder, GBK, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde::de::IgnoredAny;
 
-use super::InputError;
 use super::line::{Line, tidy};
+use super::{InputError, header};
 
 const CHUNK: usize = 64 << 10;
-const MAX_LINE: usize = 32 << 20;
+pub(super) const MAX_LINE: usize = 32 << 20;
+/// Enough for a file's signature.
+const HEAD: usize = 12;
 /// Bytes kept past the data, so that `clean` can load a whole board at any data byte.
 pub(super) const PADDING: usize = 72;
 
@@ -19,6 +21,9 @@ pub(super) const PADDING: usize = 72;
 /// has arrived before it waits for more.
 pub(crate) struct Source<R> {
     input: R,
+    longest_line: usize,
+    /// The first bytes of the input, as they came.
+    head: Vec<u8>,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
@@ -38,6 +43,8 @@ impl<R: Read> Source<R> {
     pub fn new(input: R) -> Source<R> {
         Source {
             input,
+            longest_line: MAX_LINE,
+            head: Vec::new(),
             buffer: vec![0; CHUNK + PADDING],
             start: 0,
             end: 0,
@@ -49,6 +56,15 @@ impl<R: Read> Source<R> {
             lines: 0,
             pending: VecDeque::new(),
         }
+    }
+
+    /// Allows lines of up to `bytes`, a whole number of MiB.
+    pub fn with_longest_line(self, bytes: usize) -> Source<R> {
+        Source { longest_line: bytes, ..self }
+    }
+
+    pub(super) fn head(&self) -> &[u8] {
+        &self.head
     }
 
     /// Whether the input has ended. Lines may still be buffered.
@@ -69,11 +85,11 @@ impl<R: Read> Source<R> {
         self.scanned = self.scanned.saturating_sub(bytes);
     }
 
-    /// The next line that is not blank, waiting for it if need be.
+    /// The next line that is not blank or a code fence, waiting for it if need be.
     pub fn next_filled_line(&mut self) -> Result<Option<Line>, InputError> {
         loop {
             match self.buffered_line() {
-                Some(line) if line.is_blank() => {}
+                Some(line) if line.is_blank() || header::is_fence(line.text()) => {}
                 None if !self.at_end => self.fill()?,
                 line => return Ok(line),
             }
@@ -99,12 +115,17 @@ impl<R: Read> Source<R> {
             }
         };
         let text = decode(&unread[..len]);
+        let text = text.trim_start_matches('\u{FEFF}');
         let separators = ['\u{85}', '\u{2028}', '\u{2029}'];
         // JSON allows these in a string, so a line that is one whole object stays one.
-        let is_object = text.contains(separators) && serde_json::from_str::<IgnoredAny>(&text).is_ok();
-        for text in text.split(if is_object { &[] } else { &separators[..] }) {
+        if text.is_ascii() || !text.contains(separators) || serde_json::from_str::<IgnoredAny>(text).is_ok() {
             self.lines += 1;
             self.pending.push_back(Line::new(self.lines, text));
+        } else {
+            for text in text.split(separators) {
+                self.lines += 1;
+                self.pending.push_back(Line::new(self.lines, text));
+            }
         }
         self.after_cr = unread.get(len) == Some(&b'\r');
         self.skip((len + 1).min(unread.len()), 0);
@@ -126,9 +147,11 @@ impl<R: Read> Source<R> {
             (self.start, self.end) = (0, self.end - self.start);
         }
         // One byte past the limit is enough to know that a line is too long.
-        let room = CHUNK.min((MAX_LINE + 1).saturating_sub(self.end));
+        let room = CHUNK.min((self.longest_line + 1).saturating_sub(self.end));
         if room == 0 {
-            return Err(self.error("this line is longer than the limit of 32 MiB".into()));
+            return Err(
+                self.error(format!("this line is longer than the limit of {} MiB", self.longest_line >> 20))
+            );
         }
         self.make_room(room);
         let mut fresh = self.end;
@@ -138,6 +161,7 @@ impl<R: Read> Source<R> {
                 result => break result.map_err(|error| self.error(format!("cannot read: {error}")))?,
             }
         };
+        self.head.extend(self.buffer[self.end..self.end + read].iter().take(HEAD - self.head.len()));
         self.end += read;
         self.at_end = read == 0;
         if !self.sniffed && (self.end >= 4 || self.at_end) {
@@ -165,7 +189,9 @@ impl<R: Read> Source<R> {
             | [b'P', b'K', 3, 4, ..]
             | [0x28, 0xB5, 0x2F, 0xFD, ..]
             | [0xFD, b'7', b'z', b'X', ..] => {
-                return refuse("this is a compressed file, not text: unpack it first, or pipe it in");
+                return refuse(
+                    "this is a compressed file, not text: unpack it first, or save a workbook as CSV",
+                );
             }
             [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => UTF_16LE,
             [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => UTF_16BE,

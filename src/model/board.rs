@@ -40,7 +40,8 @@ enum OpenCells {
 /// A grid with walls, one start and one target. Both endpoints are open, and they differ.
 ///
 /// It parses from, prints as and serializes as rows of `S` (start), `D` (target), `X` (wall) and
-/// `.` (open). Parsing also takes `T`, `E` or `G`, `#` and `*`, in either letter case.
+/// `.` (open). Parsing also takes `T`, `E` or `G`, `#` and `*`, in either letter case, but not `.`
+/// and `*` together on a board without walls.
 ///
 /// ```
 /// use exactpath::{Board, Cell};
@@ -74,7 +75,7 @@ impl Board {
         target: Cell,
         mut is_open: impl FnMut(Cell) -> bool,
     ) -> Result<Board, Error> {
-        check_size(rows, cols)?;
+        Board::check_size(rows, cols)?;
         let mut words = vec![0; (rows * cols).div_ceil(64)];
         for row in 0..rows {
             for col in 0..cols {
@@ -93,7 +94,7 @@ impl Board {
         target: Cell,
         mut words: Vec<u64>,
     ) -> Result<Board, Error> {
-        check_size(rows, cols)?;
+        Board::check_size(rows, cols)?;
         words.resize((rows * cols).div_ceil(64), 0);
         let mut bits = BitVec::<u64>::from_vec(words);
         bits.truncate(rows * cols);
@@ -219,10 +220,15 @@ impl Board {
         (0..self.cols()).map(symbol).collect()
     }
 
+    pub(crate) fn check_size(rows: usize, cols: usize) -> Result<(), Error> {
+        let sides = 1..=Board::MAX_SIDE;
+        if sides.contains(&rows) && sides.contains(&cols) { Ok(()) } else { Err(Error::Size(rows, cols)) }
+    }
+
     fn from_rows<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Board, Error> {
         let rows: Vec<&str> = rows.collect();
         let cols = rows.first().map_or(0, |row| row.chars().count());
-        check_size(rows.len(), cols)?;
+        Board::check_size(rows.len(), cols)?;
         let (mut start, mut target) = (None, None);
         let mut open = BitVec::<u64>::new();
         for (row, text) in rows.iter().enumerate() {
@@ -243,14 +249,13 @@ impl Board {
                 open.push(role != Role::Wall);
             }
         }
+        let has = |symbol: char| rows.iter().any(|row| row.contains(symbol));
+        if open.all() && has('.') && has('*') {
+            return Err(Error::TwoFloors);
+        }
         let (start, target) = start.zip(target).ok_or(Error::EndpointCount)?;
         Board::from_words(rows.len(), cols, start, target, open.into_vec())
     }
-}
-
-fn check_size(rows: usize, cols: usize) -> Result<(), Error> {
-    let sides = 1..=Board::MAX_SIDE;
-    if sides.contains(&rows) && sides.contains(&cols) { Ok(()) } else { Err(Error::Size(rows, cols)) }
 }
 
 impl FromStr for Board {

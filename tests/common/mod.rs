@@ -122,3 +122,12 @@ impl Scratch {
         finish(&mut self.command(args), "")
     }
 }
+
+/// Hands over one byte at a time, which also keeps the reader off its fast path.
+pub struct Trickle<'a>(pub &'a [u8]);
+
+impl std::io::Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        std::io::Read::read(&mut self.0, &mut buffer[..1])
+    }
+}

@@ -1,9 +1,13 @@
 //! The lines between boards: case counts, titles, headers and the terminator.
 
-use super::{Parsed, State, TextParser, has_only_stride_symbols};
-use crate::format::draft::{Draft, cell_count};
+use super::{Parsed, State, TextParser, has_only_stride_symbols, note_other_text};
+use crate::format::draft::Draft;
 use crate::format::header::{self, Numbers};
-use crate::format::{Format, InputError, Line, ReadOptions};
+use crate::format::row::Row;
+use crate::format::{Format, InputError, Line, ReadOptions, Remark, Setting};
+
+pub(super) const AFTER_TERMINATOR: &str =
+    "a board after the terminator: expected the end of the input; remove the line of zeros above to read on";
 
 impl TextParser {
     pub(super) fn between_boards(
@@ -16,82 +20,59 @@ impl TextParser {
         let text = &line.text()[offset..];
         let numbers = Numbers::at(line, offset);
         let rest = &line.text()[numbers.rest..];
+        let (has_digits, width) = (self.legend.has_digits(), self.last_size.map(|(_, cols)| cols));
         let is_numbered_title = numbers.values.len() == 1 && header::is_wordy(rest, &self.legend);
-        if !numbers.values.is_empty() && !self.digit_cells && !is_numbered_title {
+        // Where digits are cells, zeros end the input only after boards with headers.
+        let is_terminator = self.has_headers
+            && numbers.are_zeros()
+            && numbers.values.len() > 1
+            && (self.format == Some(Format::Length) || width != Some(numbers.values.len()));
+        if !numbers.values.is_empty() && (!has_digits || is_terminator) && !is_numbered_title {
             return self.numbers(line, &numbers, options);
         }
-        if let Some(after) = header::after_label(line).filter(|&after| after > offset && !self.digit_cells) {
+        if let Some(after) = header::after_label(line).filter(|&after| after > offset && !has_digits) {
             return Ok(Some(after));
         }
-        let width = self.last_size.map(|(_, cols)| cols);
         let is_word =
             self.format.is_none() && options.symbols.is_none() && header::spells_a_word(text, &self.legend);
-        let is_row = header::looks_like_row(text, &self.legend, width) && !is_word;
-        let is_wordy = header::is_wordy(text, &self.legend);
-        if !is_row && (is_wordy || !self.digit_cells) {
-            if header::holds_cells(text, &self.legend, width) {
-                return Err(line.error(offset, self.expected_header("board cells among other text")));
-            }
+        let is_row = header::looks_like_row(text, &self.legend, width) && !is_word
+            || !self.separated && header::is_foreign_row(text, &self.legend, width)
+            || has_digits && !Numbers::alone(line).is_empty();
+        if !is_row && self.has_lists && !header::holds_cells(text, &self.legend, None) {
+            note_other_text(line, out);
+        } else if is_row || has_digits && !header::is_wordy(text, &self.legend) {
+            self.state = State::First(line.place(offset));
+        } else if header::holds_cells(text, &self.legend, width) {
+            self.check_wordless_title()?;
+            return Err(line.error(offset, self.expected_header("board cells among other text")));
+        } else {
             // Unless it has words, a line above a row is that board's first row, with bad symbols.
             if self.title.as_ref().is_none_or(|title| header::is_wordy(title.text(), &self.legend)) {
                 self.title = Some(line.clone());
             }
             self.separated = true;
-            return Ok(None);
         }
-        self.begin_bare_board(line, offset, options, out)?;
-        Ok(Some(offset))
+        Ok(None)
     }
 
-    fn begin_bare_board(
-        &mut self,
-        line: &Line,
-        offset: usize,
-        options: &ReadOptions,
-        out: &mut Parsed,
-    ) -> Result<(), InputError> {
-        let needs_header = matches!(self.format, Some(Format::Length | Format::Stride)) && !self.digit_cells;
-        if needs_header || !self.separated {
-            return Err(match (&self.title, self.last_size) {
-                (Some(title), _) => title.error(title.indent(), self.expected_header("this text")),
-                (None, Some((rows, _))) => {
-                    line.error(offset, format!("surplus row: the header above announces {rows} rows"))
-                }
-                (None, None) => line.error(offset, self.expected_header("a row")),
-            });
-        }
-        if let Some(title) = self.title.take() {
-            let text = title.text().trim();
-            if text.starts_with(|first: char| first.is_ascii_digit()) && !header::is_wordy(text, &self.legend)
-            {
-                return Err(title.error(title.indent(), self.expected_header("this text")));
-            }
-            let fits_board =
-                cell_count(text) == cell_count(line.text()) && !text.contains(' ') && !text.ends_with(':');
-            if fits_board
-                || header::holds_cells(text, &self.legend, Some(cell_count(line.text())))
-                || !header::is_wordy(text, &self.legend)
-            {
-                let mut draft = Draft::new(&title, 0, None, options);
-                draft
-                    .push_row(title.text(), &self.legend)
-                    .map_err(|(at, message)| title.error(at, message))?;
-            }
-            if !std::mem::replace(&mut self.has_bare_titles, true) {
-                out.notices.push(
-                    format!("line {} is taken for a title, as is any later text above a board", title.number)
-                        .into(),
-                );
-            }
-        }
-        self.check_room(line, offset)?;
-        self.format.get_or_insert(Format::Grid);
-        self.state = State::Bare(Draft::new(line, offset, None, options));
-        Ok(())
+    /// Before the first board, a line with no words and no board under it is a row of unknown symbols.
+    fn check_wordless_title(&self) -> Result<(), InputError> {
+        let title =
+            self.title.iter().find(|title| self.cases == 0 && !header::is_wordy(title.text(), &self.legend));
+        title.map_or(Ok(()), |title| Row::of_line(title, 0, &self.legend).map(drop))
+    }
+
+    /// Refuses text at the end of the input: it may be a board in other symbols.
+    pub(super) fn check_last_title(&self) -> Result<(), InputError> {
+        let (State::Between, Some(title)) = (&self.state, &self.title) else { return Ok(()) };
+        self.check_wordless_title()?;
+        let remark = Remark::from(self.expected_header("text that no board follows"));
+        let symbols = Setting::Symbols("start=A,target=B,wall=W,open=_");
+        Err(title.error(title.indent(), remark.with_remedy("if it is a board, to name its symbols", symbols)))
     }
 
     /// Reads a terminator, a case count or a header.
-    fn numbers(
+    pub(super) fn numbers(
         &mut self,
         line: &Line,
         numbers: &Numbers,
@@ -150,7 +131,8 @@ impl TextParser {
         if length.is_some() {
             self.settle(Format::Length, options);
         }
-        self.state = State::Headed(Draft::new(line, offset, Some(cols), options), rows, length);
+        self.state = State::Headed(Draft::new(line.place(offset), Some((rows, cols)), options), length);
+        self.has_headers = true;
         Ok(Some(numbers.rest))
     }
 
@@ -168,16 +150,13 @@ impl TextParser {
             || header::after_label(line).is_some()
             || header::looks_like_row(text, &self.legend, None)
         {
-            return Err(line.error(offset, "a board after the terminator: expected the end of the input; remove the line of zeros above to read on"));
+            return Err(line.error(offset, AFTER_TERMINATOR));
         }
-        if self.title.replace(line.clone()).is_none() {
-            out.notices
-                .push(format!("the text after the terminator, from line {}, is ignored", line.number).into());
-        }
+        out.notice("end", format!("the text after the terminator, from line {}, is ignored", line.number));
         Ok(())
     }
 
-    fn check_room(&self, line: &Line, offset: usize) -> Result<(), InputError> {
+    pub(super) fn check_room(&self, line: &Line, offset: usize) -> Result<(), InputError> {
         match &self.announced {
             Some((count, first)) if self.cases == *count => Err(line.error(
                 offset,
@@ -191,7 +170,7 @@ impl TextParser {
         match &self.announced {
             Some((count, line)) if self.cases != *count => {
                 let message = format!("the case count is {count}, but {} cases follow", self.cases);
-                Err(self.suggest_symbols(line.error(line.indent(), message), line))
+                Err(line.error(line.indent(), message))
             }
             _ => Ok(()),
         }

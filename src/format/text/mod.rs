@@ -1,26 +1,28 @@
 //! The `length`, `stride` and `grid` formats. They share one parser, because only the first board
 //! tells them apart.
 
+mod bare;
 mod between;
+mod list;
 
-use std::collections::VecDeque;
-
-use super::alphabet::{Alphabet, Legend};
-use super::draft::{DIGITS_HINT, Draft, cell_count};
-use super::{Case, Format, InputError, Line, ReadOptions, Remark, header};
+use self::bare::NextRow;
+use self::list::Item;
+use super::alphabet::Legend;
+use super::draft::Draft;
+use super::header::{self, cell_count};
+use super::line::Place;
+use super::parsed::Parsed;
+use super::row::{self, QUOTES, Row, SEPARATORS};
+use super::terrain::Asked;
+use super::{Case, Format, InputError, Line, ReadOptions, Remark, Setting};
 use crate::model::{Rule, Symbols};
-
-/// What a parser hands on.
-#[derive(Default)]
-pub(super) struct Parsed {
-    pub cases: VecDeque<Case>,
-    pub notices: Vec<Remark>,
-}
 
 enum State {
     Between,
-    /// Inside a board whose header gives these rows and this length.
-    Headed(Draft, usize, Option<u64>),
+    /// Inside a board whose header gives this length.
+    Headed(Draft, Option<u64>),
+    /// After a line that may begin a board without a header.
+    First(Place),
     /// Inside a board that a blank line ends.
     Bare(Draft),
     Terminated,
@@ -30,8 +32,7 @@ pub(super) struct TextParser {
     /// `None` until the first board settles it.
     format: Option<Format>,
     legend: Legend,
-    /// Digits are cells, so no line is a header.
-    digit_cells: bool,
+    lists: list::Scanner,
     state: State,
     cases: u64,
     /// The leading case count, and its line.
@@ -46,17 +47,17 @@ pub(super) struct TextParser {
     fits_stride: bool,
     has_upper_case: bool,
     has_stride_target: bool,
-    /// Whether a board without a header has had a title, which gets one notice.
-    has_bare_titles: bool,
+    has_headers: bool,
+    /// A board was a list, so the text round it may be a program, or the rest of a problem statement.
+    has_lists: bool,
 }
 
 impl TextParser {
     pub fn new(options: &ReadOptions) -> TextParser {
-        let digit_cells = options.symbols.as_ref().is_some_and(Alphabet::has_digits);
         TextParser {
             format: options.format,
             legend: Legend::new(options.format.unwrap_or(Format::Grid).symbols(), options.symbols.as_ref()),
-            digit_cells,
+            lists: list::Scanner::default(),
             state: State::Between,
             cases: 0,
             announced: None,
@@ -66,14 +67,18 @@ impl TextParser {
             fits_stride: options.symbols.is_none(),
             has_upper_case: false,
             has_stride_target: false,
-            has_bare_titles: false,
+            has_headers: false,
+            has_lists: false,
         }
     }
 
     /// The judge's format, if a well-formed case may come next and be read without this parser.
     #[inline]
     pub fn expects_judge_case(&self) -> Option<Format> {
-        let is_ready = matches!(self.state, State::Between) && self.has_room() && self.title.is_none();
+        let is_ready = matches!(self.state, State::Between)
+            && self.has_room()
+            && self.title.is_none()
+            && !self.lists.is_open();
         self.format.filter(|format| is_ready && matches!(format, Format::Length | Format::Stride))
     }
 
@@ -92,11 +97,72 @@ impl TextParser {
     }
 
     pub fn feed(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+        self.read(line, options, out).map_err(|error| self.suggest_symbols(error))
+    }
+
+    fn read(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+        let is_mark = |symbol: char| SEPARATORS.contains(&symbol) || QUOTES.contains(&symbol);
+        let spaced;
+        let mut line = line;
+        if let Some(start) = if self.lists.is_open() { Some(0) } else { list::start(line, &self.legend) } {
+            return self.read_list(line, start, options, out);
+        } else if header::is_table_markup(line, &self.legend) {
+            return Ok(());
+        } else if line
+            .text()
+            .bytes()
+            .fold(false, |any, byte| any | matches!(byte, b',' | b';' | b'|' | b'"' | b'\''))
+        {
+            spaced =
+                line.clone().with_spaces_for(|symbol| is_mark(symbol) && self.legend.role(symbol).is_none());
+            line = &spaced;
+        }
         let mut offset = Some(line.indent());
         while let Some(at) = offset {
-            offset = self.step(line, at, options, out).map_err(|error| self.suggest_symbols(error, line))?;
+            offset = self.step(line, at, options, out)?;
         }
         Ok(())
+    }
+
+    fn read_list(
+        &mut self,
+        line: &Line,
+        start: usize,
+        options: &ReadOptions,
+        out: &mut Parsed,
+    ) -> Result<(), InputError> {
+        let mut items = Vec::new();
+        let scanned = self.lists.feed(line, start, &self.legend, &mut items);
+        for item in items {
+            match item {
+                Item::Row(row, line) => self.list_row(&row, &line, options, out)?,
+                Item::BoardEnd => {
+                    self.finish_board(options, out)?;
+                    (self.separated, self.has_lists) = (true, true);
+                }
+                Item::OtherText => note_other_text(line, out),
+            }
+        }
+        scanned
+    }
+
+    fn list_row(
+        &mut self,
+        row: &Row,
+        line: &Line,
+        options: &ReadOptions,
+        out: &mut Parsed,
+    ) -> Result<(), InputError> {
+        let next = NextRow { symbols: row.symbols(), marks: row.marks.len(), may_be_header: false };
+        self.settle_first_line(Some(next), options, out)?;
+        if let State::Between = self.state {
+            self.title.iter().for_each(|title| bare::note_title(title, out));
+            self.state = State::Bare(self.begin_bare_board(line.place(row.offset(0)), options)?);
+        }
+        match self.state {
+            State::Terminated => Err(line.error(row.offset(0), between::AFTER_TERMINATOR)),
+            _ => self.push_row(row, line, options, out),
+        }
     }
 
     /// Reads from `offset` on, and returns where to go on if the line holds more.
@@ -108,29 +174,43 @@ impl TextParser {
         out: &mut Parsed,
     ) -> Result<Option<usize>, InputError> {
         let text = &line.text()[offset..];
-        match &mut self.state {
-            State::Bare(_) if text.is_empty() || header::is_fence(text) => self.finish_board(options, out)?,
-            State::Bare(draft) => {
-                // A first line of several words of one length is a whole board.
-                let mut widths = line.words(offset).map(|(_, word)| cell_count(word));
-                let is_whole = draft.rows == 0
-                    && widths.next().is_some_and(|first| first > 1 && widths.all(|width| width == first));
-                for (from, row) in if is_whole { line.words(offset).collect() } else { vec![(offset, text)] }
-                {
-                    draft
-                        .push_row(row, &self.legend)
-                        .map_err(|(at, message)| line.error(from + at, message))?;
-                }
-                return Ok(None);
+        let is_empty = text.is_empty() && !self.is_row_of_blanks(line);
+        let is_break = is_empty || header::is_fence(text);
+        match &self.state {
+            State::First(first) if is_break && self.cannot_be_row(first) => return Ok(None),
+            State::First(_) | State::Bare(_) if is_break => self.finish_board(options, out)?,
+            State::First(_) => {
+                return self
+                    .settle_first_line(Some(self.next_row(line)), options, out)
+                    .map(|()| Some(offset));
             }
-            _ if text.is_empty() => {}
+            State::Bare(_) => {
+                return self
+                    .push_row(&Row::of_line(line, offset, &self.legend)?, line, options, out)
+                    .map(|()| None);
+            }
+            _ if is_empty => {}
             State::Headed(..) => return self.headed_rows(line, offset, options, out),
-            _ if header::is_fence(text) => {}
+            _ if is_break => {}
             State::Between => return self.between_boards(line, offset, options, out),
             State::Terminated => self.after_terminator(line, offset, out)?,
         }
         self.separated = true;
         Ok(None)
+    }
+
+    /// Where a space is a symbol, a blank line that is wide enough is a row.
+    fn is_row_of_blanks(&self, line: &Line) -> bool {
+        let least = match &self.state {
+            _ if self.legend.space().is_none() || !line.is_blank() => return false,
+            State::Headed(draft, _) | State::Bare(draft) => draft.least_width(),
+            State::First(first) => {
+                Row::of_line(&first.line, 0, &self.legend).map_or(0, |row| row.marks.len())
+            }
+            State::Between if !self.has_headers => 0,
+            State::Between | State::Terminated => return false,
+        };
+        Row::of_line(line, 0, &self.legend).is_ok_and(|row| row.marks.len() >= least.max(2))
     }
 
     /// Reads one row under a header, or all of them from one line.
@@ -141,87 +221,98 @@ impl TextParser {
         options: &ReadOptions,
         out: &mut Parsed,
     ) -> Result<Option<usize>, InputError> {
-        let State::Headed(draft, rows, _) = &mut self.state else { return Ok(None) };
-        let (rows, cols) = (*rows, draft.cols.unwrap_or(0));
-        let is_number = |word: &str| !self.digit_cells && word.bytes().all(|byte| byte.is_ascii_digit());
+        let State::Headed(draft, _) = &self.state else { return Ok(None) };
+        let ((rows, cols), read) = (draft.size.unwrap_or_default(), draft.rows());
+        let follows_header = offset > line.indent();
+        let whole = (!follows_header).then(|| Row::of_line(line, offset, &self.legend));
+        if let Some(Ok(row)) = &whole
+            && (read > 0 || row.symbols() == cols)
+        {
+            return self.push_row(row, line, options, out).map(|()| None);
+        }
+        let is_number =
+            |word: &str| !self.legend.has_digits() && word.bytes().all(|byte| byte.is_ascii_digit());
         let first_number = line.words(offset).find(|&(_, word)| is_number(word)).map(|(at, _)| at);
         if first_number == Some(offset) {
-            return Err(line.error(
-                offset,
-                format!("missing row: expected row {} of {rows}, found numbers", draft.rows + 1),
-            ));
+            return Err(line
+                .error(offset, format!("missing row: expected row {} of {rows}, found numbers", read + 1)));
         }
         let before_number = &line.text()[offset..first_number.unwrap_or(line.text().len())];
-        let follows_header = offset > line.indent();
-        let several_rows =
-            if draft.rows == 0 { row_ends(before_number, rows, cols, follows_header) } else { None };
-        let (ends, next) = match several_rows {
-            Some(ends) => {
-                let rest = line.words(offset + ends.last().unwrap_or(&0)).next().map(|(at, _)| at);
-                (ends, rest)
-            }
-            None => (vec![line.text().len() - offset], None),
+        let Some(ends) = (read == 0).then(|| row_ends(before_number, rows, cols, follows_header)).flatten()
+        else {
+            let row = whole.unwrap_or_else(|| Row::of_line(line, offset, &self.legend)).map_err(|error| {
+                match header::is_wordy(&line.text()[offset..], &self.legend) {
+                    true => error.with_hint(&format!("or is row {} of {rows} missing?", read + 1)),
+                    false => error,
+                }
+            })?;
+            return self.push_row(&row, line, options, out).map(|()| None);
         };
         let mut from = offset;
         for end in ends.into_iter().map(|end| offset + end) {
-            let text = &line.text()[from..end];
-            let first_word = text.split(' ').next().unwrap_or(text);
-            let is_swapped = draft.rows == 0
-                && rows != cols
-                && (cell_count(text) == rows || cell_count(first_word) == rows);
-            draft.push_row(text, &self.legend).map_err(|(at, message)| {
-                match line.error(from + at, message) {
-                    error if is_swapped && cell_count(text) != cols => {
-                        error.with_hint("are `rows cols` swapped in the header?")
-                    }
-                    error if header::is_wordy(text, &self.legend) => {
-                        error.with_hint(&format!("or is row {} of {rows} missing?", draft.rows + 1))
-                    }
-                    error => error,
-                }
-            })?;
-            if self.format.is_none() {
-                self.fits_stride &= has_only_stride_symbols(text);
-                self.has_upper_case |= text.contains(['S', 'T']);
-                self.has_stride_target |= text.contains('t');
-            }
+            let text = line.text()[from..end].trim_start();
+            let row = Row::of_symbols(text, end - text.len(), &self.legend)
+                .map_err(|(at, remark)| line.error(at, remark))?;
+            self.push_row(&row, line, options, out)?;
             from = end;
         }
-        if draft.rows == rows {
-            self.finish_board(options, out)?;
+        Ok(line.words(from).next().map(|(at, _)| at))
+    }
+
+    fn push_row(
+        &mut self,
+        row: &Row,
+        line: &Line,
+        options: &ReadOptions,
+        out: &mut Parsed,
+    ) -> Result<(), InputError> {
+        let (State::Headed(draft, _) | State::Bare(draft)) = &mut self.state else { return Ok(()) };
+        draft.push(row, line, &self.legend)?;
+        if self.format.is_none() {
+            let text = line.text().get(row.offset(0)..row.end).unwrap_or("");
+            self.fits_stride &= text
+                .chars()
+                .all(|symbol| self.legend.role(symbol).is_none() || Symbols::STRIDE.role(symbol).is_some());
+            self.has_upper_case |= text.contains(['S', 'T']);
+            self.has_stride_target |= text.contains('t');
         }
-        Ok(next)
+        if draft.is_whole() { self.finish_board(options, out) } else { Ok(()) }
     }
 
     fn finish_board(&mut self, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+        self.settle_first_line(None, options, out)?;
         let (draft, length) = match std::mem::replace(&mut self.state, State::Between) {
-            State::Headed(draft, rows, _) if draft.rows < rows => {
-                return Err(draft.error(format!(
-                    "missing row: the input ends after {} of this board's {rows} rows",
-                    draft.rows
-                )));
-            }
-            State::Headed(draft, _, length) => (draft, length),
+            State::Headed(draft, length) => (draft, length),
             State::Bare(draft) => (draft, None),
-            State::Between | State::Terminated => return Ok(()),
+            other => {
+                self.state = other;
+                return Ok(());
+            }
         };
-        if self.format.is_none() && self.fits_stride && self.has_upper_case {
-            out.notices.push(
-                "this fits both `stride` and `grid`, and is read as `stride`; --format grid says otherwise"
-                    .into(),
-            );
-        }
-        let looks_like_stride = self.has_stride_target && !self.has_upper_case && options.symbols.is_none();
-        if self.format.is_none() && !self.fits_stride && looks_like_stride {
-            out.notices.push("the first board has symbols other than `s`, `t`, `#` and `*`, so this is read as `grid`, not `stride`".into());
-        }
-        let format = self.format.unwrap_or(if self.fits_stride { Format::Stride } else { Format::Grid });
+        let format = self.format.unwrap_or_else(|| self.first_format(options, out));
         self.settle(format, options);
-        let pattern = (format == Format::Stride).then_some(Rule::ONE_TWO);
-        let case = draft.finish(format, (pattern, length), &self.legend, options)?;
+        let asked = Asked { pattern: (format == Format::Stride).then_some(Rule::ONE_TWO), length };
+        let origin = draft.origin.clone();
+        let case =
+            draft.finish(&self.legend, out)?.into_case(&origin, format, asked, &self.legend, options)?;
         self.count_case(&case);
-        out.cases.push_back(case);
+        out.push(case);
         Ok(())
+    }
+
+    /// The format that the symbols of a first board under `rows cols` show.
+    fn first_format(&self, options: &ReadOptions, out: &mut Parsed) -> Format {
+        if self.fits_stride && self.has_upper_case {
+            let notice = Remark::from("this fits both `stride` and `grid`, and is read as `stride`");
+            out.notice("format", notice.with_remedy("to say otherwise", Setting::Format(Format::Grid)));
+        } else if !self.fits_stride
+            && self.has_stride_target
+            && !self.has_upper_case
+            && options.symbols.is_none()
+        {
+            out.notice("format", "the first board has symbols other than `s`, `t`, `#` and `*`, so this is read as `grid`, not `stride`");
+        }
+        if self.fits_stride { Format::Stride } else { Format::Grid }
     }
 
     fn settle(&mut self, format: Format, options: &ReadOptions) {
@@ -232,26 +323,26 @@ impl TextParser {
 
     /// Ends the input.
     pub fn finish(&mut self, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
-        if let (State::Between, Some(title)) = (&self.state, &self.title) {
-            return Err(title.error(title.indent(), self.expected_header("text that no board follows")));
-        }
-        self.finish_board(options, out)?;
-        self.check_count()
+        let ended = self.lists.finish().and_then(|()| self.check_last_title());
+        let ended = ended.and_then(|()| self.finish_board(options, out)).and_then(|()| self.check_count());
+        ended.map_err(|error| self.suggest_symbols(error))
     }
 
     /// A file that fails at a line of digits before its first board may be drawn in digits.
-    fn suggest_symbols(&self, error: InputError, line: &Line) -> InputError {
-        let is_digits = line.text().bytes().all(|byte| byte.is_ascii_digit() || b" ,[]-".contains(&byte));
-        if self.cases == 0
-            && is_digits
-            && !line.is_blank()
-            && !self.digit_cells
-            && !error.message().contains("--symbols")
-        {
-            return error.with_hint(DIGITS_HINT);
+    fn suggest_symbols(&self, error: InputError) -> InputError {
+        let text = error.excerpt().0;
+        let is_digits = text.bytes().all(|byte| byte.is_ascii_digit() || b" \t,;|\"[]-.".contains(&byte))
+            && text.contains(|symbol: char| symbol.is_ascii_digit());
+        let has_remedy = error.remark().settings().next().is_some();
+        if self.cases == 0 && is_digits && !self.legend.has_digits() && !has_remedy {
+            return error.reworded(row::suggest_digits);
         }
         error
     }
+}
+
+fn note_other_text(line: &Line, out: &mut Parsed) {
+    out.notice("other text", format!("the text beside the lists, from line {}, is ignored", line.number));
 }
 
 fn has_only_stride_symbols(text: &str) -> bool {

@@ -1,0 +1,75 @@
+//! Input that is not a board of symbols. Once reading has failed, this says what it seems to be.
+
+use super::{InputError, Remark, Setting};
+
+/// `error` as it should be told, given the first bytes of an input that has had no case.
+pub(super) fn explain(error: InputError, head: &[u8]) -> InputError {
+    if is_image(head) {
+        let message = "this is an image, not text: write the board as rows of symbols, one for each cell, \
+                       such as `#` for a dark pixel and `.` for a light one";
+        return InputError::new(message, 1, 1, "");
+    }
+    if !error.remark().settings().any(|setting| matches!(setting, Setting::Symbols(_))) {
+        return error;
+    }
+    let text = error.excerpt().0.trim();
+    if has_thin_walls(text) {
+        let remark = Remark::from(
+            "this seems to have walls drawn between cells, but here a wall fills a cell: \
+             redraw it with `#` for each wall and `.` for each floor cell",
+        );
+        let symbols = Setting::Symbols("wall=+-|,open=space");
+        error.reworded(|_| {
+            remark.with_remedy("to take each character for a cell, and count lengths in those", symbols)
+        })
+    } else if is_column_numbers(text) {
+        error.with_hint(
+            "if these are the numbers of the columns, save the table without them and without row numbers",
+        )
+    } else if is_coordinates(text, error.line()) {
+        error.with_hint(
+            "if this is a list of coordinates, draw the board instead, with a symbol for each cell",
+        )
+    } else {
+        error
+    }
+}
+
+fn is_image(head: &[u8]) -> bool {
+    // The first line is all that has surely arrived.
+    let head = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or(head);
+    let signatures: [&[u8]; 7] =
+        [b"\x89PNG", b"\xFF\xD8\xFF", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"<svg"];
+    signatures.iter().any(|signature| head.starts_with(signature))
+        || matches!(head, [b'B', b'M', _, _, _, _, 0, 0, ..] | [b'P', b'4'..=b'6'])
+        || head.get(8..12) == Some(b"WEBP")
+}
+
+fn has_thin_walls(text: &str) -> bool {
+    let is_only = |marks: &str| text.chars().all(|symbol| marks.contains(symbol));
+    text.contains("+-")
+        || text.contains("-+")
+        || text.contains(|symbol| ('─'..='╿').contains(&symbol))
+        || (text.contains("_ _") || text.contains("__") || text.contains('|')) && is_only("_|. ")
+}
+
+fn numbers(text: &str) -> Option<Vec<i64>> {
+    text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect()
+}
+
+fn is_column_numbers(text: &str) -> bool {
+    numbers(text).is_some_and(|numbers| {
+        numbers.len() > 3 && numbers[0] <= 1 && numbers.windows(2).all(|pair| pair[0] + 1 == pair[1])
+    })
+}
+
+/// Two numbers with a space between them are a header, where a header can stand.
+fn is_coordinates(text: &str, line: usize) -> bool {
+    let list = text.rsplit('=').next().unwrap_or(text);
+    let groups = list.split(['(', ')', '[', ']', '{', '}']).map(numbers);
+    let mut groups =
+        groups.filter(|group| group.as_ref().is_none_or(|numbers| !numbers.is_empty())).take(8).peekable();
+    (text.contains([',', ';', '(', '[']) || line > 1 || text.starts_with('0'))
+        && groups.peek().is_some()
+        && groups.all(|group| group.is_some_and(|numbers| numbers.len() == 2))
+}
