@@ -82,11 +82,11 @@ struct Readme;
 
 #[cfg(feature = "batch")]
 pub use batch::{RunError, Runner, Solved};
-pub use budget::Limits;
+pub use budget::{Handle, Limits, Progress};
 #[cfg(feature = "cache")]
 pub use cache::{Cache, CacheError};
 pub use check::{Violation, check_path};
-pub use engine::{Config, MemoStats, Stats, Technique};
+pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting};
 #[cfg(feature = "lab")]
 pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest};

@@ -1,8 +1,15 @@
 //! Seeded random boards and rules for the property tests.
 
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::budget::Meter;
+use crate::grid::chain::Chain;
+use crate::grid::field::Field;
+use crate::grid::reduction::Reduction;
 use crate::model::{Board, Cell, Rule};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -42,9 +49,35 @@ pub fn board(most_cells: usize) -> impl Strategy<Value = Board> {
     })
 }
 
+/// A board too large for the reference search, with the start on top and the target at the bottom.
+pub fn larger_board(sides: RangeInclusive<usize>) -> impl Strategy<Value = Board> {
+    (sides.clone(), sides, 0..25u8, any::<u64>()).prop_map(|(rows, cols, walls, seed)| {
+        let mut rng = Rng::with_seed(seed);
+        let (start, target) = (Cell::new(0, rng.usize(..cols)), Cell::new(rows - 1, rng.usize(..cols)));
+        Board::new(rows, cols, start, target, |cell| {
+            cell == start || cell == target || rng.u8(..100) >= walls
+        })
+        .unwrap()
+    })
+}
+
+/// The reduction of `board` for paths of up to `longest` steps, if it has a path.
+pub fn reduce(board: &Board, longest: Option<usize>, meter: &mut Meter) -> Option<Reduction> {
+    let field = Field::of(board, &[], meter).unwrap();
+    let shortest = field.shortest(meter).unwrap()?;
+    Some(Reduction::new(Chain::new(field, shortest, longest, meter).unwrap(), meter).unwrap())
+}
+
 /// A pattern, with or without a free start, and no length.
 pub fn rule() -> impl Strategy<Value = Rule> {
-    let strides = prop_oneof![3 => Just(vec![1]), 2 => Just(vec![1, 2]), 2 => prop::collection::vec(prop_oneof![3 => Just(1), 1 => 2..4u32], 1..5)];
+    let lowered =
+        prop::sample::select(vec![&[2u32][..], &[3], &[1, 1], &[1, 1, 1], &[2, 2], &[2, 4], &[1, 2, 1, 2]]);
+    let strides = prop_oneof![
+        3 => Just(vec![1]),
+        2 => Just(vec![1, 2]),
+        2 => prop::collection::vec(prop_oneof![3 => Just(1), 1 => 2..4u32], 1..5),
+        1 => lowered.prop_map(Vec::from),
+    ];
     (strides, prop::bool::weighted(0.25))
         .prop_map(|(strides, revisit)| Rule::pattern(&strides).unwrap().with_revisit_start(revisit))
 }

@@ -93,3 +93,40 @@ fn a_name_stays_text_in_a_picture() {
     scratch.run("show suite --path --svg out.svg").ok();
     assert!(scratch.read("out.svg").contains("&lt;script&gt;&amp;\u{FFFD}[2J"));
 }
+
+#[test]
+fn a_pattern_that_repeats_or_shares_a_factor_costs_what_the_plain_case_does() {
+    let mut solver = Solver::default();
+    let mut work = |side, strides: &[u32], length| {
+        let (board, rule) = (open_board(side), Rule::pattern(strides).unwrap().with_length(length));
+        let count = (solver.count(&board, &rule).count, solver.stats().nodes());
+        (count, solver.longest(&board, &rule).bound / strides[0] as usize, solver.stats().nodes())
+    };
+    assert_eq!(work(7, &[1, 1], None), work(7, &[1], None));
+    assert_eq!(work(15, &[2], None), work(8, &[1], None));
+    assert_eq!(work(13, &[2], Some(60)), work(7, &[1], Some(30)));
+    assert_eq!(run("solve --strides 2 --length 62 --node-limit 1", open_board(13).to_string()).ok(), "NO\n");
+    assert_eq!(
+        run("solve --strides 1,2 --length 120 --node-limit 30000", open_board(20).to_string()).ok(),
+        "YES\n"
+    );
+}
+
+#[test]
+fn a_case_that_loses_the_shared_memory_runs_again_alone() {
+    let suite = format!("{}\n\n", open_board(12)).repeat(8);
+    let alone = run("count --memory-limit 2MiB -j1", &suite);
+    assert_eq!(run("count --memory-limit 2MiB -j8", &suite).ok(), alone.ok());
+    assert_eq!(run("count --memory-limit 512KiB -j8", &suite).out, "UNKNOWN\n".repeat(8));
+}
+
+#[test]
+fn a_wrong_parity_needs_no_table() {
+    let mut limits = exactpath::Limits::default();
+    limits.memory = 0;
+    let rule = Rule::pattern(&[1, 2]).unwrap().with_length(Some(999));
+    assert_eq!(
+        Solver::new(Default::default(), limits).solve(&open_board(300), &rule).reason,
+        exactpath::Reason::Parity
+    );
+}

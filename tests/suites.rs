@@ -86,7 +86,7 @@ fn node_counts_change_only_on_purpose() {
         ("exact64-edge", "auto", 128_431),
         ("exact-mid", "auto", 413_521),
         ("stride8", "auto", 43_852),
-        ("stride-large", "auto", 31_627),
+        ("stride-large", "auto", 32_526),
         ("exact8", "textbook", 3_470_187),
         ("exact8", "classic", 3_452_480),
         ("exact8", "full", 124_630),

@@ -3,12 +3,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::Failure;
 use super::pipeline::{self, Ending, Feed, Piece, Run, Sink, Worker};
-use crate::budget::Watch;
+use crate::budget::Handle;
 #[cfg(feature = "cache")]
 use crate::cache::Cache;
 use crate::format::Case;
@@ -106,7 +105,7 @@ impl<'a> Runner<'a> {
         worker: impl Fn(Asker) -> W,
         sink: &mut impl Sink<P>,
     ) -> Result<Ending<P>, Failure> {
-        let watches = self.solvers.iter().map(Solver::watch).collect();
+        let handles = self.solvers.iter().map(Solver::handle).collect();
         let asker = |solver| Asker {
             question: self.question,
             solver,
@@ -114,7 +113,7 @@ impl<'a> Runner<'a> {
             cache: self.cache.clone(),
         };
         let workers = self.solvers.into_iter().map(asker).map(worker).collect();
-        pipeline::run(feed, workers, &mut Stoppable { sink, should_stop: self.should_stop, watches })
+        pipeline::run(feed, workers, &mut Stoppable { sink, should_stop: self.should_stop, handles })
     }
 }
 
@@ -131,12 +130,12 @@ impl std::fmt::Debug for Runner<'_> {
 struct Stoppable<'a, S> {
     sink: &'a mut S,
     should_stop: Box<dyn FnMut() -> bool + 'a>,
-    watches: Vec<Arc<Watch>>,
+    handles: Vec<Handle>,
 }
 
 impl<S> Stoppable<'_, S> {
     fn stop_solvers(&self) {
-        self.watches.iter().for_each(|watch| watch.interrupt.store(true, Relaxed));
+        self.handles.iter().for_each(Handle::stop);
     }
 }
 

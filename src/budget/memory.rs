@@ -1,45 +1,163 @@
 //! The memory limit, shared by all threads: a table is paid for before it is allocated.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
-use super::Stop;
+use super::{Handle, Stop};
 
-/// The bytes that no table holds yet.
+/// Between cases, all solvers together keep at most one part in this many of the limit.
+const IDLE_PARTS: usize = 16;
+
+#[derive(Debug, Default)]
+struct Pool {
+    total: usize,
+    /// The bytes that no table holds.
+    free: AtomicUsize,
+    /// The cases in hand that have paid for a table.
+    busy: AtomicUsize,
+    /// The cases that run alone, or wait to.
+    queue: AtomicUsize,
+    is_reserved: AtomicBool,
+}
+
+#[derive(Debug)]
+struct Holdings {
+    pool: Arc<Pool>,
+    bytes: AtomicUsize,
+    is_busy: AtomicBool,
+    is_alone: AtomicBool,
+}
+
+impl Holdings {
+    fn rest(&self) {
+        if self.is_busy.load(Relaxed) {
+            self.is_busy.store(false, Relaxed);
+            self.pool.busy.fetch_sub(1, Relaxed);
+        }
+    }
+}
+
+impl Drop for Holdings {
+    fn drop(&mut self) {
+        self.rest();
+    }
+}
+
+/// One solver's part of a pool.
 #[derive(Clone, Debug)]
-pub(crate) struct MemoryPool(Arc<AtomicUsize>);
+pub(crate) struct Account(Arc<Holdings>);
 
-impl MemoryPool {
-    pub fn new(bytes: usize) -> MemoryPool {
-        MemoryPool(Arc::new(AtomicUsize::new(bytes)))
+/// A place in the queue for the whole pool, and then the pool itself.
+pub(crate) struct Reservation(Account);
+
+impl Account {
+    /// The first account of a new pool.
+    pub fn new(total: usize) -> Account {
+        Account::with(Arc::new(Pool { total, free: total.into(), ..Pool::default() }))
+    }
+
+    fn with(pool: Arc<Pool>) -> Account {
+        Account(Arc::new(Holdings { pool, bytes: 0.into(), is_busy: false.into(), is_alone: false.into() }))
+    }
+
+    /// Another account with the same pool.
+    pub fn sibling(&self) -> Account {
+        Account::with(self.0.pool.clone())
     }
 
     /// A lease of no bytes yet.
     pub fn lease(&self) -> Lease {
-        Lease { pool: self.clone(), bytes: 0 }
+        Lease { account: self.clone(), bytes: 0 }
+    }
+
+    /// The bytes that a solver may keep between cases.
+    #[inline]
+    pub fn idle_share(&self) -> usize {
+        match Arc::strong_count(&self.0.pool) {
+            1 => usize::MAX,
+            accounts => self.0.pool.total / IDLE_PARTS / accounts,
+        }
+    }
+
+    /// A new case waits while another runs alone, or waits to.
+    #[inline]
+    pub(super) fn begin_case(&self, handle: &Handle) -> Result<(), Stop> {
+        wait_until(handle, || self.0.pool.queue.load(Relaxed) == 0 || self.0.is_alone.load(Relaxed))
+    }
+
+    #[inline]
+    pub(super) fn end_case(&self) {
+        self.0.rest();
+    }
+
+    /// Waits until the other cases have ended or hold next to nothing, and keeps them from growing.
+    #[cold]
+    pub(super) fn reserve_pool(&self, handle: &Handle) -> Result<Reservation, Stop> {
+        let Holdings { pool, bytes, is_alone, .. } = &*self.0;
+        pool.queue.fetch_add(1, Relaxed);
+        let reservation = Reservation(self.clone());
+        let is_vacant = || {
+            let within_reach = pool.free.load(Relaxed) + bytes.load(Relaxed);
+            pool.busy.load(Relaxed) == 0 || within_reach >= pool.total - pool.total / 1024
+        };
+        wait_until(handle, || is_vacant() && !pool.is_reserved.swap(true, Relaxed))?;
+        is_alone.store(true, Relaxed);
+        wait_until(handle, is_vacant).map(|()| reservation)
+    }
+}
+
+#[inline]
+fn wait_until(handle: &Handle, is_done: impl Fn() -> bool) -> Result<(), Stop> {
+    while !is_done() {
+        if handle.is_stopped() {
+            return Err(Stop::Interrupted);
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Ok(())
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        let Holdings { pool, is_alone, .. } = &*self.0.0;
+        if is_alone.swap(false, Relaxed) {
+            pool.is_reserved.store(false, Relaxed);
+        }
+        pool.queue.fetch_sub(1, Relaxed);
     }
 }
 
 /// Bytes taken from a pool, and given back on drop.
 #[derive(Debug)]
 pub(crate) struct Lease {
-    pool: MemoryPool,
+    account: Account,
     bytes: usize,
 }
 
 impl Lease {
     pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
-        self.pool
-            .0
-            .fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes))
-            .map_err(|_| Stop::Memory)?;
+        let Holdings { pool, bytes: held, is_busy, is_alone } = &*self.account.0;
+        if held.load(Relaxed).saturating_add(bytes) > pool.total {
+            return Err(Stop::Memory);
+        }
+        let is_alone = is_alone.load(Relaxed);
+        if !is_alone && !is_busy.load(Relaxed) {
+            is_busy.store(true, Relaxed);
+            pool.busy.fetch_add(1, Relaxed);
+        }
+        let is_barred = !is_alone && pool.is_reserved.load(Relaxed);
+        if is_barred || pool.free.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes)).is_err() {
+            return Err(if is_alone { Stop::Memory } else { Stop::Crowded });
+        }
+        held.fetch_add(bytes, Relaxed);
         self.bytes += bytes;
         Ok(())
     }
 
-    /// A lease of no bytes yet, from the same pool.
+    /// A lease of no bytes yet, from the same account.
     pub fn sibling(&self) -> Lease {
-        self.pool.lease()
+        self.account.lease()
     }
 
     /// Makes room in `table` for `more` items, and pays for the growth.
@@ -64,6 +182,7 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.pool.0.fetch_add(self.bytes, Relaxed);
+        self.account.0.bytes.fetch_sub(self.bytes, Relaxed);
+        self.account.0.pool.free.fetch_add(self.bytes, Relaxed);
     }
 }

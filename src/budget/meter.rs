@@ -1,10 +1,10 @@
 //! Counts the work done on a case, and says when to stop.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use super::{Lease, Limits, MemoryPool};
+use super::handle::Activity;
+use super::memory::Reservation;
+use super::{Account, Handle, Lease, Limits};
 
 /// Steps of work between two looks at the clock: some tens of microseconds.
 const STEPS_PER_POLL: usize = 2048;
@@ -17,34 +17,17 @@ pub(crate) enum Stop {
     Nodes,
     Time,
     Memory,
+    /// The memory is there, but other solvers hold it.
+    Crowded,
     Interrupted,
-}
-
-/// What a solver is doing, for a progress display.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Activity {
-    /// When the case first took long enough to be timed. `None` before that.
-    pub since: Option<Instant>,
-    pub engine: &'static str,
-    pub nodes: u64,
-    /// The length of the longest path so far.
-    pub best: Option<usize>,
-    pub bound: Option<usize>,
-}
-
-/// Lets another thread look at a solver, and stop it.
-#[derive(Debug, Default)]
-pub(crate) struct Watch {
-    pub interrupt: AtomicBool,
-    pub activity: Mutex<Activity>,
 }
 
 /// The budget of the case in hand.
 #[derive(Debug)]
 pub(crate) struct Meter {
     pub limits: Limits,
-    pub pool: MemoryPool,
-    pub watch: Arc<Watch>,
+    pub account: Account,
+    pub handle: Handle,
     pub activity: Activity,
     /// The node count at which the turn or the case ends.
     ceiling: u64,
@@ -52,28 +35,32 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
-    pub fn new(limits: Limits, pool: MemoryPool) -> Meter {
-        let ceiling = limits.nodes.unwrap_or(u64::MAX);
-        Meter {
-            limits,
-            pool,
-            watch: Arc::default(),
-            activity: Activity::default(),
-            ceiling,
-            until_poll: STEPS_PER_POLL,
-        }
+    pub fn new(limits: Limits, account: Account) -> Meter {
+        let (ceiling, handle, activity) =
+            (limits.nodes.unwrap_or(u64::MAX), Handle::default(), Activity::default());
+        Meter { limits, account, handle, activity, ceiling, until_poll: STEPS_PER_POLL }
+    }
+
+    /// Begins a case, with a fresh budget.
+    #[inline]
+    pub fn begin(&mut self) -> Result<(), Stop> {
+        self.activity = Activity::default();
+        (self.ceiling, self.until_poll) = (self.limits.nodes.unwrap_or(u64::MAX), STEPS_PER_POLL);
+        self.account.begin_case(&self.handle)
     }
 
     /// Ends a case, and returns its nodes.
     #[inline]
     pub fn finish(&mut self) -> u64 {
-        let (nodes, was_shown) = (self.activity.nodes, self.activity.since.is_some());
-        self.activity = Activity::default();
-        if was_shown {
-            self.publish();
+        if self.activity.since.is_some() {
+            self.handle.publish(Activity::default());
         }
-        self.until_poll = STEPS_PER_POLL;
-        nodes
+        self.account.end_case();
+        self.activity.nodes
+    }
+
+    pub fn wait_to_be_alone(&self) -> Result<Reservation, Stop> {
+        self.account.reserve_pool(&self.handle)
     }
 
     /// Counts `nodes` search nodes or states.
@@ -104,18 +91,14 @@ impl Meter {
     fn poll(&mut self) -> Result<(), Stop> {
         self.until_poll = STEPS_PER_POLL;
         let since = *self.activity.since.get_or_insert_with(Instant::now);
-        self.publish();
-        if self.watch.interrupt.load(Relaxed) {
+        self.handle.publish(self.activity);
+        if self.handle.is_stopped() {
             Err(Stop::Interrupted)
         } else if self.limits.time.is_some_and(|limit| since.elapsed() >= limit) {
             Err(Stop::Time)
         } else {
             Ok(())
         }
-    }
-
-    fn publish(&self) {
-        *self.watch.activity.lock().unwrap_or_else(PoisonError::into_inner) = self.activity;
     }
 
     /// Runs `engine` for at most `nodes` nodes. `None` if it needed more.
@@ -136,13 +119,13 @@ impl Meter {
     }
 
     pub fn lease(&self) -> Lease {
-        self.pool.lease()
+        self.account.lease()
     }
 
     /// A meter with the default limits.
     #[cfg(test)]
     pub fn unlimited() -> Meter {
         let limits = Limits::default();
-        Meter::new(limits, MemoryPool::new(limits.memory))
+        Meter::new(limits, Account::new(limits.memory))
     }
 }

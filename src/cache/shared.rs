@@ -174,18 +174,20 @@ impl Cache {
         if self.with_store(|store| store.get(&key))?.is_some_and(|facts| facts.is_precomputed(&key.rule)) {
             return Some(Precomputed::Already);
         }
-        let survey = solver.survey(&key.board, &key.rule);
+        let census = solver.census(&key.board, &key.rule);
         let mut news = Facts::default();
-        news.add_bound(survey.bound);
-        survey.paths.into_iter().for_each(|path| news.add_path(path, &key.rule));
-        survey.infeasible.into_iter().for_each(|length| news.add_infeasible(length));
-        if let Some(map) = survey.distances {
+        news.add_bound(census.bound);
+        census.paths.into_iter().for_each(|path| news.add_path(path, &key.rule));
+        census.infeasible.into_iter().for_each(|length| news.add_infeasible(length));
+        let cost = cost_of(solver, case);
+        let distances = solver.distance_map(&key.board, &key.rule);
+        if let Ok(map) = &distances {
             let states = (0..key.rule.strides().len())
                 .flat_map(|phase| (0..key.board.cells()).map(move |cell| (cell, phase)));
             news.distances = states.map(|(cell, phase)| map.get(cell, phase)).collect();
         }
-        self.with_store(|store| store.add([(&key, news, cost_of(solver, case))]))?;
-        Some(if survey.is_complete { Precomputed::Whole } else { Precomputed::Part })
+        self.with_store(|store| store.add([(&key, news, cost)]))?;
+        Some(if census.is_complete && distances.is_ok() { Precomputed::Whole } else { Precomputed::Part })
     }
 }
 

@@ -1,8 +1,6 @@
 //! The progress bar of a long run, on a terminal only.
 
 use std::io::{self, IsTerminal};
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
@@ -10,7 +8,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use super::output::Output;
 use super::signals::Signals;
 use crate::batch::Failure;
-use crate::budget::{Activity, Watch};
+use crate::budget::{self, Handle};
 use crate::solver::Solver;
 
 /// A run or a case shorter than this is not shown.
@@ -19,7 +17,7 @@ const LONG: Duration = Duration::from_millis(500);
 /// Shows how far a run is, and what its slowest case is doing. Dropping it clears the display and
 /// stops the solvers.
 pub struct Progress {
-    watches: Vec<Arc<Watch>>,
+    handles: Vec<Handle>,
     started: Instant,
     is_terminal: bool,
     bar: Option<ProgressBar>,
@@ -27,8 +25,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn new<'a>(solvers: impl IntoIterator<Item = &'a Solver>) -> Progress {
-        let watches = solvers.into_iter().map(Solver::watch).collect();
-        Progress { watches, started: Instant::now(), is_terminal: io::stderr().is_terminal(), bar: None }
+        let handles = solvers.into_iter().map(Solver::handle).collect();
+        Progress { handles, started: Instant::now(), is_terminal: io::stderr().is_terminal(), bar: None }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -61,12 +59,12 @@ impl Progress {
         bar.tick();
     }
 
-    fn slowest_case(&self) -> Option<Activity> {
-        let activities =
-            self.watches.iter().map(|watch| *watch.activity.lock().unwrap_or_else(PoisonError::into_inner));
-        activities
-            .filter(|activity| activity.since.is_some_and(|since| since.elapsed() >= LONG))
-            .min_by_key(|activity| activity.since)
+    fn slowest_case(&self) -> Option<budget::Progress> {
+        self.handles
+            .iter()
+            .filter_map(Handle::progress)
+            .filter(|case| case.elapsed >= LONG)
+            .max_by_key(|case| case.elapsed)
     }
 
     /// Writes results without tearing the bar.
@@ -83,7 +81,7 @@ impl Progress {
     }
 
     fn interrupt_solvers(&self) {
-        self.watches.iter().for_each(|watch| watch.interrupt.store(true, Relaxed));
+        self.handles.iter().for_each(Handle::stop);
     }
 
     fn clear(&mut self) {
@@ -98,7 +96,7 @@ impl Drop for Progress {
     }
 }
 
-fn describe(activity: Activity) -> String {
+fn describe(activity: budget::Progress) -> String {
     let best = activity.best.map(|best| format!(", best {best}")).unwrap_or_default();
     let bound = activity.bound.map(|bound| format!(", bound {bound}")).unwrap_or_default();
     format!("{}{best}{bound}, {} nodes", activity.engine, HumanCount(activity.nodes))

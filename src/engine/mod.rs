@@ -1,12 +1,64 @@
-//! The engines. None imports another: `solver` puts them together.
+//! The engines, one a folder. None imports another: each takes turns at a [`Job`], and they meet
+//! only in its [`Standing`].
 
 pub mod construct;
 pub mod frontier;
 pub mod quick;
 pub mod relax;
 pub mod search;
+mod standing;
 mod stats;
 
+pub use search::config::Config;
 pub(crate) use search::config::Techniques;
-pub use search::config::{Config, Technique};
+pub use search::observer::{Node, Prune};
+pub use search::technique::Technique;
+pub use standing::{Goal, Standing};
 pub use stats::{MemoStats, Stats};
+
+use self::search::Searcher;
+use crate::budget::{Meter, Stop};
+use crate::grid::reduction::Reduction;
+use crate::model::Problem;
+
+/// Sets an engine up for a job, if it applies to it.
+pub type Start = fn(&Job) -> Option<Box<dyn Engine>>;
+
+/// The engines of `auto`, in the order of their turns.
+pub const ENGINES: &[Start] = &[construct::start, frontier::start, relax::start, search::start];
+
+/// An engine at work on one problem. It keeps its state between turns.
+pub trait Engine {
+    /// Works for about `job.nodes` nodes, and tells `job.standing` what it finds as it finds it, so
+    /// that a limit loses nothing.
+    fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop>;
+
+    /// False if it only ever finds paths.
+    fn can_refute(&self) -> bool {
+        true
+    }
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Turn {
+    Paused,
+    /// More turns would not help.
+    Retired,
+}
+
+/// All that an engine has for one turn.
+pub struct Job<'a> {
+    pub problem: &'a Problem,
+    /// Absent where the goal has no use for it, or memory was short.
+    pub reduction: Option<&'a Reduction>,
+    pub standing: &'a mut Standing,
+    /// The turns that each engine has had.
+    pub round: u32,
+    /// The size of the turn. A node is about as much work as one state of a sweep.
+    pub nodes: u64,
+    /// No other engine waits for a turn.
+    pub is_alone: bool,
+    pub meter: &'a mut Meter,
+    pub stats: &'a mut Stats,
+    pub searcher: &'a mut Searcher,
+}

@@ -1,6 +1,7 @@
 //! Counts of the work done on a case.
 
 use std::ops::AddAssign;
+use std::sync::Arc;
 
 use super::{Technique, Techniques};
 
@@ -40,6 +41,7 @@ pub struct Stats {
     pub(crate) nodes: u64,
     pub(crate) off: Techniques,
     cuts: [u64; Technique::ALL.len()],
+    own_cuts: Vec<(Arc<str>, u64)>,
     memo_by_depth: Vec<MemoStats>,
 }
 
@@ -52,6 +54,11 @@ impl Stats {
     /// Each technique that cut a node, with the number that it cut.
     pub fn cuts(&self) -> impl Iterator<Item = (Technique, u64)> + '_ {
         Technique::ALL.into_iter().zip(self.cuts).filter(|&(_, cuts)| cuts > 0)
+    }
+
+    /// Each prune of your own that cut a node, by name, with the number that it cut.
+    pub fn own_cuts(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.own_cuts.iter().map(|(name, cuts)| (&**name, *cuts))
     }
 
     /// The techniques of the configuration that were off, because the rule gave them no footing.
@@ -76,6 +83,13 @@ impl Stats {
         self.cuts[technique as usize] += 1;
     }
 
+    pub(crate) fn add_own_cuts(&mut self, name: &Arc<str>, cuts: u64) {
+        match self.own_cuts.iter_mut().find(|(known, _)| known == name) {
+            Some((_, total)) => *total += cuts,
+            None => self.own_cuts.extend((cuts > 0).then(|| (name.clone(), cuts))),
+        }
+    }
+
     #[inline]
     pub(crate) fn memo_at(&mut self, depth: usize) -> &mut MemoStats {
         if depth >= self.memo_by_depth.len() {
@@ -98,6 +112,7 @@ impl Stats {
         self.nodes = 0;
         self.off = Techniques::NONE;
         self.cuts = Default::default();
+        self.own_cuts.clear();
         self.memo_by_depth.clear();
     }
 }
@@ -107,6 +122,7 @@ impl AddAssign<&Stats> for Stats {
         self.nodes += other.nodes;
         self.off = self.off.union(other.off);
         self.cuts.iter_mut().zip(other.cuts).for_each(|(total, cuts)| *total += cuts);
+        other.own_cuts.iter().for_each(|(name, cuts)| self.add_own_cuts(name, *cuts));
         for (depth, &memo) in other.memo_by_depth.iter().enumerate().rev() {
             *self.memo_at(depth) += memo;
         }

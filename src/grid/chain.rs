@@ -15,6 +15,8 @@ pub struct Chain {
     pub block: Vec<u32>,
     /// The cells of each color.
     pub colors: [usize; 2],
+    /// No cell was dropped for being too far away.
+    pub is_whole: bool,
     _lease: Lease,
 }
 
@@ -27,7 +29,8 @@ impl Chain {
         meter: &mut Meter,
     ) -> Result<Chain, Stop> {
         // A long path can reach nearly every cell, so this would only cost time.
-        if let Some(longest) = longest.filter(|&longest| longest < shortest.len() + field.size() / 8) {
+        let longest = longest.filter(|&longest| longest < shortest.len() + field.size() / 8);
+        if let Some(longest) = longest {
             drop_far_cells(&mut field, longest, meter)?;
         }
         drop_side_blocks(&mut field, meter)?;
@@ -36,8 +39,15 @@ impl Chain {
         let mut colors = [0; 2];
         field.cells().for_each(|cell| colors[cell % 2] += 1);
         let block = lease.table(field.size(), UNREACHED)?;
-        let mut chain =
-            Chain { optional: field.links.clone(), field, shortest, block, colors, _lease: lease };
+        let mut chain = Chain {
+            optional: field.links.clone(),
+            field,
+            shortest,
+            block,
+            colors,
+            is_whole: longest.is_none(),
+            _lease: lease,
+        };
         chain.split(meter)?;
         Ok(chain)
     }

@@ -43,13 +43,6 @@ impl DistanceMap {
         Some(self.by_phase[phase * self.cells + cell]).filter(|&distance| distance != UNREACHED)
     }
 
-    fn reset(&mut self, cells: usize, phases: usize, target: usize) {
-        self.cells = cells;
-        self.by_phase.clear();
-        self.by_phase.resize(cells * phases, UNREACHED);
-        self.by_phase[target] = 0;
-    }
-
     /// Maps the walks over `free` cells, from those cells and from `origin`, a layer at a time.
     #[inline(always)]
     pub fn fill_by_layers<const N: usize>(
@@ -60,7 +53,10 @@ impl DistanceMap {
         (origin, target): (usize, usize),
         walks: &mut [Bits<N>],
     ) {
-        self.reset(shape.cells, strides.len(), target);
+        self.cells = shape.cells;
+        self.by_phase.clear();
+        self.by_phase.resize(shape.cells * strides.len(), UNREACHED);
+        self.by_phase[target] = 0;
         let (origin, target) = (Bits::only(origin), Bits::only(target));
         flood::backward(shape, strides, [free - target, origin, target], walks, |layer, phase, distance| {
             layer.for_each(|cell| self.by_phase[phase * shape.cells + cell] = distance);
@@ -76,7 +72,15 @@ impl DistanceMap {
         (origin, target): (usize, usize),
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        self.reset(shape.cells, strides.len(), target);
+        self.cells = shape.cells;
+        self.by_phase.clear();
+        self.by_phase.reserve_exact(shape.cells * strides.len());
+        // Under a long pattern on a large board, even clearing the map can outlast a time limit.
+        for phase in 1..=strides.len() {
+            meter.tick(shape.cells / 16)?;
+            self.by_phase.resize(phase * shape.cells, UNREACHED);
+        }
+        self.by_phase[target] = 0;
         let through = |cell: usize| cell != target && free.contains(cell);
         let mut queue = VecDeque::from([target as u32]);
         let (mut phase, mut distance) = (0, 0u32);

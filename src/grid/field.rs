@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::budget::{Lease, Meter, Stop};
-use crate::model::{Board, Cell, Direction, Path};
+use crate::model::{Board, Cell, Direction, Fence, Path};
 
 /// A set of directions: bit *d* stands for direction *d*.
 pub type Ways = u8;
@@ -50,7 +50,7 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn of(board: &Board, meter: &mut Meter) -> Result<Field, Stop> {
+    pub fn of(board: &Board, fences: &[Fence], meter: &mut Meter) -> Result<Field, Stop> {
         let (rows, cols, words) = (board.rows(), board.cols(), board.words());
         let width = (cols | 1).max(3);
         let mut lease = meter.lease();
@@ -74,6 +74,11 @@ impl Field {
         }
         let index = |cell: Cell| cell.row * width + cell.col;
         let offsets = [width.wrapping_neg(), width, usize::MAX, 1];
+        for &(cell, direction) in fences {
+            let cell = index(board.cell_at(cell));
+            links[cell] &= !way(direction);
+            links[cell.wrapping_add(offsets[direction as usize])] &= !way(direction.opposite());
+        }
         Ok(Field {
             width,
             start: index(board.start()),

@@ -9,6 +9,7 @@ pub mod field;
 pub mod flood;
 pub mod junctions;
 pub mod matching;
+pub mod reduction;
 mod shape;
 pub mod symmetry;
 

@@ -1,7 +1,7 @@
 //! What depends only on a board's rows and columns: its edges and its checkerboard.
 
 use super::{Bits, CellSet, Word};
-use crate::model::{Board, Direction};
+use crate::model::{Board, Direction, Fence};
 
 /// For each width, the first column and the dark cells, repeated over a whole word.
 const WORD_PATTERNS: [(u64, u64); 65] = {
@@ -31,7 +31,7 @@ impl<C: CellSet> Shape<C> {
     pub fn of(board: &Board) -> Shape<C> {
         let (cols, cells) = (board.cols(), board.cells());
         if cells > 64 {
-            return Shape::cell_by_cell(board.rows(), cols);
+            return Shape::row_by_row(board.rows(), cols);
         }
         let all = u64::MAX >> (64 - cells);
         let (first_column, dark) = WORD_PATTERNS[cols];
@@ -46,6 +46,32 @@ impl<C: CellSet> Shape<C> {
         Shape { cols, cells, dark: C::from_words(&[dark & all]), has: has.map(|word| C::from_words(&[word])) }
     }
 
+    fn row_by_row(rows: usize, cols: usize) -> Shape<C> {
+        let cells = rows * cols;
+        let (mut dark, mut has) = (C::empty(cells), std::array::from_fn(|_| C::empty(cells)));
+        let [up, down, left, right] = &mut has;
+        add(up, cols..cells, u64::MAX);
+        add(down, 0..cells - cols, u64::MAX);
+        for (row, first) in (0..cells).step_by(cols).enumerate() {
+            add(left, first + 1..first + cols, u64::MAX);
+            add(right, first..first + cols - 1, u64::MAX);
+            add(&mut dark, first..first + cols, (u64::MAX / 3) << ((row + first + 1) % 2));
+        }
+        Shape { cols, cells, dark, has }
+    }
+
+    /// This shape without the edges of `fences`.
+    #[inline(always)]
+    pub fn fenced(mut self, fences: &[Fence]) -> Shape<C> {
+        for &(cell, direction) in fences {
+            let other = self.beside(cell as usize, direction);
+            self.has[direction as usize].remove(cell as usize);
+            self.has[direction.opposite() as usize].remove(other);
+        }
+        self
+    }
+
+    #[cfg(test)]
     fn cell_by_cell(rows: usize, cols: usize) -> Shape<C> {
         let cells = rows * cols;
         let (mut dark, mut has) = (C::empty(cells), std::array::from_fn(|_| C::empty(cells)));
@@ -125,6 +151,14 @@ impl<C: CellSet> Shape<C> {
     }
 }
 
+/// Adds the `cells` whose bit is set in `pattern`, which repeats with every word.
+fn add<C: CellSet>(set: &mut C, cells: std::ops::Range<usize>, pattern: u64) {
+    for word in cells.start / 64..cells.end.div_ceil(64) {
+        let below = |cell: usize| !u64::MAX.unbounded_shl(cell.saturating_sub(64 * word).min(64) as u32);
+        set.words_mut()[word] |= pattern & below(cells.end) & !below(cells.start);
+    }
+}
+
 impl<const N: usize> Shape<Bits<N>> {
     /// Whether a row is short enough for `shift`, and the board for `N` words.
     pub fn fits(board: &Board) -> bool {
@@ -195,6 +229,14 @@ mod tests {
             let board =
                 Board::new(rows, cols, Cell::new(0, 0), Cell::new(rows - 1, cols - 1), |_| true).unwrap();
             let (fast, plain) = (Shape::<Word>::of(&board), Shape::<Word>::cell_by_cell(rows, cols));
+            assert_eq!((fast.has, fast.dark), (plain.has, plain.dark), "{rows}x{cols}");
+        }
+    }
+
+    #[test]
+    fn whole_rows_agree_with_the_plain_loop() {
+        for (rows, cols) in (1..=256).flat_map(|rows| (1..=256 / rows).map(move |cols| (rows, cols))) {
+            let (fast, plain) = (Shape::<Bits<4>>::row_by_row(rows, cols), Shape::cell_by_cell(rows, cols));
             assert_eq!((fast.has, fast.dark), (plain.has, plain.dark), "{rows}x{cols}");
         }
     }

@@ -165,7 +165,7 @@ impl Board {
     }
 
     #[inline]
-    fn cell_at(&self, index: u32) -> Cell {
+    pub(crate) fn cell_at(&self, index: u32) -> Cell {
         Cell::new((index / self.cols) as usize, (index % self.cols) as usize)
     }
 
@@ -196,10 +196,6 @@ impl Board {
     /// The same walls, with the start and the target swapped.
     pub(crate) fn reversed(&self) -> Board {
         Board { start: self.target, target: self.start, ..self.clone() }
-    }
-
-    pub(crate) fn with_start(&self, start: Cell) -> Result<Board, Error> {
-        Board::from_words(self.rows(), self.cols(), start, self.target(), self.words().to_vec())
     }
 
     pub(crate) fn open_count(&self) -> usize {

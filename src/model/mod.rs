@@ -5,6 +5,7 @@ mod error;
 pub(crate) mod hash;
 mod outcome;
 mod path;
+mod problem;
 mod rule;
 mod symbols;
 
@@ -14,4 +15,6 @@ pub use outcome::{Count, Lengths, Longest, Outcome, Reason, Verdict};
 pub use path::{Direction, Path};
 pub use rule::Rule;
 
+pub(crate) use problem::{Fence, Ladder, Problem};
+pub(crate) use rule::RuleParts;
 pub(crate) use symbols::{Role, Symbols};

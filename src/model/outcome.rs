@@ -64,19 +64,19 @@ pub enum Reason {
     Cells,
     /// The length is below the Manhattan distance.
     Manhattan,
-    /// The length is below the shortest walk.
+    /// No walk to the target is as short as the length.
     Distance,
     /// No walk reaches the target.
     Reach,
-    /// Too few cells of one checkerboard color can be used.
+    /// Too few of the cells that the start reaches have one of the checkerboard's colors.
     Color,
-    /// Too few cells are left without the dead ends.
+    /// Too few cells of one color are left without the dead ends.
     Deadend,
-    /// Too few cells lie in the blocks between start and target.
+    /// Too few cells of one color lie in the blocks between start and target.
     Blocks,
-    /// A stride does not fit the board, or the length is not a whole number of patterns.
+    /// The pattern does not fit the board, the endpoints or the length.
     Pattern,
-    /// The length is above the matching bound.
+    /// The length is above the matching bound. For the longest path, the path meets that bound.
     Matching,
     /// The frontier dynamic program found a path, or showed that there is none.
     Frontier,
@@ -94,6 +94,8 @@ pub enum Reason {
     Interrupted,
     /// Solving it panicked, and the run went on with the other cases.
     Panic,
+    /// The case was split, as by its first move, and each part was settled.
+    Split,
 }
 
 impl Reason {
@@ -110,7 +112,7 @@ impl From<Stop> for Reason {
         match stop {
             Stop::Turn | Stop::Nodes => Reason::NodeLimit,
             Stop::Time => Reason::TimeLimit,
-            Stop::Memory => Reason::MemoryLimit,
+            Stop::Memory | Stop::Crowded => Reason::MemoryLimit,
             Stop::Interrupted => Reason::Interrupted,
         }
     }

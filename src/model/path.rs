@@ -91,6 +91,20 @@ impl Path {
         })
     }
 
+    /// The cells of the path from `start`, which comes first.
+    ///
+    /// ```
+    /// use exactpath::{Cell, Path};
+    ///
+    /// let path: Path = "RD".parse()?;
+    /// assert!(path.cells(Cell::new(0, 0)).eq([Cell::new(0, 0), Cell::new(0, 1), Cell::new(1, 1)]));
+    /// # Ok::<(), exactpath::Error>(())
+    /// ```
+    pub fn cells(&self, start: Cell) -> impl Iterator<Item = Cell> + '_ {
+        let mut steps = self.steps();
+        std::iter::successors(Some(start), move |&cell| steps.next().map(|step| step.from(cell)))
+    }
+
     /// A path of up to 64 steps, two bits each from the lowest. Higher bits must be 0.
     #[inline]
     pub(crate) fn from_bits(len: usize, bits: u128) -> Path {

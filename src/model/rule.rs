@@ -49,6 +49,13 @@ pub struct Rule {
     revisit_start: bool,
 }
 
+/// A rule taken apart. Whoever must heed every field names them all, so a new one breaks the build.
+pub(crate) struct RuleParts<'a> {
+    pub strides: &'a [u32],
+    pub length: Option<u64>,
+    pub revisit_start: bool,
+}
+
 impl Rule {
     /// The most strides that a pattern may have.
     pub const MAX_STRIDES: usize = 64;
@@ -109,6 +116,11 @@ impl Rule {
         self.revisit_start
     }
 
+    pub(crate) fn parts(&self) -> RuleParts<'_> {
+        let Rule { pattern: _, length, revisit_start } = *self;
+        RuleParts { strides: self.strides(), length, revisit_start }
+    }
+
     /// This rule with its pattern read backward.
     pub(crate) fn reversed(&self) -> Rule {
         let mut strides = [0; Rule::MAX_STRIDES];
@@ -132,11 +144,15 @@ impl Rule {
 
     /// The least length on `board` that parity and the pattern allow, if they allow any.
     pub(crate) fn least_length(&self, board: &Board) -> Option<usize> {
+        self.least_length_from(0, board)
+    }
+
+    /// The same for a path whose first move has the stride at index `phase`.
+    pub(crate) fn least_length_from(&self, phase: usize, board: &Board) -> Option<usize> {
         let (start, target) = (board.start(), board.target());
-        match (start.row + start.col + target.row + target.col) % 2 {
-            0 => Some(self.length_step()),
-            _ => (self.period() % 2 == 1).then(|| self.length_step() / 2),
-        }
+        let parity = (start.row + start.col + target.row + target.col) % 2;
+        let first: usize = self.strides()[phase..].iter().map(|&stride| stride as usize).sum();
+        [first, first + self.period() as usize].into_iter().find(|length| length % 2 == parity)
     }
 
     /// The lengths of any two paths on one board differ by a multiple of this: they have the same

@@ -1,96 +1,101 @@
-//! Each engine and each bound on its own against the reference search, since in `auto` the cheap
-//! stages would answer these small boards first.
+//! Each engine on its own, since in `auto` the cheap stages would answer these boards first.
 
-use fastrand::Rng;
 use proptest::prelude::*;
 
-use super::unit::{Reduced, survey};
+use super::lowering::Lowering;
+use super::schedule::Task;
 use super::*;
+use crate::check::check_path;
 use crate::check::reference::paths_by_length;
-use crate::engine::construct::pushes_in;
-use crate::engine::frontier::dense::Strip;
-use crate::engine::frontier::{Plan, Wanted};
-use crate::engine::relax::{Relaxation, Relaxed};
-use crate::grid::bound::Costs;
-use crate::grid::chain::Chain;
-use crate::model::{Cell, Verdict};
-use crate::testing;
+use crate::engine::{Goal, Standing, construct, frontier, relax, search};
+use crate::model::{Path, Verdict};
+use crate::testing::{self, larger_board};
 
-fn reduce(board: &Board, longest: Option<usize>, meter: &mut Meter) -> Option<Reduced> {
-    let (field, shortest) = survey(board, meter).unwrap()?;
-    Some(Reduced::new(Chain::new(field, shortest, longest, meter).unwrap(), meter).unwrap())
+/// Whether an engine alone must settle a goal, given whether the steps are single.
+type Duty = fn(Goal, bool) -> bool;
+
+const ALONE: &[(&str, &[Start], Duty)] = &[
+    ("construct", &[construct::start], |_, _| false),
+    ("frontier", &[frontier::start], |goal, is_unit| is_unit && goal != Goal::Lengths),
+    ("relax", &[relax::start], |goal, is_unit| !is_unit && goal == Goal::Any),
+    ("search", &[search::start], |goal, is_unit| {
+        goal != Goal::Lengths && (goal != Goal::Count(None) || !is_unit)
+    }),
+    ("all", ENGINES, |goal, _| goal != Goal::Lengths),
+];
+
+fn solver_with(engines: &'static [Start], nodes: Option<u64>) -> Solver {
+    Solver { engines, ..Solver::new(Config::default(), Limits { nodes, ..Limits::default() }) }
 }
 
-/// A board too large for the reference search, with the start on top and the target at the bottom.
-fn larger_board() -> impl Strategy<Value = Board> {
-    (4..=9usize, 4..=9usize, 0..25u8, any::<u64>()).prop_map(|(rows, cols, walls, seed)| {
-        let mut rng = Rng::with_seed(seed);
-        let (start, target) = (Cell::new(0, rng.usize(..cols)), Cell::new(rows - 1, rng.usize(..cols)));
-        Board::new(rows, cols, start, target, |cell| {
-            cell == start || cell == target || rng.u8(..100) >= walls
-        })
-        .unwrap()
-    })
+/// Holds what one engine finds for `goal` to the number of paths of each length.
+fn assert_true_to(
+    solver: &mut Solver,
+    board: &Board,
+    rule: &Rule,
+    goal: Goal,
+    truth: &[(usize, u64)],
+) -> bool {
+    let lowering =
+        Lowering::of(board, &rule.clone().with_length(goal.length().map(|length| length as u64)), false);
+    let own = |part: &lowering::Part| match goal {
+        Goal::Exactly(length) => Goal::Exactly(part.own_length(length)),
+        Goal::Count(length) => Goal::Count(length.map(|length| part.own_length(length))),
+        goal => goal,
+    };
+    let mut tasks = lowering.tasks(own);
+    let is_settled =
+        solver.measure(|solver| tasks.chunks_mut(1).try_for_each(|task| solver.schedule(task))).is_ok();
+    let direct = lowering.direct.as_ref().map(|path| path.len());
+    let is_wanted = |length: &usize| goal.length().is_none_or(|wanted| wanted == *length);
+    let (mut best, mut bound, mut count) =
+        (Vec::from_iter(direct), direct.unwrap_or(0), u64::from(direct.as_ref().is_some_and(is_wanted)));
+    let mut lengths = best.clone();
+    for Task {
+        part,
+        standing: Standing { best: path, bound: own_bound, count: own_count, lengths: own_lengths, .. },
+        ..
+    } in &tasks
+    {
+        let completes_pattern = |path: &Path| (path.len() as u64).is_multiple_of(rule.period());
+        if let Some(path) = path.clone().map(|path| part.path(path)).filter(completes_pattern) {
+            assert_eq!(check_path(board, rule, &path), Ok(()));
+            best.push(path.len());
+        }
+        bound = bound.max(part.length(board.cells().min(*own_bound)));
+        count += u64::try_from(own_count).unwrap();
+        lengths.extend(own_lengths.iter().map(|&length| part.length(length)));
+    }
+    let wanted: Vec<(usize, u64)> = truth.iter().copied().filter(|(length, _)| is_wanted(length)).collect();
+    assert!(wanted.iter().all(|&(length, _)| length <= bound), "{goal:?}: bound {bound}");
+    lengths.sort_unstable();
+    lengths.dedup();
+    match goal {
+        _ if !is_settled => {}
+        Goal::Any | Goal::Exactly(_) => {
+            assert_eq!(best.iter().any(is_wanted), !wanted.is_empty(), "{goal:?}")
+        }
+        Goal::Longest => assert_eq!(best.iter().max(), wanted.last().map(|(length, _)| length)),
+        Goal::Lengths => assert!(lengths.iter().eq(wanted.iter().map(|(length, _)| length))),
+        Goal::Count(_) => assert_eq!(count, wanted.iter().map(|(_, count)| count).sum::<u64>(), "{goal:?}"),
+    }
+    is_settled
 }
 
 proptest! {
-    #![proptest_config(testing::seeded(600))]
+    #![proptest_config(testing::seeded(1500))]
 
     #[test]
-    fn the_bounds_hold_and_the_sweep_is_exact(board in testing::board(200), mirrored: bool, slots in prop::sample::select(&[0, 20, 40][..])) {
-        let (counts, meter) = (paths_by_length(&board, &Rule::default()), &mut Meter::unlimited());
-        let Some(reduced) = reduce(&board, None, meter) else { prop_assert!(counts.is_empty()); return Ok(()) };
-        let (chain, longest) = (&reduced.chain, *counts.keys().last().unwrap());
-        prop_assert_eq!(chain.shortest.len() - 1, *counts.keys().next().unwrap());
-        prop_assert!(longest <= chain.color_bound() && longest <= reduced.bound.longest());
-        for length in (chain.shortest.len() - 1..=reduced.bound.longest()).step_by(2) {
-            let near = reduce(&board, Some(length), meter).unwrap();
-            for (chain, costs) in [(chain, Costs::Waste(&reduced.bound)), (&near.chain, Costs::Length)] {
-                let mut plan = Plan::new(chain, costs, length, mirrored, meter).unwrap().unwrap();
-                // Wider states than the frontier needs must give the same answers.
-                plan.slots = plan.slots.max(slots);
-                prop_assert_eq!(plan.count(meter).unwrap(), counts.get(&length).copied().unwrap_or(0).into());
-                for beam in [1, 3, usize::MAX] {
-                    let swept = plan.find(Wanted::AtCap, beam, meter).unwrap();
-                    prop_assert!(swept.is_exact || beam < usize::MAX);
-                    match swept.found {
-                        Some(route) => prop_assert_eq!(check_path(&board, &Rule::exact(length as u64), &chain.field.path(&route)), Ok(())),
-                        None => prop_assert!(!swept.is_exact || !counts.contains_key(&length)),
-                    }
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn every_route_built_is_a_path(board in prop_oneof![testing::board(200), larger_board()], seed: u64, share in 0..=100usize) {
-        let meter = &mut Meter::unlimited();
-        let Some(reduced) = reduce(&board, None, meter) else { return Ok(()) };
-        let shortest = reduced.chain.shortest.len() - 1;
-        let length = shortest + (reduced.bound.longest() - shortest) * share / 200 * 2;
-        let path = reduced.chain.field.path(&reduced.construct(length, 0, &mut Rng::with_seed(seed), meter).unwrap());
-        prop_assert_eq!(check_path(&board, &Rule::default(), &path), Ok(()));
-        let fewest = Rule::exact((path.len() - 2 * pushes_in(&path)) as u64);
-        prop_assert_eq!(Solver::default().solve(&board, &fewest).verdict(), Verdict::Yes);
-    }
-
-    #[test]
-    fn the_portfolios_equal_the_reference_without_the_brief_stage(board in testing::board(200), rule in testing::rule()) {
-        let (mut engines, meter) = (Engines::default(), &mut Meter::unlimited());
-        let counts = paths_by_length(&board, &rule);
-        for length in (0..=board.open_count() as u64).map(Some).chain([None]) {
-            let outcome = engines.solve_at_length(&board, &rule.clone().with_length(length), meter).unwrap();
-            prop_assert_eq!(outcome.path.is_some(), length.map_or(!counts.is_empty(), |length| counts.contains_key(&(length as usize))));
-        }
-    }
-
-    #[test]
-    fn the_relaxation_alone_decides(board in testing::board(200), rule in testing::rule()) {
-        let meter = &mut Meter::unlimited();
-        match Relaxation::new(&board, &rule, meter).unwrap().run(meter).unwrap() {
-            Relaxed::Path(path) => prop_assert_eq!(check_path(&board, &rule, &path), Ok(())),
-            Relaxed::NoWalk => prop_assert!(paths_by_length(&board, &rule).is_empty()),
-            Relaxed::Stuck => prop_assert!(false, "no list can fill on a board this small"),
+    fn each_engine_alone_equals_the_reference(board in testing::board(200), rule in testing::rule(), engine in 0..ALONE.len()) {
+        let (name, engines, duty) = ALONE[engine];
+        let truth: Vec<(usize, u64)> = paths_by_length(&board, &rule).into_iter().collect();
+        let lengths = (0..=board.open_count()).step_by(rule.period() as usize);
+        let goals = [Goal::Any, Goal::Longest, Goal::Lengths, Goal::Count(None)];
+        for goal in goals.into_iter().chain(lengths.flat_map(|length| [Goal::Exactly(length), Goal::Count(Some(length))])) {
+            let lowering = Lowering::of(&board, &rule.clone().with_length(goal.length().map(|length| length as u64)), false);
+            let is_due = duty(goal, lowering.parts.iter().all(|part| part.problem.is_unit()));
+            let is_settled = assert_true_to(&mut solver_with(engines, (!is_due).then_some(5000)), &board, &rule, goal, &truth);
+            prop_assert!(is_settled || !is_due, "{name}: {goal:?}");
         }
     }
 }
@@ -99,36 +104,40 @@ proptest! {
     #![proptest_config(testing::seeded(100))]
 
     #[test]
-    fn the_dense_count_equals_the_hashed_count(board in larger_board(), image in 0..8usize) {
-        let meter = &mut Meter::unlimited();
-        let Some(reduced) = reduce(&testing::images(&board)[image], None, meter) else { return Ok(()) };
-        let Some(strip) = Strip::of(&reduced.chain) else { return Ok(()) };
-        let plan = Plan::new(&reduced.chain, Costs::Free, 0, false, meter).unwrap().unwrap();
-        prop_assert_eq!(strip.count(meter), plan.count(meter));
+    fn each_engine_alone_equals_the_sweep_on_larger_boards(board in larger_board(5..=9), engine in 0..ALONE.len(), shortfall in 0..4usize) {
+        let (rule, mut sweep) = (Rule::default(), solver_with(&[frontier::start], None));
+        let longest = sweep.longest(&board, &rule).bound;
+        let lengths = [longest.saturating_sub(2 * shortfall), longest, longest + 2];
+        let count = |length| u64::try_from(sweep.count(&board, &Rule::exact(length as u64)).count.unwrap()).unwrap();
+        let truth: Vec<(usize, u64)> = lengths.into_iter().zip(lengths.map(count)).skip(usize::from(shortfall == 0)).filter(|&(_, count)| count > 0).collect();
+        for goal in [Goal::Longest, Goal::Exactly(lengths[0]), Goal::Exactly(lengths[2]), Goal::Count(Some(lengths[0]))] {
+            assert_true_to(&mut solver_with(ALONE[engine].1, Some(50_000)), &board, &rule, goal, &truth);
+        }
     }
 
     #[test]
-    fn lengths_by_construction_equal_those_of_one_sweep(board in larger_board()) {
-        let meter = &mut Meter::unlimited();
-        let Some(reduced) = reduce(&board, None, meter) else { return Ok(()) };
-        let plan = Plan::new(&reduced.chain, Costs::Waste(&reduced.bound), reduced.chain.shortest.len() - 1, false, meter);
-        let swept = plan.unwrap().unwrap().lengths(meter).unwrap();
-        prop_assert_eq!(Engines::default().lengths_by_paths(&board, &reduced, meter).unwrap().0, swept);
+    fn lengths_by_descent_equal_those_of_one_sweep(board in larger_board(4..=9)) {
+        let (mut solver, rule) = (Solver::default(), Rule::default());
+        let census = solver.census(&board, &rule);
+        let mut is_feasible = |length: &usize| solver.count(&board, &Rule::exact(*length as u64)).verdict() == Verdict::Yes;
+        let counted: Vec<usize> = (1..=board.open_count()).filter(|length| is_feasible(length)).collect();
+        prop_assert!((1..=census.bound).filter(|length| !census.infeasible.contains(length)).eq(counted.clone()));
+        prop_assert_eq!(solver.lengths(&board, &rule).lengths, Some(counted));
     }
-}
 
-#[test]
-fn a_path_is_recovered_when_most_layers_were_not_kept() {
-    let board =
-        Board::new(6, 60, Cell::new(0, 0), Cell::new(5, 59), |cell| cell != Cell::new(2, 31)).unwrap();
-    let nodes_with = |memory| {
-        let limits = Limits { memory, ..Limits::default() };
-        let meter = &mut Meter::new(limits, MemoryPool::new(memory));
-        let reduced = reduce(&board, None, meter).unwrap();
-        let plan = Plan::new(&reduced.chain, Costs::Length, 300, false, meter).unwrap().unwrap();
-        let route = plan.find(Wanted::AtCap, usize::MAX, meter).unwrap().found.unwrap();
-        assert_eq!(check_path(&board, &Rule::exact(300), &reduced.chain.field.path(&route)), Ok(()));
-        meter.finish()
-    };
-    assert!(nodes_with(1 << 20) > nodes_with(1 << 30));
+    /// The linear passes and the first two rounds of turns grow with the board alone.
+    #[test]
+    fn auto_decides_what_a_preset_does_within_a_multiple_of_its_nodes(board in larger_board(9..=20), rule in testing::rule(), share in 10..90usize) {
+        let Some(least) = rule.least_length(&board) else { return Ok(()) };
+        let rule = rule.clone().with_length(Some((least + board.open_count() * share / 100 / rule.length_step() * rule.length_step()) as u64));
+        // On a board too large for a bitboard, each node of `full` is itself a linear pass.
+        for (_, preset) in Techniques::PRESETS.into_iter().filter(|&(name, _)| name != "full" || board.cells() <= 256) {
+            let mut search = Solver::new(Config::search(preset), Limits { nodes: Some(5000), ..Limits::default() });
+            let verdict = search.solve(&board, &rule).verdict();
+            if verdict != Verdict::Unknown {
+                let nodes = 64 * search.stats().nodes() + 100 * board.cells() as u64;
+                prop_assert_eq!(solver_with(ENGINES, Some(nodes)).solve(&board, &rule).verdict(), verdict);
+            }
+        }
+    }
 }

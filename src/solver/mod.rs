@@ -1,38 +1,30 @@
-//! Reduces a case, picks engines and spends the budget.
+//! Lowers a case to plain problems, schedules the engines on them, and checks what leaves.
 
-mod auto;
-mod by_search;
-mod census;
-mod for_tools;
-mod progress;
+mod descent;
+mod easy;
+mod exit;
+mod goals;
+mod lowering;
+mod prelude;
 mod question;
-mod small;
-mod strided;
-mod unit;
+mod schedule;
 
-use num_bigint::BigUint;
-
-use self::progress::Progress;
 pub use self::question::{Answer, CountOf, Question};
-use crate::budget::{Limits, MemoryPool, Meter, Stop};
-use crate::check::check_path;
+use crate::budget::{Account, Handle, Limits, Meter, Stop};
 use crate::engine::quick::Walker;
-use crate::engine::search::{Found, Query, Searcher};
-use crate::engine::{Config, Stats, Techniques};
+use crate::engine::search::Searcher;
+use crate::engine::{Config, ENGINES, Prune, Start, Stats, Techniques};
+use crate::grid::distance::DistanceMap;
 use crate::model::{Board, Count, Lengths, Longest, Outcome, Reason, Rule};
 
 /// Answers questions about boards, one at a time. Reuse it: it keeps its tables between cases.
 ///
-/// A clone has tables of its own, for another thread, and shares the memory limit.
+/// A clone has tables of its own, for another thread, and shares the memory limit. A case that
+/// finds the memory taken by other clones waits for them, and runs again alone.
 pub struct Solver {
     config: Config,
+    engines: &'static [Start],
     meter: Meter,
-    engines: Engines,
-}
-
-/// What the engines keep between cases, and their statistics.
-#[derive(Default)]
-struct Engines {
     searcher: Searcher,
     walker: Walker,
     stats: Stats,
@@ -41,161 +33,175 @@ struct Engines {
 impl Solver {
     /// A solver that uses the algorithms of `config`, within `limits`.
     pub fn new(config: Config, limits: Limits) -> Solver {
-        Solver {
-            config,
-            meter: Meter::new(limits, MemoryPool::new(limits.memory)),
-            engines: Engines::default(),
-        }
+        Solver::paying_from(Account::new(limits.memory), config, limits)
+    }
+
+    fn paying_from(account: Account, config: Config, limits: Limits) -> Solver {
+        let (searcher, walker, stats) = Default::default();
+        Solver { config, engines: ENGINES, meter: Meter::new(limits, account), searcher, walker, stats }
+    }
+
+    /// This solver with a prune of your own, asked of each node that its techniques do not cut.
+    ///
+    /// It then runs the search alone, and takes the configuration `auto` as `full`.
+    ///
+    /// ```
+    /// use exactpath::{Limits, Node, Rule, Solver};
+    ///
+    /// let too_far = |node: &Node| {
+    ///     let (here, target) = (node.position(), node.board().target());
+    ///     node.length_left().is_some_and(|left| left < here.col.abs_diff(target.col))
+    /// };
+    /// let mut solver = Solver::new("none".parse()?, Limits::default()).with_prune("columns", too_far);
+    /// let board = "S...
+    ///              ....
+    ///              ...D".parse()?;
+    /// assert!(solver.solve(&board, &Rule::exact(5)).path.is_some());
+    /// assert_eq!(solver.stats().own_cuts().collect::<Vec<_>>(), [("columns", 1)]);
+    /// # Ok::<(), exactpath::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_prune(mut self, name: &str, prune: impl Prune + 'static) -> Solver {
+        self.config = Config::search(self.techniques().unwrap_or(Techniques::FULL));
+        self.searcher.prunes.add(name, Box::new(prune));
+        self
     }
 
     /// Decides whether `board` has a path that obeys `rule`.
-    #[inline(always)]
+    #[inline]
     pub fn solve(&mut self, board: &Board, rule: &Rule) -> Outcome {
-        let outcome = match self.solve_at_root(board, rule) {
-            Some(settled) => settled.outcome(),
-            None => self.solve_past_root(board, rule),
-        };
-        debug_assert_eq!(outcome.path.iter().try_for_each(|path| check_path(board, rule, path)), Ok(()));
-        outcome
+        self.solve_at_root(board, rule).unwrap_or_else(|| self.solve_past_root(board, rule))
     }
 
     #[inline(never)]
     fn solve_past_root(&mut self, board: &Board, rule: &Rule) -> Outcome {
-        let config = self.config;
-        self.measure(|engines, meter| engines.solve(config, board, rule, meter))
-            .unwrap_or_else(Outcome::without_path)
+        let outcome = self.measure(|solver| solver.find_path(board, rule));
+        exit::outcome(board, rule, outcome.unwrap_or_else(Outcome::without_path))
     }
 
     /// Finds the longest path. The rule's own length is ignored.
     pub fn longest(&mut self, board: &Board, rule: &Rule) -> Longest {
-        let (rule, config) = (&rule.clone().with_length(None), self.config);
-        let mut progress = Progress::new(board, rule);
-        let reason =
-            self.measure(|engines, meter| engines.longest(config, board, rule, &mut progress, meter));
-        let bound = if reason.is_ok() { progress.length() } else { progress.bound };
-        Longest { path: progress.best, bound, reason: reason.unwrap_or_else(|limit| limit) }
+        let rule = &rule.clone().with_length(None);
+        let mut longest = Longest { path: None, bound: board.cells(), reason: Reason::Interrupted };
+        if let Err(limit) = self.measure(|solver| solver.find_longest(board, rule, &mut longest)) {
+            longest.reason = limit;
+        }
+        longest
     }
 
     /// Finds every length that some path has. The rule's own length is ignored.
     pub fn lengths(&mut self, board: &Board, rule: &Rule) -> Lengths {
-        let (rule, config) = (&rule.clone().with_length(None), self.config);
-        let result = self.measure(|engines, meter| match (misfit(board, rule), config.techniques()) {
-            (Some(reason), _) => Ok((Vec::new(), reason)),
-            (None, Some(techniques)) => engines.lengths_by_search(board, rule, techniques, meter),
-            (None, None) => engines.lengths_auto(board, rule, meter),
-        });
-        let (lengths, reason) = split(result);
+        let rule = &rule.clone().with_length(None);
+        let (lengths, reason) = split(self.measure(|solver| solver.list_lengths(board, rule)));
         Lengths { lengths, reason }
     }
 
     /// Counts the paths that obey `rule`: those of its length if it has one, and all otherwise.
     pub fn count(&mut self, board: &Board, rule: &Rule) -> Count {
-        let config = self.config;
-        let result = self.measure(|engines, meter| match (misfit(board, rule), config.techniques()) {
-            (Some(reason), _) => Ok((BigUint::ZERO, reason)),
-            (None, Some(techniques)) => engines.count_by_search(board, rule, techniques, meter),
-            (None, None) => engines.count_auto(board, rule, meter),
-        });
-        let (count, reason) = split(result);
+        let (count, reason) = split(self.measure(|solver| solver.count_paths(board, rule)));
         Count { count, reason }
     }
 
     /// The work done on the last case.
     #[inline]
     pub fn stats(&self) -> &Stats {
-        &self.engines.stats
+        &self.stats
+    }
+
+    /// The algorithms that it uses.
+    pub fn config(&self) -> Config {
+        self.config
+    }
+
+    /// The budget of each case.
+    pub fn limits(&self) -> Limits {
+        self.meter.limits
+    }
+
+    /// Changes the budget. With another memory limit, the solver no longer shares that of its clones.
+    ///
+    /// ```
+    /// use exactpath::{Board, Cell, Rule, Solver, Verdict};
+    ///
+    /// let board = Board::new(9, 9, Cell::new(0, 0), Cell::new(8, 8), |_| true)?;
+    /// let mut solver = Solver::default();
+    /// for (nodes, verdict) in [(Some(10), Verdict::Unknown), (None, Verdict::Yes)] {
+    ///     let mut limits = solver.limits();
+    ///     limits.nodes = nodes;
+    ///     solver.set_limits(limits);
+    ///     assert_eq!(solver.count(&board, &Rule::default()).verdict(), verdict);
+    /// }
+    /// # Ok::<(), exactpath::Error>(())
+    /// ```
+    pub fn set_limits(&mut self, limits: Limits) {
+        if limits.memory != self.meter.limits.memory {
+            self.searcher.keep_at_most(0);
+            self.meter.account = Account::new(limits.memory);
+        }
+        self.meter.limits = limits;
+    }
+
+    /// Lets another thread watch this solver, and stop it.
+    pub fn handle(&self) -> Handle {
+        self.meter.handle.clone()
     }
 
     /// Another solver that shares this one's memory limit.
     pub(crate) fn sibling(&self, config: Config, limits: Limits) -> Solver {
-        Solver { config, meter: Meter::new(limits, self.meter.pool.clone()), engines: Engines::default() }
+        Solver::paying_from(self.meter.account.sibling(), config, limits)
+    }
+
+    pub(crate) fn set_config(&mut self, config: Config) {
+        self.config = config;
+    }
+
+    /// Drops all that it keeps between cases. Its handles still work.
+    pub(crate) fn start_afresh(&mut self) {
+        let handle = self.handle();
+        self.meter.finish();
+        *self = self.clone();
+        self.meter.handle = handle;
+    }
+
+    /// For a case that was answered without this solver.
+    pub(crate) fn forget_stats(&mut self) {
+        self.stats.reset();
+    }
+
+    /// The distance map over all open cells.
+    pub(crate) fn distance_map(&mut self, board: &Board, rule: &Rule) -> Result<DistanceMap, Reason> {
+        self.measure(|solver| DistanceMap::of(board, rule.strides(), &mut solver.meter))
+    }
+
+    /// The search's techniques, or `None` for `auto`.
+    #[inline]
+    fn techniques(&self) -> Option<Techniques> {
+        self.config.techniques()
     }
 
     /// Runs `work` as one case, with a fresh budget and fresh statistics.
     #[inline]
-    fn measure<T>(
-        &mut self,
-        work: impl FnOnce(&mut Engines, &mut Meter) -> Result<T, Stop>,
-    ) -> Result<T, Reason> {
-        self.engines.stats.reset();
-        let result = work(&mut self.engines, &mut self.meter);
-        self.engines.stats.nodes = self.meter.finish();
-        if self.config.techniques().is_none() {
-            // `auto` names no techniques, so none is off.
-            self.engines.stats.off = Techniques::NONE;
+    fn measure<T>(&mut self, mut work: impl FnMut(&mut Solver) -> Result<T, Stop>) -> Result<T, Reason> {
+        let mut alone = None;
+        loop {
+            self.stats.reset();
+            let result = self.meter.begin().and_then(|()| work(self));
+            self.stats.nodes = self.meter.finish();
+            if self.techniques().is_none() {
+                // `auto` names no techniques, so none is off.
+                self.stats.off = Techniques::NONE;
+            }
+            self.searcher.keep_at_most(self.meter.account.idle_share());
+            match result {
+                Err(Stop::Crowded) if alone.is_none() => alone = Some(self.meter.wait_to_be_alone()?),
+                result => return result.map_err(Reason::from),
+            }
         }
-        result.map_err(Reason::from)
-    }
-}
-
-impl Engines {
-    #[inline]
-    fn solve(
-        &mut self,
-        config: Config,
-        board: &Board,
-        rule: &Rule,
-        meter: &mut Meter,
-    ) -> Result<Outcome, Stop> {
-        match (misfit(board, rule), config.techniques()) {
-            (Some(reason), _) => Ok(Outcome::without_path(reason)),
-            (None, Some(techniques)) => self.search_as_configured(Query::new(board, rule, techniques), meter),
-            (None, None) => self.solve_auto(board, rule, meter),
-        }
-    }
-
-    fn longest(
-        &mut self,
-        config: Config,
-        board: &Board,
-        rule: &Rule,
-        progress: &mut Progress,
-        meter: &mut Meter,
-    ) -> Result<Reason, Stop> {
-        match (misfit(board, rule), config.techniques()) {
-            (Some(reason), _) => Ok(reason),
-            (None, Some(techniques)) => self.longest_by_search(board, rule, techniques, progress, meter),
-            (None, None) => self.longest_auto(board, rule, progress, meter),
-        }
-    }
-
-    fn run_search(&mut self, query: Query, found: &mut Found, meter: &mut Meter) -> Result<(), Stop> {
-        meter.activity.engine = "search";
-        self.stats.off = query.techniques_off();
-        self.searcher.run(query, found, meter, &mut self.stats)
-    }
-
-    fn search(&mut self, query: Query, meter: &mut Meter) -> Result<Outcome, Stop> {
-        let mut found = Found::default();
-        self.run_search(query, &mut found, meter)?;
-        let reason = if found.path.is_some() { Reason::Path } else { Reason::Exhausted };
-        Ok(Outcome { path: found.path, reason })
-    }
-
-    /// The search alone. A cut at the root gives its technique as the reason.
-    fn search_as_configured(&mut self, query: Query, meter: &mut Meter) -> Result<Outcome, Stop> {
-        let outcome = self.search(query, meter)?;
-        let root_cut = self.stats.cuts().next().filter(|_| meter.activity.nodes == 1);
-        Ok(root_cut.map_or(outcome, |(technique, _)| Outcome::without_path(technique.into())))
     }
 }
 
 fn split<T>(result: Result<(T, Reason), Reason>) -> (Option<T>, Reason) {
     result.map_or_else(|limit| (None, limit), |(answer, reason)| (Some(answer), reason))
-}
-
-/// Why `rule` cannot be met on a board of this size, whatever its walls.
-#[inline]
-fn misfit(board: &Board, rule: &Rule) -> Option<Reason> {
-    if rule.length().is_some_and(|length| length > board.cells() as u64) {
-        return Some(Reason::Cells);
-    }
-    // A path makes every move of the pattern, and ends as the pattern does.
-    let fits = || {
-        rule.strides().iter().all(|&stride| (stride as usize) < board.rows().max(board.cols()))
-            && rule.length().is_none_or(|length| length % rule.period() == 0)
-    };
-    (!rule.is_unit() && !fits()).then_some(Reason::Pattern)
 }
 
 impl Default for Solver {
@@ -206,7 +212,9 @@ impl Default for Solver {
 
 impl Clone for Solver {
     fn clone(&self) -> Solver {
-        self.sibling(self.config, self.meter.limits)
+        let mut clone = self.sibling(self.config, self.meter.limits);
+        clone.searcher.prunes = self.searcher.prunes.clone();
+        clone
     }
 }
 

@@ -15,14 +15,15 @@ const ROUNDS: u32 = 40;
 /// The piece that holds the start and the target.
 const PATH: u32 = 0;
 
-/// The longest path found in one attempt, which ends early at `enough` steps.
+/// Makes `best` the longest path found in one attempt, which ends early at `enough` steps.
 pub fn long_route(
     chain: &Chain,
     matching: &Matching,
     enough: usize,
+    best: &mut Route,
     rng: &mut Rng,
     meter: &mut Meter,
-) -> Result<Option<Route>, Stop> {
+) -> Result<(), Stop> {
     meter.activity.engine = "construction";
     let mut lease = meter.lease();
     // The pieces' tables take up to 6 bytes a cell, and the route 4.
@@ -31,9 +32,8 @@ pub fn long_route(
     let mut cover =
         Cover { worm: Worm::new(chain, &matching.chosen, meter)?, piece_of, pieces: Vec::new(), rng };
     if !cover.mend_all(meter)? {
-        return Ok(None);
+        return Ok(());
     }
-    let mut best = Route::new();
     for round in 0..ROUNDS {
         meter.spend(chain.cells() / 4)?;
         cover.label();
@@ -49,7 +49,7 @@ pub fn long_route(
         }
         cover.kick_cycles(round, meter)?;
     }
-    Ok(Some(best))
+    Ok(())
 }
 
 /// The path or one cycle, in a union-find forest.
@@ -149,7 +149,11 @@ impl Cover<'_> {
                     continue;
                 }
                 let opposite = field.beside(corner, across);
-                if chosen[opposite] & way(along) == 0 || self.piece_of[corner] == self.piece_of[opposite] {
+                let is_fenced = field.links[field.beside(corner, along)] & way(across) == 0;
+                if chosen[opposite] & way(along) == 0
+                    || is_fenced
+                    || self.piece_of[corner] == self.piece_of[opposite]
+                {
                     continue;
                 }
                 let (a, b) = (self.root(corner), self.root(opposite));

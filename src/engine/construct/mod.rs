@@ -5,12 +5,11 @@
 mod cover;
 mod detour;
 mod pushes;
+mod turns;
 mod worm;
 
-pub use cover::long_route;
-pub use detour::Detours;
-pub use pushes::pushes_in;
-pub use pushes::without_pushes;
+pub use pushes::{pushes_in, without_pushes};
+pub use turns::{grow, start};
 
 use fastrand::Rng;
 

@@ -5,20 +5,22 @@
 //! frontier narrows to one corridor between two blocks, so their lengths add and their counts
 //! multiply without further ado.
 
-pub mod dense;
+mod dense;
 mod layer;
 mod order;
 mod state;
 mod sweep;
 mod tally;
 mod trace;
+mod turns;
 
 use num_bigint::BigUint;
 
 use self::state::{Exit, State, Step};
 use self::sweep::{Scope, Sweep};
 use self::tally::{Counts, FewCosts, ManyCosts, Tally, has_cost};
-pub use self::trace::Wanted;
+use self::trace::Wanted;
+pub use self::turns::start;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
@@ -44,7 +46,7 @@ macro_rules! with_state {
 }
 
 /// A sweep over the paths that cost at most a cap, ready to run.
-pub struct Plan<'a> {
+struct Plan<'a> {
     graph: JunctionGraph<'a>,
     costs: Costs<'a>,
     cap: u32,
@@ -57,7 +59,7 @@ pub struct Plan<'a> {
 }
 
 /// What a sweep with a beam found, and whether that is all there is.
-pub struct Swept {
+struct Swept {
     pub found: Option<Route>,
     pub is_exact: bool,
 }
@@ -202,3 +204,6 @@ fn limbs_for_count(chain: &Chain) -> usize {
 fn from_limbs(limbs: &[u64]) -> BigUint {
     BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
 }
+
+#[cfg(test)]
+mod tests;

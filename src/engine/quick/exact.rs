@@ -33,45 +33,46 @@ pub fn settle_length(board: &Board, length: u64) -> Option<Settled> {
         return refuted(Reason::Distance);
     }
 
-    let mut route = Route { rightward: Word::EMPTY, downward: Word::EMPTY, free: open - start };
+    let mut edges = Edges { rightward: Word::EMPTY, downward: Word::EMPTY, free: open - start };
     let mut here = start;
     for _ in 0..shortest {
         layers = [layers[2], layers[0], layers[1]];
         let next = (shape.around(here) & layers[2]).lowest();
-        route.add_step(&shape, here | next);
+        edges.add_step(&shape, here | next);
         here = next;
     }
     let mut missing = length - shortest;
-    while missing > 0 && route.push_sideways(&shape) {
+    while missing > 0 && edges.push_sideways(&shape) {
         missing -= 2;
     }
     if missing > 0 {
         // Only cells that the start reaches, and that are not dead ends, can be on a path.
         let reached = flood::fill(&shape, start, open - target) | target;
-        let usable = flood::peel(&shape, reached, start | target) - start;
-        if length > shape.longest_alternation(board.start_index(), &usable) {
-            return refuted(Reason::Color);
+        let is_too_long =
+            |usable: Word| length > shape.longest_alternation(board.start_index(), &(usable - start));
+        if is_too_long(flood::peel(&shape, reached, start | target)) {
+            return refuted(if is_too_long(reached) { Reason::Color } else { Reason::Deadend });
         }
     }
     // Turning a corner inside out moves a free cell, which may let another push through.
     let mut flipped = Word::EMPTY;
     while missing > 0 {
-        flipped |= route.flip_corner(&shape, flipped)?;
-        while missing > 0 && route.push_sideways(&shape) {
+        flipped |= edges.flip_corner(&shape, flipped)?;
+        while missing > 0 && edges.push_sideways(&shape) {
             missing -= 2;
         }
     }
-    Some(route.settled(&shape, board.start_index(), length))
+    Some(edges.settled(&shape, board.start_index(), length))
 }
 
 /// A path as its edges, each marked at its left or upper cell.
-struct Route {
+struct Edges {
     rightward: Word,
     downward: Word,
     free: Word,
 }
 
-impl Route {
+impl Edges {
     #[inline(always)]
     fn add_step(&mut self, shape: &Shape<Word>, pair: Word) {
         self.rightward |= pair & shape.shift(pair, Left);
@@ -82,7 +83,7 @@ impl Route {
     /// Makes the path two longer: one side of a square gives way to the other three.
     #[inline(always)]
     fn push_sideways(&mut self, shape: &Shape<Word>) -> bool {
-        let Route { rightward, downward, free } = *self;
+        let Edges { rightward, downward, free } = *self;
         let (free_across, free_along) = (free & shape.shift(free, Left), free & shape.shift(free, Up));
         let corners = rightward & shape.shift(free_across, Up)
             | free_across & shape.shift(rightward, Up)

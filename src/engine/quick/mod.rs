@@ -5,7 +5,7 @@ mod exact;
 mod walk;
 
 pub use exact::settle_length;
-pub use walk::Walker;
+pub use walk::{Walker, has_walk};
 
 use crate::model::{Outcome, Path, Reason};
 
@@ -15,10 +15,10 @@ pub struct Settled {
     /// Two bits a step, with the last step in the highest.
     steps: u128,
     /// 0 if there is no path.
-    pub length: u8,
-    pub reason: Reason,
+    length: u8,
+    reason: Reason,
     /// The cases that it was split into, each of which counts as a node.
-    pub splits: u8,
+    splits: u8,
 }
 
 impl Settled {
@@ -37,6 +37,11 @@ impl Settled {
     #[inline(always)]
     fn refuted(reason: Reason) -> Settled {
         Settled { steps: 0, length: 0, reason, splits: 0 }
+    }
+
+    #[inline(always)]
+    pub fn nodes(self) -> u64 {
+        1 + u64::from(self.length) + u64::from(self.splits)
     }
 
     #[inline(always)]

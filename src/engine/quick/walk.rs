@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::Settled;
-use crate::grid::flood::phase_before;
+use crate::grid::flood::{self, phase_before};
 use crate::grid::{Shape, Word};
 use crate::model::{Board, Direction, Reason, Rule};
 
@@ -62,7 +62,7 @@ impl Walker {
                     None => self.split(&shape, strides, ending),
                 }
             }
-            let reason = if splits == 0 { Reason::Reach } else { Reason::Exhausted };
+            let reason = if splits == 0 { Reason::Relaxation } else { Reason::Exhausted };
             let Some(next) = self.endings.pop() else {
                 return Some(Settled { splits, ..Settled::refuted(reason) });
             };
@@ -145,6 +145,14 @@ impl Walker {
         }
         Some(())
     }
+}
+
+/// Whether any walk reaches the target, even one that turns straight back.
+pub fn has_walk(board: &Board, strides: &[u32]) -> bool {
+    let (shape, [open, start, target]) = Shape::with_masks(board);
+    let walks = &mut [Word::EMPTY; Rule::MAX_STRIDES][..strides.len()];
+    flood::backward(&shape, strides, [open - start - target, start, target], walks, |_, _, _| {});
+    walks[0].meets(start)
 }
 
 enum Shortest {

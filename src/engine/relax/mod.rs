@@ -6,21 +6,23 @@
 //! lists, which rules that loop out, and the search for a walk begins again.
 
 mod memory;
+mod turns;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use self::memory::Lists;
+pub use self::turns::start;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::distance::DistanceMap;
 use crate::grid::{CellSet, Growable, Shape};
-use crate::model::{Board, Direction, Path, Rule};
+use crate::model::{Direction, Path, Problem, Rule};
 
 /// The walk need not be the shortest, and leaning toward the target finds one far sooner.
 const GREED: u64 = 2;
 const NO_LABEL: u32 = 0;
 
-pub enum Relaxed {
+enum Relaxed {
     Path(Path),
     NoWalk,
     /// A list is full: the relaxation cannot be tightened further.
@@ -44,10 +46,11 @@ struct Label {
 }
 
 /// It keeps its lists when its turn ends, and goes on from them in the next.
-pub struct Relaxation {
+struct Relaxation {
     shape: Shape<Growable>,
     free: Growable,
     rule: Rule,
+    first_phase: usize,
     start: usize,
     target: usize,
     distances: DistanceMap,
@@ -59,16 +62,15 @@ pub struct Relaxation {
 }
 
 impl Relaxation {
-    pub fn new(board: &Board, rule: &Rule, meter: &mut Meter) -> Result<Relaxation, Stop> {
+    fn new(problem: &Problem, meter: &mut Meter) -> Result<Relaxation, Stop> {
+        let Problem { board, rule, first_phase, fences } = problem;
         let (cells, phases) = (board.cells(), rule.strides().len());
         let (start, target) = (board.start_index(), board.target_index());
         let mut lease = meter.lease();
         lease.grow(cells + DistanceMap::bytes(cells, phases))?;
         let last_label = lease.table(cells * phases, NO_LABEL)?;
-        let (shape, mut free) = (Shape::of(board), Growable::from_words(board.words()));
-        if !rule.revisit_start() {
-            free.remove(start);
-        }
+        let (shape, mut free) = (Shape::of(board).fenced(fences), Growable::from_words(board.words()));
+        free.remove(start);
         let mut distances = DistanceMap::default();
         distances.fill_by_cells(&shape, rule.strides(), &free, (start, target), meter)?;
         let (rule, lists) = (rule.clone(), Lists::new(cells, meter)?);
@@ -76,6 +78,7 @@ impl Relaxation {
             shape,
             free,
             rule,
+            first_phase: *first_phase,
             start,
             target,
             distances,
@@ -86,7 +89,7 @@ impl Relaxation {
         })
     }
 
-    pub fn run(&mut self, meter: &mut Meter) -> Result<Relaxed, Stop> {
+    fn run(&mut self, meter: &mut Meter) -> Result<Relaxed, Stop> {
         meter.activity.engine = "relaxation";
         loop {
             let Some(last) = self.find_walk(meter)? else { return Ok(Relaxed::NoWalk) };
@@ -94,7 +97,7 @@ impl Relaxation {
                 |label: &Label| (label.parent != NO_LABEL).then(|| self.labels[label.parent as usize]);
             let mut moves: Vec<Label> = std::iter::successors(Some(last), before).collect();
             moves.reverse();
-            let strides = self.rule.strides().iter().cycle();
+            let strides = self.rule.strides().iter().cycle().skip(self.first_phase);
             let steps =
                 moves.iter().zip(strides).enumerate().flat_map(|(number, (label, &stride))| {
                     (0..stride).map(move |_| (number, label.direction))
@@ -134,7 +137,7 @@ impl Relaxation {
             parent: NO_LABEL,
             sibling: NO_LABEL,
             length: 0,
-            phase: 0,
+            phase: self.first_phase as u8,
             direction: Direction::Up,
             barred: None,
         });
@@ -161,8 +164,7 @@ impl Relaxation {
                     .skip(1)
                     .take(stride as usize);
                 let Some(used) = lists.carry(from, label.used, stepped, to) else { continue };
-                // A free start is the one cell that a path can turn straight back onto.
-                let barred = (index != 0 || !rule.revisit_start()).then(|| direction.opposite());
+                let barred = Some(direction.opposite());
                 let head = &mut last_label[phase * cells + to];
                 let length = label.length.saturating_add(stride);
                 let next = Label {

@@ -1,106 +1,43 @@
-//! The search's techniques, and the configurations that name sets of them.
+//! Sets of techniques, and the configurations that name them.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::model::{Error, Reason};
-
-/// One way in which the depth-first search saves work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Technique {
-    /// The length left must match the Manhattan distance in parity.
-    Parity,
-    /// There must be as many free cells as the length left.
-    Cells,
-    /// The Manhattan distance must fit in the length left.
-    Manhattan,
-    /// The distance round the walls must fit in the length left.
-    Distance,
-    /// Failed states are remembered.
-    Memo,
-    /// A flood over the free cells must join position and target.
-    Reach,
-    /// Enough usable cells of both checkerboard colors must be left.
-    Color,
-    /// Dead ends are not usable.
-    Deadend,
-    /// Only the blocks between position and target are usable.
-    Blocks,
-    /// The memo is keyed by the usable cells.
-    Region,
-    /// The most promising move is tried first.
-    Order,
-}
-
-impl Technique {
-    pub(crate) const ALL: [Technique; 11] = {
-        use Technique::*;
-        [Parity, Cells, Manhattan, Distance, Memo, Reach, Color, Deadend, Blocks, Region, Order]
-    };
-
-    /// Those that cut nodes themselves. `region` and `order` only help the others to.
-    pub(crate) const CUTTING: &[Technique] = Technique::ALL.split_at(9).0;
-
-    pub(crate) fn name(self) -> &'static str {
-        [
-            "parity",
-            "cells",
-            "manhattan",
-            "distance",
-            "memo",
-            "reach",
-            "color",
-            "deadend",
-            "blocks",
-            "region",
-            "order",
-        ][self as usize]
-    }
-}
-
-impl fmt::Display for Technique {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl From<Technique> for Reason {
-    /// The reason when `technique` cuts the root.
-    fn from(technique: Technique) -> Reason {
-        match technique {
-            Technique::Parity => Reason::Parity,
-            Technique::Cells => Reason::Cells,
-            Technique::Manhattan => Reason::Manhattan,
-            Technique::Distance => Reason::Distance,
-            Technique::Reach => Reason::Reach,
-            Technique::Color => Reason::Color,
-            Technique::Deadend => Reason::Deadend,
-            Technique::Blocks => Reason::Blocks,
-            Technique::Memo | Technique::Region | Technique::Order => Reason::Exhausted,
-        }
-    }
-}
+use super::technique::{Needs, Role, Set, Technique};
+use crate::model::Error;
 
 /// A set of techniques.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Techniques(u16);
+pub(crate) struct Techniques(u32);
+
+/// The techniques whose row in the table passes a test.
+macro_rules! those_whose {
+    ($row:ident => $test:expr) => {{
+        let (mut techniques, mut index) = (Techniques::NONE, 0);
+        while index < Technique::ALL.len() {
+            let $row = Technique::ALL[index].row();
+            techniques.0 |= ($test as u32) << index;
+            index += 1;
+        }
+        techniques
+    }};
+}
+
+const fn members(set: Set) -> Techniques {
+    const fn lists(sets: &[Set], set: Set) -> bool {
+        matches!(sets, [first, rest @ ..] if *first as u8 == set as u8 || lists(rest, set))
+    }
+    those_whose!(row => lists(row.sets, set))
+}
 
 impl Techniques {
     pub const NONE: Techniques = Techniques(0);
-    pub const TEXTBOOK: Techniques =
-        Techniques::NONE.with(Technique::Parity).with(Technique::Cells).with(Technique::Manhattan);
-    pub const CLASSIC: Techniques = Techniques::TEXTBOOK.with(Technique::Distance).with(Technique::Memo);
-    pub const FULL: Techniques = Techniques((1 << Technique::ALL.len()) - 1);
-    /// The set that `auto` searches with: `blocks` costs more than it saves in a short search, and
-    /// `distance` covers `manhattan`.
-    pub const LIGHT: Techniques = Techniques::FULL.without(Technique::Blocks).without(Technique::Manhattan);
-    /// For a search of a few dozen nodes, which would not repay a table or a move order.
-    pub const BARE: Techniques = Techniques::TEXTBOOK
-        .with(Technique::Reach)
-        .with(Technique::Color)
-        .with(Technique::Deadend)
-        .without(Technique::Cells);
+    pub const TEXTBOOK: Techniques = members(Set::Textbook);
+    pub const CLASSIC: Techniques = members(Set::Classic);
+    pub const FULL: Techniques = members(Set::Full);
+    pub const LIGHT: Techniques = members(Set::Light);
+    pub const BARE: Techniques = members(Set::Bare);
+    pub(super) const NARROWING: Techniques = those_whose!(row => matches!(row.role, Role::Narrows));
     pub const PRESETS: [(&'static str, Techniques); 4] = [
         ("none", Techniques::NONE),
         ("textbook", Techniques::TEXTBOOK),
@@ -108,17 +45,26 @@ impl Techniques {
         ("full", Techniques::FULL),
     ];
 
+    pub(super) const fn needing(needs: Needs) -> Techniques {
+        those_whose!(row => row.needs as u8 == needs as u8)
+    }
+
+    #[inline]
+    pub const fn meets(self, other: Techniques) -> bool {
+        self.0 & other.0 != 0
+    }
+
     #[inline]
     pub const fn has(self, technique: Technique) -> bool {
-        self.0 >> technique as u16 & 1 == 1
+        self.0 >> technique as u32 & 1 == 1
     }
 
     pub const fn with(self, technique: Technique) -> Techniques {
-        Techniques(self.0 | 1 << technique as u16)
+        Techniques(self.0 | 1 << technique as u32)
     }
 
     pub const fn without(self, technique: Technique) -> Techniques {
-        Techniques(self.0 & !(1 << technique as u16))
+        Techniques(self.0 & !(1 << technique as u32))
     }
 
     pub const fn minus(self, other: Techniques) -> Techniques {

@@ -1,17 +1,16 @@
 //! The search loop, written once for every cell set, with its stack on the heap.
 
 use super::memo::Memo;
-use super::order::{self, Moves};
-use super::prune::{blocks, cells, color, distance, manhattan, parity};
+use super::observer::{Node, Observer};
 use super::sets::SearchSet;
-use super::state::{Node, Terrain};
-use super::{Found, Goal, Query};
+use super::state::{State, Tables, Terrain, Tip};
+use super::technique::order::{self, Moves};
+use super::technique::{Role, Technique, first_cut};
+use super::{Found, Query, Sought};
 use crate::budget::{Lease, Meter, Stop};
-use crate::engine::{Stats, Technique, Techniques};
+use crate::engine::Stats;
 use crate::grid::Shape;
-use crate::grid::blocks::BlockFinder;
-use crate::grid::distance::DistanceMap;
-use crate::model::{Direction, Path, Rule};
+use crate::model::{Direction, Path};
 
 /// A node whose moves are being tried.
 #[derive(Clone, Copy)]
@@ -30,9 +29,7 @@ struct Frame<Kept> {
 #[derive(Default)]
 pub struct Workspace<C: SearchSet> {
     frames: Vec<Frame<C::Kept>>,
-    distances: DistanceMap,
-    blocks: BlockFinder,
-    scratch: C::Scratch,
+    tables: Tables<C>,
     /// Pays for the stack, on boards where that can be large.
     lease: Option<Lease>,
 }
@@ -43,90 +40,80 @@ impl<C: SearchSet> Workspace<C> {
     }
 }
 
-pub struct Search<'a, C: SearchSet> {
-    terrain: Terrain<'a, C>,
-    rule: &'a Rule,
-    start: usize,
-    goal: Goal,
-    count_up_to: Option<u64>,
-    on: Techniques,
-    /// Whether any technique makes the usable cells fewer than the free ones.
-    narrows: bool,
-    /// The open cells that the path has not used.
-    free: C,
-    free_at_root: usize,
-    /// The free cells that the rest of the path could use. Set by `narrow`.
-    usable: C,
-    /// The length of the path so far.
-    walked: usize,
-    work: &'a mut Workspace<C>,
-    memo: &'a mut Memo,
-    meter: &'a mut Meter,
-    stats: &'a mut Stats,
+/// Where a search's work is counted and seen, and its paths go.
+pub struct Ledger<'a, O: ?Sized> {
+    pub found: &'a mut Found,
+    pub meter: &'a mut Meter,
+    pub stats: &'a mut Stats,
+    pub observer: &'a mut O,
 }
 
-impl<'a, C: SearchSet> Search<'a, C> {
+pub struct Search<'a, C: SearchSet, O: ?Sized> {
+    query: Query<'a>,
+    state: State<'a, C>,
+    frames: &'a mut Vec<Frame<C::Kept>>,
+    lease: &'a mut Option<Lease>,
+    found: &'a mut Found,
+    observer: &'a mut O,
+}
+
+impl<'a, C: SearchSet, O: Observer + ?Sized> Search<'a, C, O> {
+    /// `strides` are those of the query, given apart so that they can be a constant.
     #[inline(always)]
-    pub fn new(
-        query: Query<'a>,
-        (shape, strides): (&'a Shape<C>, &'a [u32]),
-        work: &'a mut Workspace<C>,
-        memo: &'a mut Memo,
-        meter: &'a mut Meter,
-        stats: &'a mut Stats,
-    ) -> Result<Self, Stop> {
-        let Query { board, rule, goal, count_up_to, .. } = query;
+    pub fn run(
+        query: Query,
+        strides: &[u32],
+        Workspace { frames, tables, lease }: &mut Workspace<C>,
+        memo: &mut Memo,
+        Ledger { found, meter, stats, observer }: Ledger<O>,
+    ) -> Result<(), Stop> {
+        let (board, start) = (query.board, query.board.start_index());
+        let shape = &Shape::of(board).fenced(query.fences);
         let terrain = Terrain { shape, strides, target: board.target_index() };
-        let start = board.start_index();
         let mut free = C::from_words(board.words());
-        if !rule.revisit_start() {
+        if !query.rule.revisit_start() {
             free.remove(start);
         }
         let mut on = query.techniques.minus(query.techniques_off());
         if on.has(Technique::Memo) && !memo.begin(free.words().len(), query.memo_entries, meter) {
             on = on.without(Technique::Memo);
         }
-        work.frames.clear();
-        C::prepare(&mut work.scratch, terrain.strides.len());
+        frames.clear();
+        C::prepare(&mut tables.scratch, strides.len());
         if on.has(Technique::Distance) {
-            free.map_distances(&terrain, start, &mut work.distances, &mut work.scratch, meter)?;
+            free.map_distances(&terrain, start, &mut tables.distances, &mut tables.scratch, meter)?;
         }
-        let narrows = on.has(Technique::Reach) || on.has(Technique::Deadend) || on.has(Technique::Blocks);
-        let (free_at_root, usable) = (free.len(), C::default());
-        Ok(Search {
+        let (is_exact, free_at_root) = (matches!(query.sought, Sought::Exactly(_)), free.len());
+        let usable = C::default();
+        let state = State {
             terrain,
-            rule,
-            start,
-            goal,
-            count_up_to,
             on,
-            narrows,
+            is_exact,
             free,
             free_at_root,
             usable,
             walked: 0,
-            work,
+            tables,
             memo,
             meter,
             stats,
-        })
+        };
+        Search { query, state, frames, lease, found, observer }.walk(start, query.first_phase)
     }
 
     #[inline(always)]
-    pub fn run(mut self, found: &mut Found) -> Result<(), Stop> {
-        let (mut cell, mut phase) = (self.start, 0);
+    fn walk(mut self, mut cell: usize, mut phase: usize) -> Result<(), Stop> {
         loop {
-            self.meter.spend(1)?;
-            let opened = if cell == self.terrain.target {
-                if self.arrive(found) {
+            self.state.meter.spend(1)?;
+            let tip = self.tip(cell, phase);
+            self.show(tip, O::entered);
+            if cell == self.state.terrain.target {
+                if self.arrive(tip) {
                     return Ok(());
                 }
-                false
-            } else {
-                self.open(self.node(cell, phase))?
-            };
-            if !opened {
-                self.take_back();
+                self.take_back(tip);
+            } else if !self.open(tip)? {
+                self.take_back(tip);
             }
             match self.next_move()? {
                 Some(next) => (cell, phase) = next,
@@ -136,207 +123,148 @@ impl<'a, C: SearchSet> Search<'a, C> {
     }
 
     #[inline(always)]
-    fn node(&self, cell: usize, phase: usize) -> Node {
-        let left = match self.goal {
-            Goal::Any => 0,
-            Goal::Exactly(length) | Goal::AtLeast(length) => length.saturating_sub(self.walked),
+    fn tip(&self, cell: usize, phase: usize) -> Tip {
+        let left = match self.query.sought {
+            Sought::Any => 0,
+            Sought::Exactly(length) | Sought::AtLeast(length) => length.saturating_sub(self.state.walked),
         };
-        Node { cell, phase, left }
+        Tip { cell, phase, left, depth: self.frames.len() }
+    }
+
+    #[inline(always)]
+    fn show<T>(&mut self, tip: Tip, event: impl FnOnce(&mut O, &Node) -> T) -> T {
+        let (Tip { cell, phase, depth, left }, Query { board, rule, .. }) = (tip, self.query);
+        let (left, free) = (self.state.is_exact.then_some(left), self.state.free.words());
+        event(self.observer, &Node { board, rule, cell, phase, depth, left, free })
     }
 
     /// Notes a path that has reached the target. True if that ends the search.
     #[inline(always)]
-    fn arrive(&mut self, found: &mut Found) -> bool {
-        match &mut self.goal {
-            Goal::Exactly(length) if *length != self.walked => return false,
-            Goal::AtLeast(length) if *length > self.walked => return false,
-            Goal::AtLeast(length) => *length = self.walked + self.rule.length_step(),
-            Goal::Any | Goal::Exactly(_) => {}
+    fn arrive(&mut self, tip: Tip) -> bool {
+        let walked = self.state.walked;
+        match &mut self.query.sought {
+            Sought::Exactly(length) if *length != walked => return false,
+            Sought::AtLeast(length) if *length > walked => return false,
+            Sought::AtLeast(length) => *length = walked + self.query.rule.length_step(),
+            Sought::Any | Sought::Exactly(_) => {}
         }
-        found.count += 1;
-        if let Some(enough) = self.count_up_to {
-            self.work.frames.last_mut().into_iter().for_each(|frame| frame.fruitful = true);
-            return found.count >= enough;
+        self.show(tip, O::found);
+        self.found.count += 1;
+        if let Some(enough) = self.query.count_up_to {
+            self.frames.last_mut().into_iter().for_each(|frame| frame.fruitful = true);
+            return self.found.count >= enough;
         }
-        let path = path_of(&self.work.frames, self.terrain.strides, self.walked);
-        self.meter.activity.best = Some(path.len());
-        found.path = Some(path);
-        !matches!(self.goal, Goal::AtLeast(_))
+        self.state.meter.activity.best = Some(walked);
+        self.found.path = Some(path_of(self.frames, self.state.terrain.strides, walked));
+        !matches!(self.query.sought, Sought::AtLeast(_))
     }
 
-    /// Tests `node`, cheapest technique first, and pushes its frame unless it is cut.
+    /// Tests a node, cheapest technique first, and pushes its frame unless it is cut.
     #[inline(always)]
-    fn open(&mut self, node: Node) -> Result<bool, Stop> {
-        let by_region = self.on.has(Technique::Region);
-        let mut cut = self.cheap_cut(node);
-        if cut.is_none() && !by_region && self.remembers_failure(node) {
-            cut = Some(Technique::Memo);
+    fn open(&mut self, tip: Tip) -> Result<bool, Stop> {
+        let mut cut = first_cut(&mut self.state, tip, [Role::Glances; 2])?;
+        if cut.is_none() {
+            cut = self.narrow(tip)?;
         }
         if cut.is_none() {
-            cut = self.narrow(node)?;
-        }
-        if cut.is_none() && by_region && self.remembers_failure(node) {
-            cut = Some(Technique::Memo);
+            cut = first_cut(&mut self.state, tip, [Role::Recalls; 2])?.and(Some(Technique::Memo));
         }
         if let Some(technique) = cut {
-            self.stats.cut(technique);
+            self.state.stats.cut(technique);
+            self.show(tip, |observer, node| observer.cut(node, technique));
             return Ok(false);
         }
         // Even plain backtracking does not walk past the length.
-        if matches!(self.goal, Goal::Exactly(_)) && node.left < self.terrain.strides[node.phase] as usize {
+        if self.state.is_exact && tip.left < self.state.terrain.strides[tip.phase] as usize
+            || self.show(tip, O::cuts)
+        {
             return Ok(false);
         }
-        let usable = if self.narrows { &self.usable } else { &self.free };
-        let untried = if self.on.has(Technique::Order) {
-            let map = self.on.has(Technique::Distance).then_some(&self.work.distances);
-            order::best_first(&self.terrain, node, usable, map)
+        let (State { terrain, on, tables, .. }, usable) = (&self.state, self.state.usable());
+        let untried = if on.has(Technique::Order) {
+            order::best_first(terrain, tip, usable, on.has(Technique::Distance).then_some(&tables.distances))
         } else {
-            order::plain(&self.terrain, node, usable)
+            order::plain(terrain, tip, usable)
         };
-        if let Some(lease) = &mut self.work.lease {
-            lease.reserve(&mut self.work.frames, 1)?;
+        if let Some(lease) = self.lease {
+            lease.reserve(self.frames, 1)?;
         }
-        let (cell, phase) = (node.cell as u32, node.phase as u8);
-        self.work.frames.push(Frame {
-            usable: usable.keep(),
-            cell,
-            phase,
-            taken: Direction::Up,
-            untried,
-            fruitful: false,
-        });
+        let (usable, cell, phase) = (usable.keep(), tip.cell as u32, tip.phase as u8);
+        self.frames.push(Frame { usable, cell, phase, taken: Direction::Up, untried, fruitful: false });
         Ok(true)
-    }
-
-    #[inline(always)]
-    fn cheap_cut(&self, node: Node) -> Option<Technique> {
-        let is_exact = matches!(self.goal, Goal::Exactly(_));
-        // A step keeps the parity right or wrong, so the root decides it.
-        let at_root = self.walked == 0;
-        if at_root && self.on.has(Technique::Parity) && parity::cuts(&self.terrain, node) {
-            Some(Technique::Parity)
-        } else if self.on.has(Technique::Cells) && cells::cuts(node, self.free_at_root - self.walked) {
-            Some(Technique::Cells)
-        } else if self.on.has(Technique::Manhattan) && manhattan::cuts(&self.terrain, node) {
-            Some(Technique::Manhattan)
-        } else if self.on.has(Technique::Distance) && distance::cuts(&self.work.distances, node, is_exact) {
-            Some(Technique::Distance)
-        } else {
-            None
-        }
     }
 
     /// Works out the usable cells. A cut goes to the technique after which too few are left.
     #[inline(always)]
-    fn narrow(&mut self, node: Node) -> Result<Option<Technique>, Stop> {
-        let Search { terrain, on, usable, work, meter, .. } = self;
-        let too_few = |usable: &C| on.has(Technique::Color) && color::cuts(terrain.shape, node, usable);
-        if self.narrows || on.has(Technique::Color) || on.has(Technique::Memo) {
-            meter.tick(self.free.words().len() - 1)?;
+    fn narrow(&mut self, tip: Tip) -> Result<Option<Technique>, Stop> {
+        let state = &mut self.state;
+        if state.narrows() || state.on.has(Technique::Color) || state.on.has(Technique::Memo) {
+            state.meter.tick(state.free.words().len() - 1)?;
         }
-        if !self.narrows {
-            return Ok(too_few(&self.free).then_some(Technique::Color));
-        }
-        // What the parent could not use, its child cannot either.
-        match work.frames.last().and_then(|parent| C::restore(parent.usable)) {
-            Some(inherited) => *usable = inherited.intersection(&self.free),
-            None => usable.clone_from(&self.free),
-        }
-        if on.has(Technique::Reach) && !usable.keep_reached(terrain, node, &mut work.scratch, meter)? {
-            return Ok(Some(Technique::Reach));
-        }
-        if too_few(usable) {
-            return Ok(Some(Technique::Color));
-        }
-        // While the position is itself free, the path may come back to it, and is not simple.
-        if self.free.contains(node.cell) {
-            return Ok(None);
-        }
-        if on.has(Technique::Deadend) {
-            usable.peel(terrain, node);
-            if too_few(usable) {
-                return Ok(Some(Technique::Deadend));
+        if state.narrows() {
+            // What the parent could not use, its child cannot either.
+            match self.frames.last().and_then(|parent| C::restore(parent.usable)) {
+                Some(inherited) => state.usable = inherited.intersection(&state.free),
+                None => state.usable.clone_from(&state.free),
             }
         }
-        if on.has(Technique::Blocks)
-            && (!blocks::narrow(terrain, node, usable, &mut work.blocks, meter)? || too_few(usable))
-        {
-            return Ok(Some(Technique::Blocks));
-        }
-        Ok(None)
-    }
-
-    #[inline(always)]
-    fn remembers_failure(&mut self, node: Node) -> bool {
-        self.on.has(Technique::Memo) && {
-            let key = if self.keys_by_usable() { &self.usable } else { &self.free };
-            let hit = self.memo.has_failed(node, key.words());
-            let stats = self.stats.memo_at(self.work.frames.len());
-            stats.probes += 1;
-            stats.hits += u64::from(hit);
-            hit
-        }
-    }
-
-    #[inline(always)]
-    fn keys_by_usable(&self) -> bool {
-        self.narrows && self.on.has(Technique::Region)
+        first_cut(state, tip, [Role::Narrows, Role::Counts])
     }
 
     /// Makes the next untried move, closing the frames that have none.
     #[inline(always)]
     fn next_move(&mut self) -> Result<Option<(usize, usize)>, Stop> {
-        while let Some(frame) = self.work.frames.last_mut() {
+        while let Some(frame) = self.frames.last_mut() {
+            let (mut cell, phase) = (frame.cell as usize, usize::from(frame.phase));
             if let Some(direction) = frame.untried.pop() {
                 frame.taken = direction;
-                let (mut cell, phase) = (frame.cell as usize, usize::from(frame.phase));
-                for _ in 0..self.terrain.strides[phase] {
-                    cell = self.terrain.shape.beside(cell, direction);
-                    self.free.remove(cell);
-                    self.walked += 1;
+                let State { terrain, free, walked, .. } = &mut self.state;
+                for _ in 0..terrain.strides[phase] {
+                    cell = terrain.shape.beside(cell, direction);
+                    free.remove(cell);
+                    *walked += 1;
                 }
-                return Ok(Some((cell, self.terrain.phase_after(phase))));
+                return Ok(Some((cell, terrain.phase_after(phase))));
             }
-            self.close()?;
-            self.take_back();
+            let frame = *frame;
+            self.frames.pop();
+            let tip = self.tip(cell, phase);
+            self.close(frame, tip)?;
+            self.take_back(tip);
         }
         Ok(None)
     }
 
-    /// Pops a frame whose every move has been tried. Only here is a failure stored, so a search
+    /// Ends a frame whose every move has been tried. Only here is a failure stored, so a search
     /// that is stopped stores nothing that it did not prove.
     #[inline(always)]
-    fn close(&mut self) -> Result<(), Stop> {
-        let Some(frame) = self.work.frames.pop() else { return Ok(()) };
+    fn close(&mut self, frame: Frame<C::Kept>, tip: Tip) -> Result<(), Stop> {
         if frame.fruitful {
-            self.work.frames.last_mut().into_iter().for_each(|parent| parent.fruitful = true);
-        } else if self.on.has(Technique::Memo) {
-            let node = self.node(frame.cell as usize, frame.phase.into());
-            if self.keys_by_usable() {
+            self.frames.last_mut().into_iter().for_each(|parent| parent.fruitful = true);
+        } else if self.state.on.has(Technique::Memo) {
+            if self.state.keys_by_usable() {
                 match C::restore(frame.usable) {
-                    Some(usable) => self.usable = usable,
-                    None if self.narrow(node)?.is_some() => return Ok(()),
+                    Some(usable) => self.state.usable = usable,
+                    None if self.narrow(tip)?.is_some() => return Ok(()),
                     None => {}
                 }
             }
-            let key = if self.keys_by_usable() { &self.usable } else { &self.free };
-            let evicted = self.memo.store(node, key.words());
-            let stats = self.stats.memo_at(self.work.frames.len());
-            stats.stores += 1;
-            stats.evictions += u64::from(evicted);
+            self.state.store_failure(tip);
         }
         Ok(())
     }
 
-    /// Undoes the move of the top frame.
+    /// Leaves a node, by undoing the move of the top frame.
     #[inline(always)]
-    fn take_back(&mut self) {
-        let Some(frame) = self.work.frames.last() else { return };
+    fn take_back(&mut self, tip: Tip) {
+        self.show(tip, O::left);
+        let Some(frame) = self.frames.last() else { return };
+        let State { terrain, free, walked, .. } = &mut self.state;
         let mut cell = frame.cell as usize;
-        for _ in 0..self.terrain.strides[usize::from(frame.phase)] {
-            cell = self.terrain.shape.beside(cell, frame.taken);
-            self.free.insert(cell);
-            self.walked -= 1;
+        for _ in 0..terrain.strides[usize::from(frame.phase)] {
+            cell = terrain.shape.beside(cell, frame.taken);
+            free.insert(cell);
+            *walked -= 1;
         }
     }
 }

@@ -1,10 +1,9 @@
-//! `memo` and `region`: a fixed table of states from which the search has failed.
+//! The memo's table: a fixed number of states from which the search has failed.
 //!
-//! Sound because a key holds the position, the phase and every cell that the rest of a path could
-//! use, and is compared in full. With `region` those cells are the usable ones, so paths of
-//! different lengths share a key: an entry is therefore a bit set of the lengths left that failed.
+//! Under `region`, paths of different lengths share a key, so an entry is a bit set of the lengths
+//! left that failed.
 
-use super::state::Node;
+use super::state::Tip;
 use crate::budget::{Lease, Meter};
 use crate::model::hash;
 
@@ -45,6 +44,10 @@ impl Memo {
         self.entries > 0
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.table[..])
+    }
+
     /// Keeps the smaller table if memory is short: a memo only saves time.
     #[cold]
     fn enlarge(&mut self, words: usize, meter: &Meter) {
@@ -56,24 +59,24 @@ impl Memo {
 
     /// The entry for a key, its tag, and the bit of the length left.
     #[inline(always)]
-    fn locate(&mut self, node: Node, cells: &[u64]) -> (&mut [u64], u64, u64) {
+    fn locate(&mut self, tip: Tip, cells: &[u64]) -> (&mut [u64], u64, u64) {
         // 24 bits of cell, 6 of phase and 19 of length lie below the generation.
-        let state = node.cell as u64 | (node.phase as u64) << 24 | (node.left as u64 / 64) << 30;
+        let state = tip.cell as u64 | (tip.phase as u64) << 24 | (tip.left as u64 / 64) << 30;
         let slot = hash::slot(cells, Some(state), self.entries);
         let entry = &mut self.table[slot * (HEAD + cells.len())..][..HEAD + cells.len()];
-        (entry, state | self.generation << GENERATION_SHIFT, 1 << (node.left % 64))
+        (entry, state | self.generation << GENERATION_SHIFT, 1 << (tip.left % 64))
     }
 
     #[inline(always)]
-    pub fn has_failed(&mut self, node: Node, cells: &[u64]) -> bool {
-        let (entry, tag, length) = self.locate(node, cells);
+    pub fn has_failed(&mut self, tip: Tip, cells: &[u64]) -> bool {
+        let (entry, tag, length) = self.locate(tip, cells);
         entry[0] == tag && entry[1] & length != 0 && entry[HEAD..] == *cells
     }
 
     /// Stores a failure. True if it replaced another state of this search.
     #[inline(always)]
-    pub fn store(&mut self, node: Node, cells: &[u64]) -> bool {
-        let (entry, tag, length) = self.locate(node, cells);
+    pub fn store(&mut self, tip: Tip, cells: &[u64]) -> bool {
+        let (entry, tag, length) = self.locate(tip, cells);
         if entry[0] == tag && entry[HEAD..] == *cells {
             entry[1] |= length;
             return false;

@@ -3,24 +3,30 @@
 pub mod config;
 mod dfs;
 mod memo;
-mod order;
-mod prune;
+pub mod observer;
 mod sets;
 mod state;
+pub mod technique;
+mod turns;
 
+use self::config::Techniques;
+pub use self::dfs::Ledger;
 use self::dfs::{Search, Workspace};
 use self::memo::Memo;
+use self::observer::{Observer, OwnPrunes, Unobserved};
+use self::technique::{Needs, Technique};
+pub use self::turns::{alone, start};
+use super::Stats;
 use crate::budget::{Meter, Stop};
-use crate::engine::{Stats, Technique, Techniques};
 use crate::grid::{Bits, Growable, Shape, Word};
-use crate::model::{Board, Path, Rule};
+use crate::model::{Board, Fence, Outcome, Path, Problem, Reason, Rule};
 
 /// The lengths that a search looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
+pub enum Sought {
     Any,
     Exactly(usize),
-    /// Each path found raises the goal past its own length.
+    /// Each path found raises this past its own length.
     AtLeast(usize),
 }
 
@@ -28,9 +34,11 @@ pub enum Goal {
 #[derive(Clone, Copy)]
 pub struct Query<'a> {
     pub board: &'a Board,
-    /// The pattern and whether the start is free. The goal stands in for the rule's length.
+    /// The pattern and whether the start is free. `sought` stands in for the rule's length.
     pub rule: &'a Rule,
-    pub goal: Goal,
+    pub first_phase: usize,
+    pub fences: &'a [Fence],
+    pub sought: Sought,
     /// Counts paths until there are this many, and keeps none.
     pub count_up_to: Option<u64>,
     pub techniques: Techniques,
@@ -43,22 +51,29 @@ impl<'a> Query<'a> {
     /// Asks for one path that obeys `rule`.
     #[inline]
     pub fn new(board: &'a Board, rule: &'a Rule, techniques: Techniques) -> Query<'a> {
-        let goal =
-            rule.length().map_or(Goal::Any, |length| Goal::Exactly(length.min(u32::MAX.into()) as usize));
-        Query { board, rule, goal, count_up_to: None, techniques, memo_entries: usize::MAX }
+        let sought =
+            rule.length().map_or(Sought::Any, |length| Sought::Exactly(length.min(u32::MAX.into()) as usize));
+        let (first_phase, fences, count_up_to, memo_entries) = (0, &[], None, usize::MAX);
+        Query { board, rule, first_phase, fences, sought, count_up_to, techniques, memo_entries }
+    }
+
+    pub fn of(problem: &'a Problem, sought: Sought, techniques: Techniques) -> Query<'a> {
+        let Problem { board, rule, first_phase, fences } = problem;
+        Query { first_phase: *first_phase, fences, sought, ..Query::new(board, rule, techniques) }
     }
 
     /// The techniques asked for that have no footing here.
     #[inline]
     pub fn techniques_off(&self) -> Techniques {
-        use Technique::{Color, Manhattan, Memo, Parity, Region};
-        let mut sound = match self.goal {
-            Goal::Exactly(_) => self.techniques,
-            Goal::AtLeast(_) => self.techniques.without(Parity).without(Manhattan),
-            Goal::Any => self.techniques.minus(Techniques::TEXTBOOK).without(Color),
-        };
-        if !sound.has(Memo) {
-            sound = sound.without(Region);
+        let mut sound = self.techniques;
+        if !matches!(self.sought, Sought::Exactly(_)) {
+            sound = sound.minus(const { Techniques::needing(Needs::ExactLength) });
+        }
+        if self.sought == Sought::Any {
+            sound = sound.minus(const { Techniques::needing(Needs::Length) });
+        }
+        if !sound.has(Technique::Memo) {
+            sound = sound.minus(const { Techniques::needing(Needs::Memo) });
         }
         self.techniques.minus(sound)
     }
@@ -72,16 +87,33 @@ pub struct Found {
     pub count: u64,
 }
 
-/// The search's tables, kept from case to case.
+impl Found {
+    /// The outcome of a search that ran to its end.
+    #[inline]
+    pub fn outcome(self) -> Outcome {
+        Outcome {
+            reason: if self.path.is_some() { Reason::Path } else { Reason::Exhausted },
+            path: self.path,
+        }
+    }
+}
+
+/// The search's tables, kept from case to case, and the user's own prunes.
 #[derive(Default)]
 pub struct Searcher {
+    pub prunes: OwnPrunes,
+    workspaces: Workspaces,
+}
+
+#[derive(Default)]
+pub struct Workspaces {
     one_word: Workspace<Word>,
     few_words: Workspace<Bits<4>>,
     memo: Memo,
 }
 
 impl Searcher {
-    /// Searches until the query is answered, on the smallest cell set that holds the board.
+    /// Searches until the query is answered.
     pub fn run(
         &mut self,
         query: Query,
@@ -89,86 +121,72 @@ impl Searcher {
         meter: &mut Meter,
         stats: &mut Stats,
     ) -> Result<(), Stop> {
-        let Query { board, rule, goal, techniques, count_up_to, .. } = query;
-        let is_brief = techniques == Techniques::LIGHT && count_up_to.is_none();
-        match (rule.strides(), goal) {
-            _ if board.cells() > 64 && !Shape::<Bits<4>>::fits(board) => {
-                self.run_growable(query, found, meter, stats)
+        meter.activity.engine = "search";
+        stats.off = query.techniques_off();
+        if !self.prunes.is_empty() {
+            let result = self
+                .workspaces
+                .run::<dyn Observer>(query, Ledger { found, meter, stats, observer: &mut self.prunes });
+            self.prunes.take_cuts().for_each(|(name, cuts)| stats.add_own_cuts(name, cuts));
+            return result;
+        }
+        let ledger = Ledger { found, meter, stats, observer: &mut Unobserved };
+        let Workspaces { one_word, memo, .. } = &mut self.workspaces;
+        let is_small = query.board.cells() <= 64 && query.rule.is_unit();
+        // These arms differ only in what the compiler knows: each inlines the same search, and folds
+        // away the tests and loops that its constants decide.
+        let folded = |length, techniques| Query {
+            sought: Sought::Exactly(length),
+            techniques,
+            count_up_to: None,
+            ..query
+        };
+        match (query.sought, query.techniques, query.count_up_to) {
+            _ if !is_small => self.workspaces.run(query, ledger),
+            (Sought::Exactly(length), Techniques::LIGHT, None) => {
+                Search::run(folded(length, Techniques::LIGHT), &[1], one_word, memo, ledger)
             }
-            (strides, _) if board.cells() > 64 => Search::new(
-                query,
-                (&Shape::of(board), strides),
-                &mut self.few_words,
-                &mut self.memo,
-                meter,
-                stats,
-            )?
-            .run(found),
-            // These arms differ only in what the compiler knows: each inlines the same search, and
-            // folds away the tests and loops that its constants decide.
-            ([1], Goal::Exactly(length)) if is_brief => {
-                let query = Query {
-                    goal: Goal::Exactly(length),
-                    techniques: Techniques::LIGHT,
-                    count_up_to: None,
-                    ..query
-                };
-                self.run_one_word(query, &[1], found, meter, stats)
+            (Sought::Exactly(length), Techniques::BARE, None) => {
+                Search::run(folded(length, Techniques::BARE), &[1], one_word, memo, ledger)
             }
-            ([1], Goal::Exactly(length)) if techniques == Techniques::BARE && count_up_to.is_none() => {
-                let query = Query {
-                    goal: Goal::Exactly(length),
-                    techniques: Techniques::BARE,
-                    count_up_to: None,
-                    ..query
-                };
-                self.run_one_word(query, &[1], found, meter, stats)
-            }
-            ([1], _) => self.run_one_word(query, &[1], found, meter, stats),
-            (strides, _) => self.run_one_word(query, strides, found, meter, stats),
+            _ => Search::run(query, &[1], one_word, memo, ledger),
         }
     }
 
-    #[inline(always)]
-    fn run_one_word(
-        &mut self,
-        query: Query,
-        strides: &[u32],
-        found: &mut Found,
-        meter: &mut Meter,
-        stats: &mut Stats,
-    ) -> Result<(), Stop> {
-        Search::new(
-            query,
-            (&Shape::of(query.board), strides),
-            &mut self.one_word,
-            &mut self.memo,
-            meter,
-            stats,
-        )?
-        .run(found)
+    /// Gives the memo's table back, if it has more than `bytes`.
+    #[inline]
+    pub fn keep_at_most(&mut self, bytes: usize) {
+        if self.workspaces.memo.bytes() > bytes {
+            self.workspaces.memo = Memo::default();
+        }
+    }
+}
+
+impl Workspaces {
+    /// Searches on the smallest cell set that holds the board.
+    #[inline(never)]
+    pub fn run<O: Observer + ?Sized>(&mut self, query: Query, ledger: Ledger<O>) -> Result<(), Stop> {
+        let strides = query.rule.strides();
+        if query.board.cells() <= 64 {
+            Search::run(query, strides, &mut self.one_word, &mut self.memo, ledger)
+        } else if Shape::<Bits<4>>::fits(query.board) {
+            Search::run(query, strides, &mut self.few_words, &mut self.memo, ledger)
+        } else {
+            self.run_growable(query, ledger)
+        }
     }
 
     /// `run` on the set that holds any board.
     #[inline(never)]
-    pub fn run_growable(
+    pub fn run_growable<O: Observer + ?Sized>(
         &mut self,
         query: Query,
-        found: &mut Found,
-        meter: &mut Meter,
-        stats: &mut Stats,
+        ledger: Ledger<O>,
     ) -> Result<(), Stop> {
-        let mut lease = meter.lease();
+        let mut lease = ledger.meter.lease();
         lease.grow(sets::growable_bytes(&query))?;
+        ledger.meter.tick(query.board.words().len())?;
         let mut workspace = Workspace::<Growable>::paying_with(lease);
-        Search::new(
-            query,
-            (&Shape::of(query.board), query.rule.strides()),
-            &mut workspace,
-            &mut self.memo,
-            meter,
-            stats,
-        )?
-        .run(found)
+        Search::run(query, query.rule.strides(), &mut workspace, &mut self.memo, ledger)
     }
 }

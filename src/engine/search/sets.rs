@@ -2,8 +2,8 @@
 //! a growable set. The search itself is the same for both.
 
 use super::Query;
-use super::prune::{deadend, reach};
-use super::state::{Node, Terrain};
+use super::state::{Terrain, Tip};
+use super::technique::{deadend, reach};
 use crate::budget::{Meter, Stop};
 use crate::engine::Technique;
 use crate::grid::blocks::BlockFinder;
@@ -30,11 +30,11 @@ pub trait SearchSet: CellSet + Default {
     fn keep_reached(
         &mut self,
         terrain: &Terrain<Self>,
-        node: Node,
+        tip: Tip,
         scratch: &mut Self::Scratch,
         meter: &mut Meter,
     ) -> Result<bool, Stop>;
-    fn peel(&mut self, terrain: &Terrain<Self>, node: Node);
+    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip);
     /// Gives the number of neighbors that a cell has in this set.
     fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize;
 }
@@ -76,17 +76,17 @@ impl<const N: usize> SearchSet for Bits<N> {
     fn keep_reached(
         &mut self,
         terrain: &Terrain<Self>,
-        node: Node,
+        tip: Tip,
         walks: &mut Vec<Self>,
         _: &mut Meter,
     ) -> Result<bool, Stop> {
-        *self = reach::by_words(terrain, node, *self, walks);
+        *self = reach::by_words(terrain, tip, *self, walks);
         Ok(self.contains(terrain.target))
     }
 
     #[inline(always)]
-    fn peel(&mut self, terrain: &Terrain<Self>, node: Node) {
-        *self = deadend::by_words(terrain, node, *self);
+    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip) {
+        *self = deadend::by_words(terrain, tip, *self);
     }
 
     #[inline(always)]
@@ -120,16 +120,16 @@ impl SearchSet for Growable {
     fn keep_reached(
         &mut self,
         terrain: &Terrain<Self>,
-        node: Node,
+        tip: Tip,
         walks: &mut DistanceMap,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        *self = reach::by_cells(terrain, node, self, walks, meter)?;
+        *self = reach::by_cells(terrain, tip, self, walks, meter)?;
         Ok(self.contains(terrain.target))
     }
 
-    fn peel(&mut self, terrain: &Terrain<Self>, node: Node) {
-        deadend::by_cells(terrain, node, self);
+    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip) {
+        deadend::by_cells(terrain, tip, self);
     }
 
     fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize {

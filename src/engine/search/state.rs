@@ -1,6 +1,14 @@
-//! What the techniques are shown: the board as the search sees it, and one node.
+//! What the techniques are shown: the board as the search sees it, and the node in hand.
 
+use super::config::Techniques;
+use super::memo::Memo;
+use super::sets::SearchSet;
+use super::technique::Technique;
+use crate::budget::Meter;
+use crate::engine::Stats;
 use crate::grid::Shape;
+use crate::grid::blocks::BlockFinder;
+use crate::grid::distance::DistanceMap;
 
 /// What does not change during a search.
 pub struct Terrain<'a, C> {
@@ -16,12 +24,82 @@ impl<C> Terrain<'_, C> {
     }
 }
 
-/// The head of the path. With the free cells, it fixes the whole future of the search.
+/// The end of the path so far. With the free cells, it fixes the whole future of the search.
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct Tip {
     pub cell: usize,
     /// The index of the next move's stride.
     pub phase: usize,
-    /// The length still to be spent: exactly or at least, as the goal says. 0 without a length.
+    /// The length still to be spent: exactly or at least, as the search asks. 0 without a length.
     pub left: usize,
+    /// The moves made.
+    pub depth: usize,
+}
+
+/// The techniques' tables, which a search reuses.
+#[derive(Default)]
+pub struct Tables<C: SearchSet> {
+    pub distances: DistanceMap,
+    pub blocks: BlockFinder,
+    pub scratch: C::Scratch,
+}
+
+pub struct State<'a, C: SearchSet> {
+    pub terrain: Terrain<'a, C>,
+    pub on: Techniques,
+    /// Whether the length left must be met exactly.
+    pub is_exact: bool,
+    /// The open cells that the path has not used.
+    pub free: C,
+    pub free_at_root: usize,
+    /// The free cells that the rest of the path could use, if any technique narrows them.
+    pub usable: C,
+    /// The length of the path so far.
+    pub walked: usize,
+    pub tables: &'a mut Tables<C>,
+    pub memo: &'a mut Memo,
+    pub meter: &'a mut Meter,
+    pub stats: &'a mut Stats,
+}
+
+impl<C: SearchSet> State<'_, C> {
+    #[inline(always)]
+    pub fn narrows(&self) -> bool {
+        self.on.meets(Techniques::NARROWING)
+    }
+
+    #[inline(always)]
+    pub fn usable(&self) -> &C {
+        if self.narrows() { &self.usable } else { &self.free }
+    }
+
+    /// While the position is itself free, the path may come back to it, and is not simple.
+    #[inline(always)]
+    pub fn may_return(&self, tip: Tip) -> bool {
+        self.free.contains(tip.cell)
+    }
+
+    #[inline(always)]
+    pub fn keys_by_usable(&self) -> bool {
+        self.narrows() && self.on.has(Technique::Region)
+    }
+
+    #[inline(always)]
+    pub fn remembers_failure(&mut self, tip: Tip) -> bool {
+        let key = if self.keys_by_usable() { &self.usable } else { &self.free };
+        let hit = self.memo.has_failed(tip, key.words());
+        let stats = self.stats.memo_at(tip.depth);
+        stats.probes += 1;
+        stats.hits += u64::from(hit);
+        hit
+    }
+
+    #[inline(always)]
+    pub fn store_failure(&mut self, tip: Tip) {
+        let key = if self.keys_by_usable() { &self.usable } else { &self.free };
+        let evicted = self.memo.store(tip, key.words());
+        let stats = self.stats.memo_at(tip.depth);
+        stats.stores += 1;
+        stats.evictions += u64::from(evicted);
+    }
 }

@@ -4,21 +4,27 @@
 //! Sound because the rest of any path is a walk over the free cells.
 
 use crate::budget::{Meter, Stop};
-use crate::engine::search::state::{Node, Terrain};
+use crate::engine::search::sets::SearchSet;
+use crate::engine::search::state::{State, Terrain, Tip};
 use crate::grid::distance::DistanceMap;
 use crate::grid::{Bits, CellSet, flood};
 use crate::model::Direction;
+
+#[inline(always)]
+pub fn cuts<C: SearchSet>(state: &mut State<C>, tip: Tip) -> Result<bool, Stop> {
+    Ok(!state.usable.keep_reached(&state.terrain, tip, &mut state.tables.scratch, state.meter)?)
+}
 
 /// The cells of `free` that stay usable. The target is among them only if it is reached.
 #[inline(always)]
 pub fn by_words<const N: usize>(
     terrain: &Terrain<Bits<N>>,
-    node: Node,
+    tip: Tip,
     free: Bits<N>,
     scratch: &mut [Bits<N>],
 ) -> Bits<N> {
     let Terrain { shape, strides, .. } = terrain;
-    let (position, target) = (Bits::only(node.cell), Bits::only(terrain.target));
+    let (position, target) = (Bits::only(tip.cell), Bits::only(terrain.target));
     let through = free - target;
     if let [1] = strides {
         // Single steps can be walked both ways, so one flood does.
@@ -26,7 +32,7 @@ pub fn by_words<const N: usize>(
     }
     let (walks, seen) = scratch.split_at_mut(strides.len());
     flood::backward(shape, strides, [through, position, target], walks, |_, _, _| {});
-    let (mut layer, mut phase, mut usable) = (position & walks[node.phase], node.phase, Bits::EMPTY);
+    let (mut layer, mut phase, mut usable) = (position & walks[tip.phase], tip.phase, Bits::EMPTY);
     seen.fill(Bits::EMPTY);
     while !layer.is_empty() {
         seen[phase] |= layer;
@@ -49,17 +55,17 @@ pub fn by_words<const N: usize>(
 /// The same as `by_words`, a cell at a time.
 pub fn by_cells<C: CellSet>(
     terrain: &Terrain<C>,
-    node: Node,
+    tip: Tip,
     free: &C,
     walks: &mut DistanceMap,
     meter: &mut Meter,
 ) -> Result<C, Stop> {
     let Terrain { shape, strides, target } = terrain;
-    walks.fill_by_cells(shape, strides, free, (node.cell, *target), meter)?;
+    walks.fill_by_cells(shape, strides, free, (tip.cell, *target), meter)?;
     let through = |cell: usize| cell != *target && free.contains(cell);
     let mut usable = C::empty(shape.cells);
     let mut seen = vec![usable.clone(); strides.len()];
-    let (mut layer, mut phase) = (vec![node.cell as u32], node.phase);
+    let (mut layer, mut phase) = (vec![tip.cell as u32], tip.phase);
     while !layer.is_empty() {
         meter.tick(layer.len())?;
         let next = terrain.phase_after(phase);

@@ -6,8 +6,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::sets::SearchSet;
-use super::state::{Node, Terrain};
+use crate::engine::search::sets::SearchSet;
+use crate::engine::search::state::{Terrain, Tip};
 use crate::grid::CellSet;
 use crate::grid::distance::DistanceMap;
 use crate::model::Direction;
@@ -40,22 +40,22 @@ impl Moves {
 /// A cell of the board, and whether the rule allows a move in `direction` to it over `usable` cells.
 /// A single step takes no branch, as none would be predicted.
 #[inline(always)]
-fn landing<C: CellSet>(terrain: &Terrain<C>, node: Node, direction: Direction, usable: &C) -> (usize, bool) {
+fn landing<C: CellSet>(terrain: &Terrain<C>, tip: Tip, direction: Direction, usable: &C) -> (usize, bool) {
     let through = |cell| cell != terrain.target && usable.contains(cell);
-    let end = match terrain.strides[node.phase] {
-        1 => terrain.shape.step_or_stay(node.cell, direction),
-        stride => terrain.shape.slide(node.cell, direction, stride, through).unwrap_or(node.cell),
+    let end = match terrain.strides[tip.phase] {
+        1 => terrain.shape.step_or_stay(tip.cell, direction),
+        stride => terrain.shape.slide(tip.cell, direction, stride, through).unwrap_or(tip.cell),
     };
-    let may_end = (end != terrain.target) | (terrain.phase_after(node.phase) == 0);
-    (end, (end != node.cell) & usable.contains(end) & may_end)
+    let may_end = (end != terrain.target) | (terrain.phase_after(tip.phase) == 0);
+    (end, (end != tip.cell) & usable.contains(end) & may_end)
 }
 
 /// The moves in the order up, down, left, right.
 #[inline(always)]
-pub fn plain<C: CellSet>(terrain: &Terrain<C>, node: Node, usable: &C) -> Moves {
+pub fn plain<C: CellSet>(terrain: &Terrain<C>, tip: Tip, usable: &C) -> Moves {
     let mut moves = Moves::NONE;
     for direction in Direction::ALL.into_iter().rev() {
-        moves.push_front_if(landing(terrain, node, direction, usable).1, direction);
+        moves.push_front_if(landing(terrain, tip, direction, usable).1, direction);
     }
     moves
 }
@@ -73,16 +73,16 @@ fn distance<C: CellSet>(terrain: &Terrain<C>, map: Option<&DistanceMap>, cell: u
 #[inline(always)]
 pub fn best_first<C: SearchSet>(
     terrain: &Terrain<C>,
-    node: Node,
+    tip: Tip,
     usable: &C,
     map: Option<&DistanceMap>,
 ) -> Moves {
     const ABSENT: u32 = u32::MAX;
-    let has_much = node.left > distance(terrain, map, node.cell, node.phase) as usize + MUCH;
+    let has_much = tip.left > distance(terrain, map, tip.cell, tip.phase) as usize + MUCH;
     let (mut keys, degree) = ([ABSENT; 4], usable.degrees(terrain.shape));
     for direction in Direction::ALL {
-        let (end, is_allowed) = landing(terrain, node, direction, usable);
-        let distance = distance(terrain, map, end, terrain.phase_after(node.phase));
+        let (end, is_allowed) = landing(terrain, tip, direction, usable);
+        let distance = distance(terrain, map, end, terrain.phase_after(tip.phase));
         let rank = if has_much { (degree(end) as u32) << 25 | (FAR - distance) } else { distance };
         keys[direction as usize] = select_unpredictable(is_allowed, rank << 2 | direction as u32, ABSENT);
     }

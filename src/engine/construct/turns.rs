@@ -1,0 +1,73 @@
+//! The construction as an engine: attempt after attempt at the length aimed at.
+
+use fastrand::Rng;
+
+use super::cover::long_route;
+use super::detour::Detours;
+use crate::budget::{Meter, Stop};
+use crate::engine::{Engine, Goal, Job, Standing, Turn};
+use crate::grid::field::{Field, Route};
+use crate::grid::reduction::Reduction;
+use crate::model::Reason;
+
+const SEED: u64 = 1010;
+/// Passes without progress after which the detours give up.
+const PATIENCE: u32 = 3;
+
+pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
+    let applies = job.problem.is_unit() && matches!(job.standing.goal, Goal::Exactly(_) | Goal::Longest);
+    applies.then(|| Box::new(Attempts(Rng::with_seed(SEED))) as _)
+}
+
+/// Moves `route` toward the aim by detours alone, which needs no reduction.
+pub fn grow(field: &Field, mut route: Route, standing: &mut Standing, meter: &mut Meter) -> Result<(), Stop> {
+    let ended =
+        Detours::new(field, meter)?.approach(&mut route, standing.aim(), 2, &mut Rng::with_seed(SEED), meter);
+    standing.offer(field.path(&route), Reason::Construction);
+    ended.map(drop)
+}
+
+struct Attempts(Rng);
+
+impl Engine for Attempts {
+    fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
+        let Some(reduction) = job.reduction else { return Ok(Turn::Retired) };
+        let nodes = match job.round {
+            0 => 0,
+            _ if job.standing.has_favorite => job.nodes / 8,
+            _ => job.nodes,
+        };
+        let until = job.meter.activity.nodes.saturating_add(nodes);
+        loop {
+            let mut route = Route::new();
+            let ended = attempt(reduction, job.standing.aim(), &mut route, &mut self.0, job.meter);
+            if !route.is_empty() {
+                job.standing.offer(reduction.chain.field.path(&route), Reason::Construction);
+            }
+            ended?;
+            if job.standing.is_settled() || job.meter.activity.nodes >= until {
+                return Ok(Turn::Paused);
+            }
+        }
+    }
+
+    fn can_refute(&self) -> bool {
+        false
+    }
+}
+
+/// Builds a route near `length`. If a limit comes first, `route` is the best so far, or empty.
+fn attempt(
+    reduction: &Reduction,
+    length: usize,
+    route: &mut Route,
+    rng: &mut Rng,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let Reduction { chain, matching, .. } = reduction;
+    long_route(chain, matching, length, route, rng, meter)?;
+    if route.is_empty() {
+        route.clone_from(&chain.shortest);
+    }
+    Detours::new(&chain.field, meter)?.approach(route, length, PATIENCE, rng, meter).map(drop)
+}

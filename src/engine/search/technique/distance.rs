@@ -1,0 +1,14 @@
+//! `distance`: cuts when the distance map has no entry for the node, or exceeds the length left.
+//!
+//! Sound because the map holds the shortest walk over the cells that were free at the root. The
+//! rest of any path is such a walk.
+
+use crate::budget::Stop;
+use crate::engine::search::sets::SearchSet;
+use crate::engine::search::state::{State, Tip};
+
+#[inline(always)]
+pub fn cuts<C: SearchSet>(state: &mut State<C>, tip: Tip) -> Result<bool, Stop> {
+    let distance = state.tables.distances.get(tip.cell, tip.phase);
+    Ok(distance.is_none_or(|distance| state.is_exact && distance as usize > tip.left))
+}

@@ -1,0 +1,137 @@
+//! The search as an engine: alone under a named configuration, and in several styles under `auto`.
+//!
+//! No style is best. `order` can send a path under a pattern into a corner that plain order never
+//! sees. And a path read backward obeys the reversed pattern, so an obstacle near the target that
+//! takes the forward search an age is met at once by the backward one.
+
+use super::config::Techniques;
+use super::technique::Technique::{Distance, Memo, Order};
+use super::{Found, Query, Sought};
+use crate::budget::Stop;
+use crate::engine::{Engine, Goal, Job, Turn};
+use crate::model::{Problem, Reason};
+
+/// The techniques whose cost for a node does not grow with the board.
+const CONSTANT_TIME: Techniques = Techniques::TEXTBOOK.with(Distance);
+/// Boards up to this size are searched a few words at a time.
+const BITBOARD_CELLS: usize = 256;
+/// On boards up to this size, a memo's key costs no more than the rest of a node.
+const MEMO_CELLS: usize = 4096;
+/// Paths of single steps that this many nodes do not list are left to the sweeps.
+const MOST_LISTING_NODES: u64 = 1 << 21;
+
+/// The search with exactly these techniques, to its end.
+pub fn alone(techniques: Techniques) -> Box<dyn Engine> {
+    Box::new(Alone(techniques))
+}
+
+struct Alone(Techniques);
+
+impl Engine for Alone {
+    fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
+        search(job, None, self.0, u64::MAX).map(|()| Turn::Retired)
+    }
+}
+
+pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
+    let applies = match job.standing.goal {
+        Goal::Lengths => false,
+        Goal::Count(None) => !job.problem.is_unit(),
+        _ => true,
+    };
+    applies
+        .then(|| Box::new(Styles { backward: (!job.problem.is_unit()).then(|| job.problem.reversed()) }) as _)
+}
+
+struct Styles {
+    backward: Option<Problem>,
+}
+
+impl Engine for Styles {
+    fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
+        let (cells, goal) = (job.problem.board.cells(), job.standing.goal);
+        let work = share(job);
+        if let Goal::Count(_) = goal {
+            if !job.problem.is_unit() {
+                search(job, None, Techniques::LIGHT, if job.is_alone { u64::MAX } else { work })?;
+            } else if work > MOST_LISTING_NODES {
+                return Ok(Turn::Retired);
+            } else {
+                search(job, None, Techniques::CLASSIC, work)?;
+            }
+            return Ok(Turn::Paused);
+        }
+        // `blocks` is dear, and pays only in a long search.
+        let (strongest, strongest_work) =
+            if job.round < 2 { (Techniques::LIGHT, work) } else { (Techniques::FULL, work / 2) };
+        for backward in [None].into_iter().chain(self.backward.as_ref().map(Some)) {
+            let (techniques, work) =
+                if backward.is_some() { (Techniques::LIGHT, work) } else { (strongest, strongest_work) };
+            if cells <= BITBOARD_CELLS {
+                search(job, backward, techniques, work)?;
+                continue;
+            }
+            if matches!(goal, Goal::Exactly(_)) {
+                search(job, backward, CONSTANT_TIME.with(Order), work)?;
+            }
+            search(job, backward, techniques, work / cells as u64)?;
+        }
+        // In plain order, more techniques only skip nodes: this covers every preset without `order`.
+        let plain = match cells {
+            ..=BITBOARD_CELLS => Techniques::LIGHT.without(Order),
+            _ if cells <= MEMO_CELLS => CONSTANT_TIME.with(Memo),
+            _ => CONSTANT_TIME,
+        };
+        search(job, None, plain, work / 2).map(|()| Turn::Paused)
+    }
+}
+
+/// The nodes that each style gets of a turn.
+fn share(job: &Job) -> u64 {
+    if !job.problem.is_unit() {
+        // On a small board the search is nearly always the fastest, and the others a safety net.
+        return if job.problem.board.cells() <= 64 { job.nodes.saturating_mul(2) } else { job.nodes / 4 };
+    }
+    // With single steps it is at its best near the shortest length, and the last resort elsewhere.
+    let is_short = job
+        .standing
+        .goal
+        .length()
+        .zip(job.reduction)
+        .is_none_or(|(length, reduction)| length < 2 * reduction.chain.shortest.len());
+    match job.standing.goal {
+        Goal::Exactly(_) if is_short || !job.standing.has_favorite => job.nodes / 4,
+        Goal::Count(_) if is_short => job.nodes / 4,
+        _ if job.round < 2 => 0,
+        _ => job.nodes / 64,
+    }
+}
+
+/// Searches the job's problem, or that problem `backward`, for at most `nodes` nodes.
+fn search(job: &mut Job, backward: Option<&Problem>, techniques: Techniques, nodes: u64) -> Result<(), Stop> {
+    let Job { problem, standing, searcher, meter, stats, .. } = job;
+    if nodes == 0 || standing.is_settled() {
+        return Ok(());
+    }
+    let sought = match standing.goal {
+        Goal::Longest => Sought::AtLeast(standing.next_length()),
+        goal => goal.length().map_or(Sought::Any, Sought::Exactly),
+    };
+    let query = Query {
+        count_up_to: matches!(standing.goal, Goal::Count(_)).then_some(u64::MAX),
+        memo_entries: usize::try_from(nodes).unwrap_or(usize::MAX),
+        ..Query::of(backward.unwrap_or(problem), sought, techniques)
+    };
+    let mut found = Found::default();
+    let ended = meter.turn(nodes, |meter| searcher.run(query, &mut found, meter, stats));
+    if let Some(path) = found.path {
+        standing.offer(if backward.is_some() { path.reversed() } else { path }, Reason::Path);
+    }
+    if ended?.is_some() {
+        match standing.goal {
+            Goal::Count(_) => standing.set_count(found.count.into(), Reason::Exhausted),
+            _ => standing.exhaust(Reason::Exhausted),
+        }
+    }
+    Ok(())
+}
