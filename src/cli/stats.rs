@@ -1,18 +1,15 @@
 //! `stats`: summarizes saved results, or converts them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
 use super::Status;
 use super::output::Output;
-use crate::batch::saved::SavedRecords;
 use crate::batch::{Failure, Input, guard_inputs};
-use crate::record::columns::{self, Column};
-use crate::record::csv;
-use crate::record::fields::Record;
+use crate::report::convert::Records;
 use crate::report::summary::{GroupBy, Summary};
-use crate::solver::Question;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Kind {
@@ -41,27 +38,18 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-/// The records of several files, each with the length of its line.
-struct Records {
-    inputs: std::vec::IntoIter<Input>,
-    current: Option<SavedRecords>,
-}
+impl ValueEnum for GroupBy {
+    fn value_variants<'a>() -> &'a [GroupBy] {
+        &[GroupBy::Size, GroupBy::Verdict, GroupBy::Reason, GroupBy::Config]
+    }
 
-impl Iterator for Records {
-    type Item = Result<(Record, usize), Failure>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            if let Some(file) = &mut self.current
-                && let Some(record) = file.next().transpose()
-            {
-                return Some(record.map(|record| (record, file.line.len())));
-            }
-            match SavedRecords::open(&self.inputs.next()?) {
-                Ok(file) => self.current = Some(file),
-                Err(failure) => return Some(Err(failure)),
-            }
-        }
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            GroupBy::Size => "size".into(),
+            GroupBy::Verdict => "verdict".into(),
+            GroupBy::Reason => "reason".into(),
+            GroupBy::Config => PossibleValue::new("config").help("For the rows that `compare --cases` saves"),
+        })
     }
 }
 
@@ -70,68 +58,22 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let kind = args.output.or_else(by_ending).unwrap_or(Kind::Text);
     let inputs = Input::all(&args.results)?;
     guard_inputs(&inputs, &[args.out.as_deref()])?;
-    let mut records = Records { inputs: inputs.into_iter(), current: None };
-    if kind == Kind::Parquet || (kind == Kind::Csv && args.by.is_empty()) {
-        return convert(args, kind, records).map(|()| Status::Done);
+    let (records, out) = (Records::new(inputs), args.out.as_deref());
+    match (kind, out, args.by.is_empty()) {
+        (Kind::Parquet, Some(path), true) => records.into_rows()?.write_parquet(path),
+        (Kind::Parquet, ..) => Err("Parquet holds every record, in a file: give --out, and no --by".into()),
+        (Kind::Csv, _, true) => {
+            let (rows, mut output) = (records.into_rows()?, Output::open(out)?);
+            rows.write_csv(|bytes| output.write(bytes))
+        }
+        _ => {
+            let summary = Summary::of(records, &args.by)?;
+            Output::open(out)?.write(match kind {
+                Kind::Jsonl => summary.jsonl(),
+                Kind::Csv => summary.csv(),
+                Kind::Text | Kind::Parquet => summary.text().into_bytes(),
+            })
+        }
     }
-    let mut summary = Summary::new(&args.by);
-    records.try_for_each(|record| record.map(|(record, _)| summary.add(&record)))?;
-    Output::open(args.out.as_deref())?.write(match kind {
-        Kind::Jsonl => summary.jsonl(),
-        Kind::Csv => summary.csv(),
-        Kind::Text | Kind::Parquet => summary.text().into_bytes(),
-    })?;
-    Ok(Status::Done)
-}
-
-fn convert(args: &Args, kind: Kind, mut records: Records) -> Result<(), Failure> {
-    let first = records.next().transpose()?;
-    let shape = |record: &Record| (record.question(), record.config.is_some());
-    let (question, has_config) = first.as_ref().map_or((Question::Solve, false), |(record, _)| shape(record));
-    let columns: Vec<&Column> = columns::of(question, has_config).collect();
-    let records = first.map(Ok).into_iter().chain(records).map(|record| match record? {
-        (record, _) if shape(&record) != (question, has_config) => Err(format!(
-            "case {} comes from another command than the records before it, and has other columns",
-            record.case
-        )
-        .into()),
-        record => Ok(record),
-    });
-    match (kind, &args.out) {
-        (Kind::Parquet, Some(path)) if args.by.is_empty() => write_parquet(path, columns, records),
-        (Kind::Parquet, _) => Err("Parquet holds every record, in a file: give --out, and no --by".into()),
-        (_, path) => write_csv(Output::open(path.as_deref())?, &columns, records),
-    }
-}
-
-fn write_csv(
-    mut output: Output,
-    columns: &[&'static Column],
-    mut records: impl Iterator<Item = Result<(Record, usize), Failure>>,
-) -> Result<(), Failure> {
-    let mut bytes = csv::header(columns.iter().copied());
-    let converted = records.try_for_each(|record| {
-        csv::write(&record?.0, columns.iter().copied(), &mut bytes);
-        if bytes.len() < 1 << 16 { Ok(()) } else { output.write(std::mem::take(&mut bytes)) }
-    });
-    output.write(bytes).and(converted)
-}
-
-#[cfg(feature = "parquet")]
-fn write_parquet(
-    path: &Path,
-    columns: Vec<&'static Column>,
-    mut records: impl Iterator<Item = Result<(Record, usize), Failure>>,
-) -> Result<(), Failure> {
-    let failed = |error| Failure::io("write", path, error);
-    let mut writer = crate::record::parquet::ParquetWriter::new(crate::batch::create_output(path)?, columns)
-        .map_err(failed)?;
-    let converted = records
-        .try_for_each(|record| record.and_then(|(record, bytes)| writer.add(record, bytes).map_err(failed)));
-    converted.and(writer.finish().map_err(failed))
-}
-
-#[cfg(not(feature = "parquet"))]
-fn write_parquet<T>(_: &Path, _: Vec<&Column>, _: T) -> Result<(), Failure> {
-    Err("this build has no Parquet support: install it with the `parquet` feature".into())
+    .map(|()| Status::Done)
 }

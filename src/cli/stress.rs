@@ -10,12 +10,8 @@ use super::{Status, flags, messages};
 use crate::batch::{Failure, Input, beside, guard_inputs};
 use crate::format::write_suite;
 use crate::lab::Judge;
-use crate::lab::stress::{Counterexample, Fault, Program, Stress};
-use crate::model::Outcome;
-use crate::report::figure::printable;
-
-/// Lines of the program's own output that are shown.
-const SHOWN_LINES: usize = 12;
+use crate::lab::stress::{Program, Stress};
+use crate::report::counterexample;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -83,56 +79,16 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
             .map(|()| Status::Done);
     };
 
-    let input = String::from_utf8_lossy(&write_suite(&found.cases)).into_owned();
-    let answer = |truth: &Outcome| {
-        let moves = truth.path.as_ref().map(|path| format!(" {path}")).unwrap_or_default();
-        format!("{}{moves}\n", args.judge.format().word(truth.verdict()))
-    };
-    let answers: String = found.truths.iter().map(answer).collect();
-    let mut report = format!(
-        "{}\n\nInput:\n{input}\nRight answers, each yes with a path:\n{answers}",
-        headline(&found, args)
+    let report = format!(
+        "{}\nThe rules are those of {}; --judge names the other.\n\n{}",
+        counterexample::headline(&found, args.judge, args.timeout),
+        args.judge.name(),
+        counterexample::evidence(&found, args.judge),
     );
-    report += &excerpt("The program's output", &found.stdout);
-    if !found.stderr.trim().is_empty() {
-        report += &excerpt("Its standard error", &found.stderr);
-    }
     let shown = Output::stdout().write(report);
     let path = args.out.clone().unwrap_or_else(free_name);
-    output::save(&path, input)?;
-    output::save(&answers_path(&path), answers)?;
+    output::save(&path, write_suite(&found.cases))?;
+    output::save(&answers_path(&path), counterexample::answers(&found, args.judge))?;
     messages::notice(&format!("saved as {} and {}", path.display(), answers_path(&path).display()));
     Status::Differs.unless_failed(shown)
-}
-
-fn headline(found: &Counterexample, args: &Args) -> String {
-    let cases = found.cases.len();
-    let mut headline = match &found.fault {
-        Fault::WrongAnswer(index) if *index == cases => {
-            "Wrong answer: there is more output than one verdict a case.".into()
-        }
-        Fault::WrongAnswer(index) => {
-            let given = found
-                .stdout
-                .split_whitespace()
-                .nth(*index)
-                .map_or("nothing".into(), |word| format!("{:.40}", printable(word)));
-            let expected = args.judge.format().word(found.truths[*index].verdict());
-            format!("Wrong answer on case {} of {cases}: expected {expected}, got {given}.", index + 1)
-        }
-        Fault::Crash(status) => format!("Crash: the program ended with {status}."),
-        Fault::TimeOut => format!("Time-out: the program was still running after {:?}.", args.timeout),
-        Fault::Flood => "Endless output: the program was stopped.".into(),
-    };
-    if cases > 1 && found.fault != Fault::TimeOut {
-        headline += "\nIt took more than one case to show this: look for state or unread input left over between cases.";
-    }
-    headline + &format!("\nThe rules are those of {}; --judge names the other.", args.judge.name())
-}
-
-fn excerpt(title: &str, text: &str) -> String {
-    let mut lines: Vec<String> =
-        text.lines().take(SHOWN_LINES + 1).map(|line| format!("{:.200}\n", printable(line))).collect();
-    lines.get_mut(SHOWN_LINES).into_iter().for_each(|line| *line = "...\n".into());
-    format!("\n{title}:\n{}", if lines.is_empty() { "(none)\n".into() } else { lines.concat() })
 }

@@ -3,6 +3,9 @@
 use std::io::BufReader;
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
 use super::output::Output;
 use super::{Status, messages};
 use crate::batch::{Failure, Input};
@@ -16,6 +19,23 @@ pub struct Args {
     /// The judge [default: by each file's first line]
     #[arg(long, ignore_case = true)]
     judge: Option<Judge>,
+}
+
+impl ValueEnum for Judge {
+    fn value_variants<'a>() -> &'a [Judge] {
+        &[Judge::Hdu1010, Judge::Scau17973]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Judge::Hdu1010 => {
+                PossibleValue::new("hdu1010").help("An exact length: 2 to 6 a side, 0 < T < 50")
+            }
+            Judge::Scau17973 => {
+                PossibleValue::new("scau17973").help("Strides 1,2: 1 to 8 a side, at most 20 cases")
+            }
+        })
+    }
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {

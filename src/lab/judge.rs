@@ -5,11 +5,9 @@ use std::ops::RangeInclusive;
 use crate::format::Format;
 use crate::model::Rule;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Judge {
-    /// An exact length: 2 to 6 a side, 0 < T < 50
     Hdu1010,
-    /// Strides 1,2: 1 to 8 a side, at most 20 cases
     Scau17973,
 }
 

@@ -1,8 +1,11 @@
 //! Tables, plots, pictures and pages.
 
 pub mod comparison;
+pub mod convert;
+pub mod counterexample;
 pub mod effects;
 pub mod figure;
+pub mod gallery;
 pub mod html;
 pub mod plots;
 pub mod summary;

@@ -5,19 +5,21 @@ use std::collections::BTreeMap;
 use hdrhistogram::Histogram;
 use serde_json::{Value, json};
 
+use super::convert::Records;
 use super::table::{Table, amount, percent, time};
+use crate::batch::Failure;
 use crate::lab::compare::{histogram, record};
 use crate::record::fields::Record;
 use crate::record::{csv, json_line};
 
 const PERCENTILES: [(&str, f64); 4] = [("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum GroupBy {
     Size,
     Verdict,
     Reason,
-    /// For the rows that `compare --cases` saves
+    /// The entrant, in the records of a comparison.
     Config,
 }
 
@@ -99,6 +101,11 @@ impl Summary {
     pub fn new(by: &[GroupBy]) -> Summary {
         let all = by.is_empty().then(|| (((0, 0), "all".into()), Group::default()));
         Summary { by: by.to_vec(), groups: all.into_iter().collect() }
+    }
+
+    pub fn of(mut records: Records, by: &[GroupBy]) -> Result<Summary, Failure> {
+        let mut summary = Summary::new(by);
+        records.try_for_each(|record| record.map(|(record, _)| summary.add(&record))).map(|()| summary)
     }
 
     pub fn add(&mut self, record: &Record) {

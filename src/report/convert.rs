@@ -1,0 +1,97 @@
+//! Saved results in another form, record by record.
+
+use std::path::Path;
+
+use crate::batch::saved::SavedRecords;
+use crate::batch::{Failure, Input};
+use crate::record::columns::{self, Column};
+use crate::record::csv;
+use crate::record::fields::Record;
+use crate::solver::Question;
+
+/// A record, and the length of its line.
+type Saved = Result<(Record, usize), Failure>;
+
+/// The records of several files, each with the length of its line.
+pub struct Records {
+    inputs: std::vec::IntoIter<Input>,
+    current: Option<SavedRecords>,
+}
+
+impl Iterator for Records {
+    type Item = Saved;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some(file) = &mut self.current
+                && let Some(record) = file.next().transpose()
+            {
+                return Some(record.map(|record| (record, file.line.len())));
+            }
+            match SavedRecords::open(&self.inputs.next()?) {
+                Ok(file) => self.current = Some(file),
+                Err(failure) => return Some(Err(failure)),
+            }
+        }
+    }
+}
+
+impl Records {
+    pub fn new(inputs: Vec<Input>) -> Records {
+        Records { inputs: inputs.into_iter(), current: None }
+    }
+
+    /// The columns of the first record, and the records for as long as they have those.
+    pub fn into_rows(mut self) -> Result<Rows<impl Iterator<Item = Saved>>, Failure> {
+        let first = self.next().transpose()?;
+        let shape = |record: &Record| (record.question(), record.config.is_some());
+        let (question, has_config) =
+            first.as_ref().map_or((Question::Solve, false), |(record, _)| shape(record));
+        let columns: Vec<&Column> = columns::of(question, has_config).collect();
+        let records = first.map(Ok).into_iter().chain(self).map(move |record| match record? {
+            (record, _) if shape(&record) != (question, has_config) => Err(format!(
+                "case {} comes from another command than the records before it, and has other columns",
+                record.case
+            )
+            .into()),
+            record => Ok(record),
+        });
+        Ok(Rows { columns, records })
+    }
+}
+
+pub struct Rows<I> {
+    columns: Vec<&'static Column>,
+    records: I,
+}
+
+/// The rows before a bad record are written too.
+impl<I: Iterator<Item = Saved>> Rows<I> {
+    pub fn write_csv(self, mut write: impl FnMut(Vec<u8>) -> Result<(), Failure>) -> Result<(), Failure> {
+        let Rows { columns, mut records } = self;
+        let mut bytes = csv::header(columns.iter().copied());
+        let converted = records.try_for_each(|record| {
+            csv::write(&record?.0, columns.iter().copied(), &mut bytes);
+            if bytes.len() < 1 << 16 { Ok(()) } else { write(std::mem::take(&mut bytes)) }
+        });
+        write(bytes).and(converted)
+    }
+
+    #[cfg(feature = "parquet")]
+    pub fn write_parquet(self, path: &Path) -> Result<(), Failure> {
+        let Rows { columns, mut records } = self;
+        let failed = |error| Failure::io("write", path, error);
+        let mut writer =
+            crate::record::parquet::ParquetWriter::new(crate::batch::create_output(path)?, columns)
+                .map_err(failed)?;
+        let converted = records.try_for_each(|record| {
+            record.and_then(|(record, bytes)| writer.add(record, bytes).map_err(failed))
+        });
+        converted.and(writer.finish().map_err(failed))
+    }
+
+    #[cfg(not(feature = "parquet"))]
+    pub fn write_parquet(self, _: &Path) -> Result<(), Failure> {
+        Err("this build has no Parquet support: install it with the `parquet` feature".into())
+    }
+}

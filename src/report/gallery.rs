@@ -1,0 +1,75 @@
+//! The figures of a suite's cases.
+
+use super::figure::Figure;
+use crate::batch::pipeline::Feed;
+use crate::batch::{Failure, Numbered, SuiteFeed};
+use crate::model::Verdict;
+use crate::record::text;
+use crate::solver::Solver;
+
+/// What is drawn on each board.
+#[derive(Clone, Copy)]
+pub struct Overlay {
+    /// A path that obeys the case's rule.
+    pub path: bool,
+    /// The longest path instead.
+    pub longest: bool,
+    pub distances: bool,
+}
+
+/// Hands `draw` the figure of each case, or `only` of one. Returns how many a limit left incomplete.
+pub fn figures(
+    mut feed: SuiteFeed,
+    only: Option<u64>,
+    overlay: Overlay,
+    solver: &mut Solver,
+    mut draw: impl FnMut(&Figure) -> Result<(), Failure>,
+) -> Result<u64, Failure> {
+    let (mut batch, mut read, mut undecided) = (Vec::new(), 0, 0);
+    while only.is_none_or(|wanted| read < wanted) {
+        feed.fill(&mut batch)?;
+        let Some(last) = batch.last() else { break };
+        read = last.number;
+        for item in batch.drain(..).filter(|item| only.is_none_or(|wanted| item.number == wanted)) {
+            let (figure, is_undecided) = figure(overlay, solver, item);
+            draw(&figure)?;
+            undecided += u64::from(is_undecided);
+        }
+    }
+    match only {
+        Some(wanted) if read < wanted => {
+            Err(format!("there is no case {wanted}: the input has {read}").into())
+        }
+        _ => Ok(undecided),
+    }
+}
+
+/// The figure of a case, and whether a limit left something out of it.
+fn figure(overlay: Overlay, solver: &mut Solver, Numbered { number, case }: Numbered) -> (Figure, bool) {
+    let name = case.name.map(|name| format!(" ({name})")).unwrap_or_default();
+    let mut caption = format!("case {number}{name}: {}×{}", case.board.rows(), case.board.cols());
+    if !case.rule.is_unit() {
+        caption += &format!(", strides {}", text::spaced(case.rule.strides()).replace(' ', ","));
+    }
+    let (mut path, mut verdict) = (None, Verdict::Yes);
+    if overlay.longest {
+        let longest = solver.longest(&case.board, &case.rule);
+        caption += &format!(", longest {}", text::longest_text(&longest));
+        (verdict, path) = (longest.verdict(), longest.path);
+    } else if overlay.path {
+        let outcome = solver.solve(&case.board, &case.rule);
+        let length = case.rule.length().or(outcome.path.as_ref().map(|path| path.len() as u64));
+        caption += &length.map(|length| format!(", length {length}")).unwrap_or_default();
+        caption += &format!(": {}", case.format.word(outcome.verdict()));
+        if outcome.path.is_none() {
+            caption += &format!(" ({})", outcome.reason);
+        }
+        (verdict, path) = (outcome.verdict(), outcome.path);
+    }
+    let distances = overlay.distances.then(|| solver.distance_map(&case.board, &case.rule)).transpose();
+    if let Err(limit) = distances {
+        caption += &format!(", no distances ({limit})");
+    }
+    let is_undecided = verdict == Verdict::Unknown || distances.is_err();
+    (Figure { caption, board: case.board, path, distances: distances.ok().flatten() }, is_undecided)
+}
