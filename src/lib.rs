@@ -26,7 +26,7 @@
 //! |---|---|
 //! | `batch` | `Runner`, which answers a stream of cases on several threads. |
 //! | `cache` | `Cache`, on disk, with SQLite. |
-//! | `lab` | Generating suites and comparing configurations. It includes `batch`. |
+//! | `lab` | `SuiteRequest`, which generates suites, and `Lineup`, which compares solvers. It includes `batch`. |
 //! | `cli` | The binary, and all of the above. On by default. |
 //! | `parquet` | Parquet output in the binary. On by default. |
 
@@ -88,6 +88,8 @@ pub use cache::{Cache, CacheError};
 pub use check::{Violation, check_path};
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting};
+#[cfg(feature = "lab")]
+pub use lab::compare::{Comparison, Disagreement, Lineup, Score, Standing};
 #[cfg(feature = "lab")]
 pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest};
 pub use model::{

@@ -3,7 +3,9 @@
 mod common;
 
 use common::{Scratch, records, run};
-use exactpath::{BoardKind, LengthChoice, ReadOptions, Reader, SuiteRequest};
+use exactpath::{
+    BoardKind, LengthChoice, Limits, Lineup, ReadOptions, Reader, RunError, Solver, SuiteRequest,
+};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -218,6 +220,30 @@ fn compare_runs_every_ablation_and_writes_its_files() {
         assert!(report.contains(&scratch.read(&format!("plots/{plot}.svg"))));
     }
     scratch.run("compare - --config auto --report report.html --output csv").ok();
+}
+
+#[test]
+fn the_library_compares_as_the_command_line_does() {
+    let suite = run("generate --count 60 --size 6x6 --lengths 70-100%", "").ok();
+    let printed =
+        records(&run("compare --config full,textbook --node-limit 500 --output jsonl", &suite).ok());
+    let mut limits = Limits::default();
+    limits.nodes = Some(500);
+    let solver = |config: &str| Solver::new(config.parse().unwrap(), limits);
+    let lineup = Lineup::new("full", solver("full")).with("textbook", solver("textbook")).jobs(3);
+    let read = |text: String| Reader::new(std::io::Cursor::new(text), ReadOptions::default());
+    let comparison = lineup.try_run(read(suite)).unwrap();
+    assert_eq!(comparison.standings().len(), 2);
+    for (standing, printed) in comparison.standings().iter().zip(printed) {
+        let score = standing.score();
+        assert!(
+            printed["config"] == standing.name() && printed["node_speedup"] == score.node_speedup().unwrap()
+        );
+        assert_eq!([&printed["nodes"], &printed["decided"]], [score.stats().nodes(), score.decided()]);
+        assert_eq!(printed["yes"]["cases"], standing.score_on_yes().cases());
+        assert_eq!(printed["no"]["cases"], standing.score_on_no().cases());
+    }
+    assert!(matches!(lineup.try_run(read("1 3 2\nS?D\n".into())), Err(RunError::Cases(_))));
 }
 
 #[test]

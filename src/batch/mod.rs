@@ -30,7 +30,7 @@ pub use files::{
 pub use meta::{Meta, Seal};
 pub use runner::Runner;
 pub use shard::Shard;
-pub use stream::{RunError, Solved};
+pub use stream::{RunError, Solved, feed_from};
 pub use suite::{SuiteFeed, SuiteGauge};
 pub use totals::Totals;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::pipeline::{Ending, Feed, Outlet, Piece, Run, Sink};
 use super::runner::{Asked, Asker};
-use super::{Failure, Runner};
+use super::{Failure, Numbered, Runner};
 use crate::engine::Stats;
 use crate::format::Case;
 use crate::solver::Answer;
@@ -77,22 +77,30 @@ impl Runner<'_> {
         cases: impl IntoIterator<Item = Result<Case, E>, IntoIter: Send + 'static>,
         each: impl FnMut(Solved),
     ) -> Result<(), RunError<E>> {
-        let (report, error) = mpsc::channel();
-        let cases = cases.into_iter().map_while(move |case| case.map_err(|error| report.send(error)).ok());
-        match self.drive(Drawn((1..).zip(cases.fuse())), worker, &mut Callback(each)) {
-            Ok(Ending::Complete) => error.try_recv().map_or(Ok(()), |error| Err(RunError::Cases(error))),
-            Ok(Ending::Stopped(_)) => Err(RunError::Stopped),
-            Err(failure) => Err(RunError::Failed(failure.to_string())),
-        }
+        feed_from(cases, |feed| self.drive(feed, worker, &mut Callback(each)))
     }
 }
 
-struct Drawn<I>(I);
+/// Has `run` work on a feed of `cases`, and tells how that ended.
+pub fn feed_from<E: Send + 'static, P>(
+    cases: impl IntoIterator<Item = Result<Case, E>, IntoIter: Send + 'static>,
+    run: impl FnOnce(Drawn) -> Result<Ending<P>, Failure>,
+) -> Result<(), RunError<E>> {
+    let (report, error) = mpsc::channel();
+    let cases = cases.into_iter().map_while(move |case| case.map_err(|error| report.send(error)).ok());
+    match run(Drawn(Box::new((1..).zip(cases.fuse()).map(|(number, case)| Numbered { number, case })))) {
+        Ok(Ending::Complete) => error.try_recv().map_or(Ok(()), |error| Err(RunError::Cases(error))),
+        Ok(Ending::Stopped(_)) => Err(RunError::Stopped),
+        Err(failure) => Err(RunError::Failed(failure.to_string())),
+    }
+}
 
-impl<I: Iterator<Item = (u64, Case)> + Send + 'static> Feed for Drawn<I> {
-    type Item = (u64, Case);
+pub struct Drawn(Box<dyn Iterator<Item = Numbered> + Send>);
 
-    fn fill(&mut self, batch: &mut Vec<(u64, Case)>) -> Result<(), Failure> {
+impl Feed for Drawn {
+    type Item = Numbered;
+
+    fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
         let started = Instant::now();
         for item in self.0.by_ref().take(MOST_DRAWN) {
             batch.push(item);
@@ -117,8 +125,8 @@ impl Piece for Answers {
     }
 }
 
-fn worker(mut asker: Asker) -> impl FnMut(&(u64, Case), Outlet<Answers>) {
-    move |(number, case), outlet| {
+fn worker(mut asker: Asker) -> impl FnMut(&Numbered, Outlet<Answers>) {
+    move |Numbered { number, case }, outlet| {
         let Some(Asked { answer, nanos, .. }) = asker.ask(case, true) else { return };
         let (stats, time) = (asker.solver.stats().clone(), Duration::from_nanos(nanos));
         outlet.put(|answers| {

@@ -1,22 +1,18 @@
 //! `compare`: runs several configurations on one suite.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::flags::{BudgetFlags, ReadFlags};
 use super::output::{self, Output, OutputKind};
 use super::progress::Progress;
 use super::{Status, machine, messages};
-use crate::batch::pipeline::{self, Outlet, Piece, Run, Sink};
-use crate::batch::{Answered, Failure, Input, Numbered, SuiteFeed, SuiteGauge, guard_inputs};
+use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge, guard_inputs};
 use crate::engine::Config;
-use crate::lab::compare::{Comparison, FULL, Trial, default_configs, run_trials};
-use crate::record::columns::{self, Column};
-use crate::record::fields::Record;
-use crate::record::{csv, json_line};
+use crate::lab::compare::{Comparison, Follower, Lineup, RowForm, default_configs};
 use crate::report::table::counted;
-use crate::report::{comparison, effects, html, plots};
-use crate::solver::{Answer, Question, Solver};
+use crate::report::{comparison, html, plots};
+use crate::solver::Solver;
 
 /// High enough to tell the techniques apart, and low enough for `none` to get through a suite.
 const DEFAULT_NODE_LIMIT: u64 = 100_000;
@@ -56,87 +52,42 @@ pub struct Args {
     budget: BudgetFlags,
 }
 
-#[derive(Default)]
-struct Trials {
-    by_case: Vec<(u64, Vec<Trial>)>,
-    rows: Vec<u8>,
-    bytes: usize,
-}
-
-impl Piece for Trials {
-    fn weight(&self) -> usize {
-        self.bytes + self.rows.len()
-    }
-}
-
-struct Collector {
-    comparison: Comparison,
-    rows: Option<Output>,
-    disagreements: Vec<String>,
+struct Outputs {
+    rows: Option<(RowForm, Output)>,
     progress: Progress,
     gauge: Arc<SuiteGauge>,
 }
 
-impl Sink<Trials> for Collector {
-    fn write(&mut self, run: Run<Trials>) -> Result<(), Failure> {
-        for (number, trials) in run.piece.by_case {
-            let disagreement = self.comparison.add(&trials);
-            self.disagreements.extend(disagreement.map(|[yes, no]| {
-                format!("The configurations disagree on case {number}: {yes} says yes, and {no} says no.")
-            }));
-        }
-        self.rows.as_mut().map_or(Ok(()), |rows| rows.write(run.piece.rows))
+impl Follower for Outputs {
+    fn row_form(&self) -> Option<RowForm> {
+        self.rows.as_ref().map(|&(form, _)| form)
     }
 
-    fn tick(&mut self) -> Result<bool, Failure> {
-        self.progress.show(self.comparison.cases(), self.gauge.expected_cases());
-        Ok(true)
+    fn write_rows(&mut self, rows: &[u8]) -> Result<(), Failure> {
+        self.rows.as_mut().map_or(Ok(()), |(_, output)| output.write(rows))
+    }
+
+    fn begin(&mut self, solvers: &[Solver]) {
+        self.progress = Progress::new(solvers);
+    }
+
+    fn tick(&mut self, cases: u64) {
+        self.progress.show(cases, self.gauge.expected_cases());
     }
 }
 
-/// The form of the rows for each case: the columns of CSV, or none for JSON Lines.
-type RowForm = Option<Vec<&'static Column>>;
-
-fn worker(
-    mut solver: Solver,
-    configs: Vec<Config>,
-    row_form: Option<RowForm>,
-) -> impl FnMut(&Numbered, Outlet<Trials>) {
-    move |item, outlet| {
-        let trials = run_trials(&mut solver, &configs, item);
-        outlet.put(|piece| {
-            for (Trial { outcome, stats, nanos }, config) in trials.iter().zip(&configs) {
-                piece.bytes += size_of::<Trial>() + size_of_val(stats.memo_by_depth());
-                let Some(row_form) = &row_form else { continue };
-                let answered = Answered {
-                    item,
-                    question: Question::Solve,
-                    answer: &Answer::Solve(outcome.clone()),
-                    stats,
-                    nanos: *nanos,
-                };
-                let record = Record { config: Some(config.to_string()), ..Record::new(&answered) };
-                match row_form {
-                    Some(columns) => csv::write(&record, columns.iter().copied(), &mut piece.rows),
-                    None => json_line(&record, &mut piece.rows),
-                }
-            }
-            piece.by_case.push((item.number, trials));
-        });
-    }
+fn open_rows(path: &Path) -> Result<(RowForm, Output), Failure> {
+    let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
+    Ok((if is_csv { RowForm::Csv } else { RowForm::Jsonl }, Output::open(Some(path))?))
 }
 
 fn scatter_pair(chosen: &[Config], compared: &Comparison) -> Result<[usize; 2], Failure> {
-    const USAGE: &str = "--scatter takes two of the configurations that are compared, as in textbook,full";
-    let index = |config: Config| compared.entrants.iter().position(|entrant| entrant.config == config);
-    match *chosen {
-        [] => {
-            let last = (0..compared.entrants.len()).rfind(|&index| index != compared.baseline).unwrap_or(0);
-            Ok([compared.baseline, index(FULL).filter(|&full| full != compared.baseline).unwrap_or(last)])
-        }
-        [x, y] => index(x).zip(index(y)).map(Into::into).ok_or(USAGE.into()),
-        _ => Err(USAGE.into()),
-    }
+    let pair = match *chosen {
+        [] => Some(compared.usual_pair()),
+        [x, y] => compared.position(x).zip(compared.position(y)).map(Into::into),
+        _ => None,
+    };
+    pair.ok_or("--scatter takes two of the configurations that are compared, as in textbook,full".into())
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
@@ -145,7 +96,8 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     if limits.time.is_none() {
         limits.nodes.get_or_insert(DEFAULT_NODE_LIMIT);
     }
-    let compared = Comparison::new(&configs, limits);
+    let lineup = Lineup::of_configs(&configs, limits).jobs(args.budget.jobs.count());
+    let mut compared = lineup.empty_comparison();
     let pair = scatter_pair(&args.scatter, &compared)?;
     let inputs = Input::all(&args.files)?;
     let plot_path = |name: &str| args.plots.as_ref().map(|folder| folder.join(name).with_extension("svg"));
@@ -159,28 +111,11 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let budget = comparison::describe_limits(limits);
     messages::notice(&format!("{}, {budget}", counted(configs.len() as u64, "configuration")));
 
-    let is_csv = |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
-    let row_form = args
-        .cases
-        .as_ref()
-        .map(|path| is_csv(path).then(|| columns::of(Question::Solve, true).collect::<Vec<_>>()));
-    let mut rows = args.cases.as_deref().map(|path| Output::open(Some(path))).transpose()?;
-    if let (Some(rows), Some(Some(columns))) = (&mut rows, &row_form) {
-        rows.write(csv::header(columns.iter().copied()))?;
-    }
+    let rows = args.cases.as_deref().map(open_rows).transpose()?;
     let feed = SuiteFeed::new(inputs, args.read.options(true), messages::remark);
-    let solvers = vec![Solver::new(Config::default(), limits); args.budget.jobs.count()];
-    let mut collector = Collector {
-        comparison: compared,
-        rows,
-        disagreements: Vec::new(),
-        progress: Progress::new(&solvers),
-        gauge: feed.gauge(),
-    };
-    let workers = solvers.into_iter().map(|solver| worker(solver, configs.clone(), row_form.clone()));
-    let ending = pipeline::run(feed, workers.collect(), &mut collector);
-    let Collector { comparison: compared, disagreements, progress, .. } = collector;
-    drop(progress);
+    let mut outputs = Outputs { rows, progress: Progress::new([]), gauge: feed.gauge() };
+    let ending = lineup.feed(feed, &mut compared, &mut outputs);
+    drop(outputs);
     // The work on the cases before a bad one is not thrown away.
     if ending.is_err() && compared.cases() == 0 {
         return ending.map(|_| Status::Done);
@@ -198,24 +133,16 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
             ("Version", format!("exactpath {}", env!("CARGO_PKG_VERSION"))),
             ("Machine", machine::describe(args.budget.jobs.count())),
         ];
-        args.report.iter().try_for_each(|path| {
-            output::save(path, html::report(&compared, &plots, pair, &facts, &disagreements))
-        })?;
+        args.report
+            .iter()
+            .try_for_each(|path| output::save(path, html::report(&compared, &plots, pair, &facts)))?;
     }
-    disagreements.iter().for_each(|disagreement| messages::warning(disagreement));
+    compared.disagreements().iter().for_each(|disagreement| messages::warning(&disagreement.to_string()));
     Output::open(args.out.as_deref())?.write(match args.output {
-        OutputKind::Text => {
-            let tables: String = comparison::tables(&compared).map(|table| table.text() + "\n").collect();
-            format!(
-                "{} cases, {budget}\n\n{tables}{}\n",
-                compared.cases(),
-                effects::findings(&compared, pair).join("\n")
-            )
-            .into_bytes()
-        }
-        OutputKind::Jsonl => comparison::jsonl(&compared),
+        OutputKind::Text => comparison::text(&compared, limits, pair).into_bytes(),
+        OutputKind::Jsonl => comparison::jsonl(&compared, limits),
         OutputKind::Csv => comparison::csv(&compared),
     })?;
     // Weak configurations are meant to reach the limit, so undecided cases do not count here.
-    ending.map(|_| Status::of(disagreements.len() as u64, 0))
+    ending.map(|_| Status::of(compared.disagreements().len() as u64, 0))
 }

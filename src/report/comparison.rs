@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::effects;
 use super::table::{Table, amount, percent, rounded, time};
 use crate::batch::run_stats;
 use crate::budget::Limits;
@@ -15,9 +16,16 @@ pub fn describe_limits(limits: Limits) -> String {
     nodes.into_iter().chain(seconds).collect::<Vec<_>>().join(" and ") + " a case"
 }
 
+/// The tables, and the findings on the two entrants of `pair`.
+pub fn text(comparison: &Comparison, limits: Limits, pair: [usize; 2]) -> String {
+    let tables: String = tables(comparison).map(|table| table.text() + "\n").collect();
+    let findings = effects::findings(comparison, pair).join("\n");
+    format!("{} cases, {}\n\n{tables}{findings}\n", comparison.cases(), describe_limits(limits))
+}
+
 /// One table for all cases, one for the yes cases and one for the no cases.
 pub fn tables(comparison: &Comparison) -> impl Iterator<Item = Table> + '_ {
-    let baseline = &comparison.entrants[comparison.baseline];
+    let baseline = &comparison.standings[comparison.baseline];
     (0..SPLITS.len()).filter(|&split| split == 0 || baseline.scores[split].cases > 0).map(move |split| {
         let Score { cases, common, .. } = baseline.scores[split];
         let which = ["All cases", "Yes cases", "No cases"][split];
@@ -26,13 +34,13 @@ pub fn tables(comparison: &Comparison) -> impl Iterator<Item = Table> + '_ {
         Table {
             title: format!(
                 "{which}: {cases}. Speed-up is over {}, on the {common} that all decided.",
-                baseline.config
+                baseline.name
             ),
             header: header.map(String::from).into(),
             rows: comparison
-                .entrants
+                .standings
                 .iter()
-                .map(|entrant| row(entrant.config.to_string(), &entrant.scores[split]))
+                .map(|standing| row(standing.name.clone(), &standing.scores[split]))
                 .collect(),
             ends_in_words: true,
         }
@@ -41,17 +49,15 @@ pub fn tables(comparison: &Comparison) -> impl Iterator<Item = Table> + '_ {
 
 fn row(config: String, score: &Score) -> Vec<String> {
     let memo = score.stats.memo();
-    let mut cuts: Vec<(Technique, u64)> = score.stats.cuts().collect();
-    cuts.sort_by_key(|&(_, cuts)| std::cmp::Reverse(cuts));
     let cuts: Vec<String> =
-        cuts.into_iter().map(|(technique, cuts)| format!("{technique} {}", amount(cuts as f64))).collect();
+        score.cuts().into_iter().map(|(name, cuts)| format!("{name} {}", amount(cuts as f64))).collect();
     vec![
         config,
         score.decided.to_string(),
         amount(score.stats.nodes() as f64),
         time(score.nanos as f64 / 1e3),
         time(score.par2_micros()),
-        score.speedups().map_or("-".into(), |[time, _]| rounded(time) + "×"),
+        score.speedup().map_or("-".into(), |speedup| rounded(speedup) + "×"),
         if memo.probes > 0 { percent(memo.hit_rate()) } else { "-".into() },
         cuts.join(", "),
     ]
@@ -67,25 +73,25 @@ fn figures(score: &Score) -> [(&'static str, Value); 10] {
         ("par2_micros", json!(score.par2_micros())),
         ("par2_nodes", json!(score.par2_nodes())),
         ("decided_by_all", json!(score.common)),
-        ("speedup", json!(score.speedups().map(|[time, _]| time))),
-        ("node_speedup", json!(score.speedups().map(|[_, nodes]| nodes))),
+        ("speedup", json!(score.speedup())),
+        ("node_speedup", json!(score.node_speedup())),
         ("memo_hit_rate", json!(score.stats.memo().hit_rate())),
     ]
 }
 
-pub fn jsonl(comparison: &Comparison) -> Vec<u8> {
+pub fn jsonl(comparison: &Comparison, limits: Limits) -> Vec<u8> {
     let mut out = Vec::new();
-    for entrant in &comparison.entrants {
-        let [mut object, yes, no] = entrant.scores.each_ref().map(|score| {
+    for standing in &comparison.standings {
+        let [mut object, yes, no] = standing.scores.each_ref().map(|score| {
             let mut object: Value = figures(score).into_iter().collect();
-            object["pruned"] = score.stats.cuts().map(|(technique, cuts)| (technique.name(), cuts)).collect();
+            object["pruned"] = score.cuts().into_iter().collect();
             object
         });
-        let stats = &entrant.scores[0].stats;
+        let stats = &standing.scores[0].stats;
         (object["yes"], object["no"]) = (yes, no);
-        object["config"] = json!(entrant.config.to_string());
-        object["baseline"] = json!(comparison.entrants[comparison.baseline].config.to_string());
-        object["node_limit"] = json!(comparison.limits.nodes);
+        object["config"] = json!(standing.name);
+        object["baseline"] = json!(comparison.standings[comparison.baseline].name);
+        object["node_limit"] = json!(limits.nodes);
         object["off"] = stats.techniques_off().map(Technique::name).collect();
         object["memo"] = run_stats::memo(stats);
         json_line(&object, &mut out);
@@ -96,9 +102,9 @@ pub fn jsonl(comparison: &Comparison) -> Vec<u8> {
 /// One row a configuration. The columns of the yes and no cases begin with `yes_` and `no_`.
 pub fn csv(comparison: &Comparison) -> Vec<u8> {
     let mut out = Vec::new();
-    for (index, entrant) in comparison.entrants.iter().enumerate() {
-        let mut fields = vec![("config".to_owned(), entrant.config.to_string())];
-        for (prefix, score) in ["", "yes_", "no_"].into_iter().zip(&entrant.scores) {
+    for (index, standing) in comparison.standings.iter().enumerate() {
+        let mut fields = vec![("config".to_owned(), standing.name.clone())];
+        for (prefix, score) in ["", "yes_", "no_"].into_iter().zip(&standing.scores) {
             fields
                 .extend(figures(score).map(|(name, value)| (format!("{prefix}{name}"), csv::field(&value))));
             fields.extend(Technique::CUTTING.iter().map(|&technique| {

@@ -2,7 +2,7 @@
 
 use super::table::{amount, percent, rounded};
 use crate::engine::{Config, Technique};
-use crate::lab::compare::{Comparison, FULL, Score, TEXTBOOK, added, left_out};
+use crate::lab::compare::{Comparison, FULL, Score, Standing, TEXTBOOK, added, left_out};
 use crate::model::Verdict;
 
 /// How many times more nodes and time one configuration took than another, over all cases.
@@ -12,14 +12,18 @@ pub struct Effect {
     pub time: f64,
 }
 
-fn ratio(comparison: &Comparison, label: String, more: Config, fewer: Config) -> Option<Effect> {
-    let (more, fewer) = (&comparison.find(more)?.scores[0], &comparison.find(fewer)?.scores[0]);
+fn effect(label: String, more: &Standing, fewer: &Standing) -> Effect {
+    let (more, fewer) = (more.score(), fewer.score());
     let over = |a: u64, b: u64| a.max(1) as f64 / b.max(1) as f64;
-    Some(Effect {
+    Effect {
         label,
         nodes: over(more.stats.nodes(), fewer.stats.nodes()),
         time: over(more.nanos, fewer.nanos),
-    })
+    }
+}
+
+fn ratio(comparison: &Comparison, label: String, more: Config, fewer: Config) -> Option<Effect> {
+    Some(effect(label, comparison.find(more)?, comparison.find(fewer)?))
 }
 
 fn largest_first(effects: impl Iterator<Item = Effect>) -> Vec<Effect> {
@@ -47,12 +51,9 @@ pub fn costs(comparison: &Comparison) -> Vec<Effect> {
 
 /// What each configuration saves over the baseline.
 pub fn over_baseline(comparison: &Comparison) -> Vec<Effect> {
-    let baseline = comparison.entrants[comparison.baseline].config;
+    let baseline = &comparison.standings[comparison.baseline];
     largest_first(
-        comparison
-            .entrants
-            .iter()
-            .filter_map(|entrant| ratio(comparison, entrant.config.to_string(), baseline, entrant.config)),
+        comparison.standings.iter().map(|standing| effect(standing.name.clone(), baseline, standing)),
     )
 }
 
@@ -72,15 +73,14 @@ pub fn findings(comparison: &Comparison, [base, other]: [usize; 2]) -> Vec<Strin
             / nodes(Verdict::No).count().max(1) as f64;
         (percent(at_root), of_yes.get(of_yes.len() / 2).map(|&median| amount(median as f64)))
     });
-    let [base, other] = [base, other].map(|index| &comparison.entrants[index]);
-    let (base_name, other_name) = (base.config, other.config);
+    let [base, other] = [base, other].map(|index| &comparison.standings[index]);
+    let (base_name, other_name) = (base.name(), other.name());
     let mut findings = Vec::new();
-    if let Some(effect) =
-        ratio(comparison, String::new(), base_name, other_name).filter(|_| base_name != other_name)
-    {
+    if base_name != other_name {
+        let effect = effect(String::new(), base, other);
         let (factor, way) =
             if effect.nodes >= 1.0 { (effect.nodes, "fewer") } else { (1.0 / effect.nodes, "more") };
-        let [before, after] = [base, other].map(|entrant| &entrant.scores[0]);
+        let [before, after] = [base, other].map(|standing| &standing.scores[0]);
         findings.push(format!(
             "{other_name} visits {} times {way} nodes than {base_name} ({} against {}), and decides {} of {} cases against {}.",
             rounded(factor),
@@ -127,7 +127,7 @@ pub fn findings(comparison: &Comparison, [base, other]: [usize; 2]) -> Vec<Strin
         findings.extend((!effects.is_empty()).then(|| format!("{lead}: {}.", top(effects))));
     }
     let hit_rate =
-        |config| comparison.find(config).map(|entrant| percent(entrant.scores[0].stats.memo().hit_rate()));
+        |config| comparison.find(config).map(|standing| percent(standing.scores[0].stats.memo().hit_rate()));
     if let (Some(plain), Some(by_region)) = (hit_rate(left_out(Technique::Region)), hit_rate(FULL)) {
         findings.push(format!("In full, {by_region} of memo probes hit. Keyed by the visited cells and not by the usable ones, {plain} do."));
     }

@@ -20,19 +20,14 @@ const DEFINITIONS: &str = "Nodes and time are totals. PAR-2 is the mean time, wi
 time at which it was stopped. Speed-up is the geometric mean of the ratios of times. A case is a yes or no case if any \
 configuration decided it so. A cut is credited to the first technique that makes it.";
 
-/// `facts` are the names and values of what made the report, and `disagreements` its alarms.
-pub fn report(
-    compared: &Comparison,
-    plots: &[Plot],
-    pair: [usize; 2],
-    facts: &[(&str, String)],
-    disagreements: &[String],
-) -> String {
+/// `facts` are the names and values of what made the report.
+pub fn report(compared: &Comparison, plots: &[Plot], pair: [usize; 2], facts: &[(&str, String)]) -> String {
     let facts: String = facts
         .iter()
         .map(|(name, value)| format!("<dt>{name}</dt><dd>{}</dd>\n", markup_text(value)))
         .collect();
-    let findings = disagreements.iter().cloned().chain(effects::findings(compared, pair));
+    let findings =
+        compared.disagreements().iter().map(ToString::to_string).chain(effects::findings(compared, pair));
     let findings: String = findings.map(|finding| format!("<li>{}</li>\n", markup_text(&finding))).collect();
     let figure = |plot: &Plot| {
         format!("<figure>{}<figcaption>{}</figcaption></figure>\n", plot.svg, markup_text(&plot.caption))

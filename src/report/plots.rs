@@ -9,7 +9,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::effects::{self, Effect};
 use super::table::{amount, rounded, time};
-use crate::lab::compare::{Comparison, Entrant, presets};
+use crate::lab::compare::{Comparison, Standing, presets};
 use crate::model::Verdict;
 
 const SIZE: (u32, u32) = (560, 420);
@@ -80,7 +80,7 @@ pub fn all(comparison: &Comparison, pair: [usize; 2]) -> Result<Vec<Plot>, Strin
         })?;
     }
     if savings.is_empty() && costs.is_empty() {
-        let title = format!("Against {}", comparison.entrants[comparison.baseline].config);
+        let title = format!("Against {}", comparison.standings[comparison.baseline].name);
         let effects = effects::over_baseline(comparison);
         add("savings", "The baseline's totals over those of each configuration.", &|area| {
             bars(area, &title, "times fewer nodes, or less time (log scale)", &effects)
@@ -138,7 +138,7 @@ macro_rules! lines {
         for (entrant, points) in $series {
             // A preset keeps its color from plot to plot.
             let index =
-                presets.iter().position(|&preset| preset == entrant.config).unwrap_or(presets.len() + others);
+                presets.iter().position(|&preset| entrant.is(preset)).unwrap_or(presets.len() + others);
             others += usize::from(index >= presets.len());
             let style = COLORS[index % COLORS.len()].stroke_width(2);
             let (dash, gap) = if index < COLORS.len() { (1000, 0) } else { (5, 4) };
@@ -148,7 +148,7 @@ macro_rules! lines {
                 $chart.draw_series(DashedLineSeries::new(points, dash, gap, style))
             };
             drawn?
-                .label(entrant.config.to_string())
+                .label(entrant.name())
                 .legend(move |(x, y)| DashedPathElement::new([(x, y), (x + 20, y)], dash, gap, style));
         }
     };
@@ -163,17 +163,17 @@ fn decades(values: impl Iterator<Item = f64>) -> Range<f64> {
 }
 
 /// The entrants that get a line: all if they are few, and otherwise the first few, presets first.
-fn featured<'a>(entrants: impl Iterator<Item = &'a Entrant>, few: usize) -> Vec<&'a Entrant> {
-    let mut entrants: Vec<&Entrant> = entrants.collect();
+fn featured<'a>(entrants: impl Iterator<Item = &'a Standing>, few: usize) -> Vec<&'a Standing> {
+    let mut entrants: Vec<&Standing> = entrants.collect();
     if entrants.len() > 2 * COLORS.len() {
-        entrants.sort_by_key(|entrant| presets().all(|preset| preset != entrant.config));
+        entrants.sort_by_key(|entrant| presets().all(|preset| !entrant.is(preset)));
         entrants.truncate(few);
     }
     entrants
 }
 
 fn cactus(area: &Area, comparison: &Comparison) -> Drawn {
-    let curve = |entrant: &Entrant| {
+    let curve = |entrant: &Standing| {
         // Some hundreds of points are enough, if the steep end has its share.
         let (total, mut decided, mut last) = (entrant.times.len(), 0, (0, 0.0));
         let mut points = Vec::new();
@@ -187,7 +187,7 @@ fn cactus(area: &Area, comparison: &Comparison) -> Drawn {
         }
         points
     };
-    let series: Vec<_> = featured(comparison.entrants.iter(), 4)
+    let series: Vec<_> = featured(comparison.standings.iter(), 4)
         .into_iter()
         .map(|entrant| (entrant, curve(entrant)))
         .collect();
@@ -211,7 +211,7 @@ fn scatter(area: &Area, comparison: &Comparison, pair: [usize; 2]) -> Drawn {
         .fold(10.0, |most: f64, (x, y)| most.max(x).max(y));
     let range = || (0.7..most * 1.5).log_scale();
     let mut chart = frame(area, "Nodes, case by case", 66).build_cartesian_2d(range(), range())?;
-    let [x, y] = pair.map(|index| format!("nodes of {} (log scale)", comparison.entrants[index].config));
+    let [x, y] = pair.map(|index| format!("nodes of {} (log scale)", comparison.standings[index].name));
     axes!(chart, x, y)
         .x_label_formatter(&|&nodes| amount(nodes))
         .y_label_formatter(&|&nodes| amount(nodes))
@@ -288,19 +288,19 @@ fn bars(area: &Area, title: &str, axis: &str, effects: &[Effect]) -> Drawn {
 }
 
 fn memo_by_depth(area: &Area, comparison: &Comparison) -> Drawn {
-    let rates = |entrant: &Entrant| -> Vec<(usize, f64)> {
+    let rates = |entrant: &Standing| -> Vec<(usize, f64)> {
         let by_depth = entrant.scores[0].stats.memo_by_depth().iter().enumerate();
         by_depth
             .filter(|(_, memo)| memo.probes >= FEWEST_PROBES)
             .map(|(depth, memo)| (depth, 100.0 * memo.hit_rate()))
             .collect()
     };
-    let is_about_memo = |entrant: &&Entrant| {
-        let name = entrant.config.to_string();
-        comparison.entrants.len() <= 2 * COLORS.len() || !name.contains(['+', '-']) || name == "full-region"
+    let is_about_memo = |entrant: &&Standing| {
+        let name = entrant.name();
+        comparison.standings.len() <= 2 * COLORS.len() || !name.contains(['+', '-']) || name == "full-region"
     };
     let entrants =
-        comparison.entrants.iter().filter(is_about_memo).filter(|entrant| !rates(entrant).is_empty());
+        comparison.standings.iter().filter(is_about_memo).filter(|entrant| !rates(entrant).is_empty());
     let series: Vec<_> =
         featured(entrants, COLORS.len()).into_iter().map(|entrant| (entrant, rates(entrant))).collect();
     let points = || series.iter().flat_map(|(_, points)| points);

@@ -151,8 +151,11 @@ impl Solver {
         Solver::paying_from(self.meter.account.sibling(), config, limits)
     }
 
-    pub(crate) fn set_config(&mut self, config: Config) {
-        self.config = config;
+    /// Swaps what the two solvers were told to do. Each keeps its tables, handle and memory pool.
+    pub(crate) fn trade_settings(&mut self, other: &mut Solver) {
+        std::mem::swap(&mut self.config, &mut other.config);
+        std::mem::swap(&mut self.meter.limits, &mut other.meter.limits);
+        std::mem::swap(&mut self.searcher.prunes, &mut other.searcher.prunes);
     }
 
     /// Drops all that it keeps between cases. Its handles still work.
