@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::facts::Facts;
 use crate::check::check_path;
 use crate::grid::symmetry::{Symmetry, canonical};
-use crate::model::{Board, Cell, Direction, Path, Rule};
+use crate::model::{Board, Cell, Direction, Path, Rule, RuleParts};
 
 /// Larger values are neither stored nor decoded.
 pub const MOST_BYTES: usize = 128 << 20;
@@ -68,6 +68,9 @@ pub fn checksum(key: &[u8], value: &[u8]) -> i64 {
 impl Key {
     /// The key of a case, and the symmetry that takes its board to the key's.
     pub fn of(board: &Board, rule: &Rule) -> (Key, Symmetry) {
+        // A part of the rule that the key left out would give one rule the answers of another. Only
+        // the length stays out, since an entry serves every length.
+        let RuleParts { strides, length: _, revisit_start } = rule.parts();
         let (board, symmetry) = canonical(board);
         let bytes = to_bytes(&StoredKey {
             rows: board.rows() as u32,
@@ -75,8 +78,8 @@ impl Key {
             start: board.start_index() as u32,
             target: board.target_index() as u32,
             open: board.words().to_vec(),
-            strides: rule.strides().to_vec(),
-            revisit_start: rule.revisit_start(),
+            strides: strides.to_vec(),
+            revisit_start,
         });
         (Key { board, rule: rule.clone().with_length(None), bytes }, symmetry)
     }
