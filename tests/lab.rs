@@ -4,7 +4,7 @@ mod common;
 
 use common::{Scratch, records, run};
 use exactpath::{
-    BoardKind, LengthChoice, Limits, Lineup, ReadOptions, Reader, RunError, Solver, SuiteRequest,
+    BoardKind, LengthChoice, Limits, Lineup, Node, ReadOptions, Reader, RunError, Solver, SuiteRequest,
 };
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
@@ -244,6 +244,26 @@ fn the_library_compares_as_the_command_line_does() {
         assert_eq!(printed["no"]["cases"], standing.score_on_no().cases());
     }
     assert!(matches!(lineup.try_run(read("1 3 2\nS?D\n".into())), Err(RunError::Cases(_))));
+}
+
+#[test]
+fn an_own_prune_is_counted_by_name_and_caught_when_it_cuts_a_path() {
+    let board: exactpath::Board = "S..\n...\n..D".parse().unwrap();
+    let textbook = Solver::new("textbook".parse().unwrap(), Limits::default());
+    let comparison = Lineup::new("plain", textbook.clone())
+        .with("shallow", textbook.with_prune("depth", |node: &Node| node.depth() > 4))
+        .jobs(2)
+        .run((3..=8).map(move |length| (board.clone(), exactpath::Rule::exact(length))))
+        .unwrap();
+    let is_cut_by =
+        |index: usize, name| comparison.standings()[index].score().cuts().iter().any(|cut| cut.0 == name);
+    assert!(is_cut_by(1, "depth") && is_cut_by(1, "parity") && !is_cut_by(0, "depth"));
+    let lost: Vec<_> = comparison.disagreements().iter().map(|lost| (lost.number, lost.path.len())).collect();
+    assert_eq!(lost, [(4, 6), (6, 8)]);
+    for lost in comparison.disagreements() {
+        assert_eq!(exactpath::check_path(&lost.case.board, &lost.case.rule, &lost.path), Ok(()));
+        assert!(lost.found_by == "plain" && lost.denied_by == ["shallow"]);
+    }
 }
 
 #[test]

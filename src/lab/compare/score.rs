@@ -50,9 +50,10 @@ impl Score {
         Duration::from_nanos(self.nanos)
     }
 
-    /// The nodes that each technique cut, by its name, the most first.
+    /// The nodes that each technique and each prune of your own cut, by its name, the most first.
     pub fn cuts(&self) -> Vec<(&str, u64)> {
-        let mut cuts: Vec<_> = self.stats.cuts().map(|(technique, cuts)| (technique.name(), cuts)).collect();
+        let built_in = self.stats.cuts().map(|(technique, cuts)| (technique.name(), cuts));
+        let mut cuts: Vec<_> = built_in.chain(self.stats.own_cuts()).collect();
         cuts.sort_by_key(|&(_, cuts)| std::cmp::Reverse(cuts));
         cuts
     }
