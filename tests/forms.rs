@@ -89,7 +89,7 @@ fn numbers() {
         "1 0 0 0\n0 -1 0 0\n0 0 0 2\n",
         " 1  0  0  0\n 0 −1  0  0\n 0  0  0  2\n",
         "1000\n0-100\n0002\n",
-        "1.0,0.0,0.0,0.0\n0.0,-1.0,0.0,0.0\n0.0,0.0,0.0,2.0\n",
+        "1.0,0E+00,0.0,0.0\n0.0,-1.0,0.0,0.0\n0.0,0.0,0.0,2.0\n",
         "1.000e+00 0.000e+00 0.000e+00 0.000e+00\n0.000e+00 -1.000e+00 0.000e+00 0.000e+00\n0 0 0 2\n",
         "Example 1:\n\nInput: grid = [[1,0,0,0],[0,-1,0,0],[0,0,0,2]], k = 1\nOutput: 7\nExplanation: We have these paths:\n1. (0,0),(0,1),(0,2)\n",
         "import numpy as np\ngrid = np.array([[1, 0, 0, 0],\n  [0, -1, 0, 0],\n  [0, 0, 0, 2]], dtype=int)\n",
@@ -184,6 +184,9 @@ fn what_is_not_read_is_named() {
     let table = [
         ("", "S,.,.\n.,?,D\n", (2, 3), "unknown symbol `?`"),
         ("", "S'.\n.'D\n", (1, 2), "unknown symbol"),
+        ("", ".,.,note\nS,D\n", (1, 5), "unknown symbol `note`"),
+        ("", "S,.,note\n.,D,more\n", (2, 5), "unknown symbol `more`"),
+        ("", "S,,#\n,,\n#,,D\n", (1, 1), "blank line 2"),
         ("", "a,b,.\nS,.,D\n", (1, 1), "unknown symbol `a`"),
         ("", "S,,.\n.,X,D\n", (2, 5), "open=space"),
         ("", "S,,.\n.,D,\n", (1, 3), "empty cell"),

@@ -148,7 +148,7 @@ impl Legend {
         let number = match word {
             _ if word.eq_ignore_ascii_case("true") => "1".into(),
             _ if word.eq_ignore_ascii_case("false") => "0".into(),
-            _ if word.contains('.') && !word.starts_with('.') => {
+            _ if word.contains(['.', '+']) && !word.starts_with(['.', '+']) => {
                 (word.parse::<f64>().ok().filter(|float| float.fract() == 0.0)? as i64).to_string()
             }
             _ => word.into(),

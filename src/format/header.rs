@@ -59,6 +59,12 @@ pub(super) fn has_plain_cell(text: &str, legend: &Legend) -> bool {
     text.chars().any(|symbol| is_plain(legend.role(symbol)))
 }
 
+/// The cells with spaces between them at the front of `text`, as a row with a remark has them.
+pub(super) fn leading_cells(text: &str, legend: &Legend) -> usize {
+    let is_cell = |word: &&str| Row::default().push_field(word, 0, legend).is_ok();
+    text.split_whitespace().take_while(is_cell).count()
+}
+
 fn is_plain(role: Option<Role>) -> bool {
     matches!(role, Some(Role::Wall | Role::Open))
 }

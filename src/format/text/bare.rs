@@ -125,6 +125,7 @@ impl TextParser {
             false => !text.contains(' ') && !text.ends_with(':'),
         };
         if !is_wordy
+            || header::leading_cells(text, &self.legend) >= width.max(2)
             || cell_count(text) == width && is_laid_out_alike
             || header::holds_cells(text, &self.legend, Some(width))
         {

@@ -66,6 +66,9 @@ impl TextParser {
     pub(super) fn check_last_title(&self) -> Result<(), InputError> {
         let (State::Between, Some(title)) = (&self.state, &self.title) else { return Ok(()) };
         self.check_wordless_title()?;
+        if header::leading_cells(title.text(), &self.legend) > 1 {
+            Row::of_line(title, 0, &self.legend)?;
+        }
         let remark = Remark::from(self.expected_header("text that no board follows"));
         let symbols = Setting::Symbols("start=A,target=B,wall=W,open=_");
         Err(title.error(title.indent(), remark.with_remedy("if it is a board, to name its symbols", symbols)))

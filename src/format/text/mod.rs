@@ -178,7 +178,9 @@ impl TextParser {
         let is_break = is_empty || header::is_fence(text);
         match &self.state {
             State::First(first) if is_break && self.cannot_be_row(first) => return Ok(None),
-            State::First(_) | State::Bare(_) if is_break => self.finish_board(options, out)?,
+            State::First(_) | State::Bare(_) if is_break => {
+                self.finish_board(options, out).map_err(|error| blame_blank_line(error, line))?;
+            }
             State::First(_) => {
                 return self
                     .settle_first_line(Some(self.next_row(line)), options, out)
@@ -339,6 +341,19 @@ impl TextParser {
         }
         error
     }
+}
+
+/// A board that lacks an endpoint may have been cut in two by `line`, a row of blanks.
+fn blame_blank_line(error: InputError, line: &Line) -> InputError {
+    let lacks_endpoint =
+        error.remark().settings().any(|setting| matches!(setting, Setting::Start | Setting::Target));
+    if !lacks_endpoint || !line.is_blank() || line.punctuated().len() < 2 {
+        return error;
+    }
+    error.reworded(|remark| {
+        let remark = remark.with_hint(&format!("the blank line {} ends it", line.number));
+        remark.with_remedy("if that line is a row of floor", Setting::Symbols("open=space"))
+    })
 }
 
 fn note_other_text(line: &Line, out: &mut Parsed) {
