@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::figure::printable;
 use crate::format::write_suite;
 use crate::lab::Judge;
-use crate::lab::stress::{Counterexample, Fault};
+use crate::lab::stress::{Counterexample, Misbehavior};
 use crate::model::Outcome;
 
 /// Lines of the program's own output that are shown.
@@ -36,10 +36,10 @@ pub fn evidence(found: &Counterexample, judge: Judge) -> String {
 pub fn headline(found: &Counterexample, judge: Judge, timeout: Duration) -> String {
     let cases = found.cases.len();
     let mut headline = match &found.fault {
-        Fault::WrongAnswer(index) if *index == cases => {
+        Misbehavior::WrongAnswer(index) if *index == cases => {
             "Wrong answer: there is more output than one verdict a case.".into()
         }
-        Fault::WrongAnswer(index) => {
+        Misbehavior::WrongAnswer(index) => {
             let given = found
                 .stdout
                 .split_whitespace()
@@ -48,11 +48,11 @@ pub fn headline(found: &Counterexample, judge: Judge, timeout: Duration) -> Stri
             let expected = judge.format().word(found.truths[*index].verdict());
             format!("Wrong answer on case {} of {cases}: expected {expected}, got {given}.", index + 1)
         }
-        Fault::Crash(status) => format!("Crash: the program ended with {status}."),
-        Fault::TimeOut => format!("Time-out: the program was still running after {timeout:?}."),
-        Fault::Flood => "Endless output: the program was stopped.".into(),
+        Misbehavior::Crash(status) => format!("Crash: the program ended with {status}."),
+        Misbehavior::TimeOut => format!("Time-out: the program was still running after {timeout:?}."),
+        Misbehavior::Flood => "Endless output: the program was stopped.".into(),
     };
-    if cases > 1 && found.fault != Fault::TimeOut {
+    if cases > 1 && found.fault != Misbehavior::TimeOut {
         headline += "\nIt took more than one case to show this: look for state or unread input left over between cases.";
     }
     headline

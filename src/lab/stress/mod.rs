@@ -23,7 +23,7 @@ const RUNS_PER_FILE: u64 = 3;
 const RUNS_PER_SIZE: u64 = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum Misbehavior {
     /// The index of the first word of the output that is wrong, missing or surplus.
     WrongAnswer(usize),
     /// How the program ended.
@@ -36,7 +36,7 @@ pub enum Fault {
 pub struct Counterexample {
     pub cases: Vec<Case>,
     pub truths: Vec<Outcome>,
-    pub fault: Fault,
+    pub fault: Misbehavior,
     pub stdout: String,
     pub stderr: String,
 }
@@ -96,9 +96,9 @@ impl Stress {
         let truths: Vec<Outcome> =
             cases.iter().map(|case| self.solver.solve(&case.board, &case.rule)).collect();
         let fault = match ended {
-            Ended::TimedOut => Fault::TimeOut,
-            Ended::Flooded => Fault::Flood,
-            Ended::Exited(status) if !status.success() => Fault::Crash(status.to_string()),
+            Ended::TimedOut => Misbehavior::TimeOut,
+            Ended::Flooded => Misbehavior::Flood,
+            Ended::Exited(status) if !status.success() => Misbehavior::Crash(status.to_string()),
             Ended::Exited(_) => {
                 let mut words = stdout.split_whitespace();
                 let expected = truths.iter().map(|truth| Some(self.judge.format().word(truth.verdict())));
@@ -106,7 +106,7 @@ impl Stress {
                     self.slowest_pass = self.slowest_pass.max(took);
                     return Ok(None);
                 };
-                Fault::WrongAnswer(index)
+                Misbehavior::WrongAnswer(index)
             }
         };
         Ok(Some(Counterexample { cases, truths, fault, stdout, stderr }))

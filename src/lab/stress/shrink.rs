@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Counterexample, Fault, Stress};
+use super::{Counterexample, Misbehavior, Stress};
 use crate::batch::Failure;
 use crate::format::Case;
 use crate::lab::Judge;
@@ -25,7 +25,7 @@ impl Stress {
     pub fn shrink(&mut self, first: Counterexample, time: Duration) -> Result<Counterexample, Failure> {
         // Waiting out the whole time-out for each candidate would allow very few of them.
         let brief = (self.slowest_pass * 5).max(Duration::from_millis(100)).min(self.timeout);
-        let is_hurried = first.fault == Fault::TimeOut;
+        let is_hurried = first.fault == Misbehavior::TimeOut;
         let timeout = if is_hurried { brief } else { self.timeout };
         let mut steps = Vec::new();
         let mut shrinker = Shrinker { stress: self, best: first, timeout, started: Instant::now(), time };
@@ -33,7 +33,7 @@ impl Stress {
             steps.push(std::mem::replace(&mut shrinker.best, smaller));
         }
         let best = shrinker.best;
-        if best.fault != Fault::TimeOut || steps.is_empty() {
+        if best.fault != Misbehavior::TimeOut || steps.is_empty() {
             return Ok(best);
         }
         // Only what also fails under the whole time-out may be reported.
@@ -76,14 +76,15 @@ impl Shrinker<'_> {
         }
         // A time-out would be a worse example than the fault in hand, and slow to shrink.
         let found = self.stress.try_cases(cases, self.timeout)?;
-        Ok(found.filter(|found| found.fault != Fault::TimeOut || self.best.fault == Fault::TimeOut))
+        Ok(found
+            .filter(|found| found.fault != Misbehavior::TimeOut || self.best.fault == Misbehavior::TimeOut))
     }
 
     /// The likeliest few first, then the file without each half, each quarter, and so on.
     fn fewer_cases(&self) -> Vec<Vec<Case>> {
         let cases = &self.best.cases;
         let mut candidates = Vec::new();
-        if let Fault::WrongAnswer(index) = self.best.fault
+        if let Misbehavior::WrongAnswer(index) = self.best.fault
             && index < cases.len()
         {
             candidates.extend([index, index.saturating_sub(1), 0].map(|first| cases[first..=index].to_vec()));
