@@ -1,10 +1,9 @@
 //! The whole runner. `pipeline` works on any stream with several threads, and keeps its order.
 //! `Runner` asks one question through it: of a program's cases (`stream`), or of suite files, with
-//! shards and results that can be resumed and merged (`job`).
+//! shards and results that can be resumed and merged (`suite_run`).
 
 mod failure;
 mod files;
-pub mod job;
 pub mod merge;
 mod meta;
 pub mod pipeline;
@@ -18,6 +17,7 @@ pub mod saved;
 mod shard;
 mod stream;
 mod suite;
+pub mod suite_run;
 mod totals;
 pub mod verify;
 mod worker;

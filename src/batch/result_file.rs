@@ -1,4 +1,4 @@
-//! A file that a job writes its results to, with the `.meta` beside it.
+//! A file that a run writes its results to, with the `.meta` beside it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

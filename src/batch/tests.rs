@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use serde_json::Value;
 
-use super::job::{Console, Destination, Job};
+use super::suite_run::{Console, Destination, SuiteRun};
 use super::*;
 use crate::record::Form;
 use crate::{Board, Case, CountOf, Limits, Question, ReadOptions, Reader, Reason, Rule, Solver};
@@ -79,12 +79,12 @@ impl Console for Silent {
 }
 
 #[test]
-fn a_job_writes_every_other_result_when_one_case_panics() {
+fn a_suite_run_writes_every_other_result_when_one_case_panics() {
     let folder = tempfile::tempdir().unwrap();
     let (input, path) = (folder.path().join("suite"), &folder.path().join("results"));
     let line = |name: &str| format!("{{\"board\": [\"S.D\"], \"length\": 2, \"name\": \"{name}\"}}\n");
     std::fs::write(&input, ["a", PANICS, "c"].map(line).concat()).unwrap();
-    let job = Job {
+    let suite_run = SuiteRun {
         inputs: vec![Input::File(input)],
         read: ReadOptions::default(),
         shard: Shard::WHOLE,
@@ -95,7 +95,7 @@ fn a_job_writes_every_other_result_when_one_case_panics() {
         on_remark: |_, remark| panic!("{remark}"),
         on_notice: |notice| panic!("{notice}"),
     };
-    let end = job.run(Runner::new(Question::Solve, &Solver::default()), &mut Silent).unwrap();
+    let end = suite_run.run(Runner::new(Question::Solve, &Solver::default()), &mut Silent).unwrap();
     assert_eq!((end.totals.first_panic, end.undecided, end.ended.is_ok()), (Some(2), 1, true));
     assert_eq!(std::fs::read_to_string(path).unwrap(), "YES RR\nUNKNOWN\nYES RR\n");
 }

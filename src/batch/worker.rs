@@ -1,4 +1,4 @@
-//! One thread of a job: answers cases, and turns the answers into bytes.
+//! One thread of a run: answers cases, and turns the answers into bytes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::flags::{BudgetFlags, ReadFlags};
 use super::output::{self, Output, OutputKind};
-use super::progress::Progress;
+use super::progress_line::ProgressLine;
 use super::{Status, machine, messages};
 use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge, guard_inputs};
 use crate::engine::Config;
@@ -54,7 +54,7 @@ pub struct Args {
 
 struct Outputs {
     rows: Option<(RowForm, Output)>,
-    progress: Progress,
+    progress: ProgressLine,
     gauge: Arc<SuiteGauge>,
 }
 
@@ -68,7 +68,7 @@ impl Follower for Outputs {
     }
 
     fn begin(&mut self, solvers: &[Solver]) {
-        self.progress = Progress::new(solvers);
+        self.progress = ProgressLine::new(solvers);
     }
 
     fn tick(&mut self, cases: u64) {
@@ -113,7 +113,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
 
     let rows = args.cases.as_deref().map(open_rows).transpose()?;
     let feed = SuiteFeed::new(inputs, args.read.options(true), messages::remark);
-    let mut outputs = Outputs { rows, progress: Progress::new([]), gauge: feed.gauge() };
+    let mut outputs = Outputs { rows, progress: ProgressLine::new([]), gauge: feed.gauge() };
     let ending = lineup.feed(feed, &mut compared, &mut outputs);
     drop(outputs);
     // The work on the cases before a bad one is not thrown away.

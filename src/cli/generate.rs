@@ -8,7 +8,7 @@ use clap::builder::PossibleValue;
 
 use super::flags::{self, JobsFlag};
 use super::output::Output;
-use super::progress::Progress;
+use super::progress_line::ProgressLine;
 use super::{Status, messages};
 use crate::batch::{Failure, guard_inputs};
 use crate::engine::Config;
@@ -129,7 +129,7 @@ impl Args {
 struct Outputs {
     suite: Output,
     answers: Option<Output>,
-    progress: Progress,
+    progress: ProgressLine,
     count: u64,
 }
 
@@ -152,7 +152,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let mut outputs = Outputs {
         suite: Output::open(args.out.as_deref())?,
         answers: args.answers.as_deref().map(|path| Output::open(Some(path))).transpose()?,
-        progress: Progress::new([]),
+        progress: ProgressLine::new([]),
         count: args.count,
     };
     let skew = suite.write(args.jobs.count(), args.answers.is_some(), &mut outputs)?;

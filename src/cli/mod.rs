@@ -12,7 +12,7 @@ mod merge;
 mod messages;
 mod output;
 mod precompute;
-mod progress;
+mod progress_line;
 mod show;
 mod signals;
 mod solve;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
 use super::output::Output;
-use super::progress::Progress;
+use super::progress_line::ProgressLine;
 use super::signals::Signals;
 use super::{Status, messages};
 use crate::batch::precompute::{Stored, precompute};
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let feed = SuiteFeed::new(Input::all(&args.files)?, args.read.options(false), messages::remark)
         .only(args.sharing.shard(), 0);
     let (cache, solvers) = (Cache::open_or_warn(folder, messages::warning), args.solver.solvers());
-    let (mut progress, gauge, signals) = (Progress::new(&solvers), feed.gauge(), Signals::catch()?);
+    let (mut progress, gauge, signals) = (ProgressLine::new(&solvers), feed.gauge(), Signals::catch()?);
     let stored @ Stored { already, whole, part } = precompute(cache, feed, solvers, |boards| {
         progress.show(boards, gauge.expected_cases());
         progress.goes_on(&signals)

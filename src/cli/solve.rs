@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
 use super::output::{self, Output, OutputKind};
-use super::progress::Progress;
+use super::progress_line::ProgressLine;
 use super::signals::Signals;
 use super::{Status, messages};
-use crate::batch::job::{Console, Destination, Job, JobEnd};
+use crate::batch::suite_run::{Console, Destination, RunEnd, SuiteRun};
 use crate::batch::{Failure, Input, Meta, Runner, guard_inputs, is_plain_output, run_stats};
 use crate::cache::{Cache, admin};
 use crate::record::Form;
@@ -88,7 +88,7 @@ struct Terminal<'a> {
     /// A device or a pipe that stands in for standard output. It is opened when it is first needed.
     out: Option<&'a Path>,
     output: Option<Output>,
-    progress: Progress,
+    progress: ProgressLine,
     signals: Signals,
 }
 
@@ -117,7 +117,7 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
     let (inputs, shard) = (Input::all(&args.files)?, args.sharing.shard());
     let keeps_files = args.out.is_some() || args.stats.is_some();
     let signals = if keeps_files { Signals::catch()? } else { Signals::default() };
-    let job = Job {
+    let suite_run = SuiteRun {
         destination: args.destination(&inputs)?,
         inputs,
         read: args.read.options_for(question),
@@ -131,16 +131,16 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
     let solvers = args.solver.solvers();
     let jobs = solvers.len();
     let mut terminal =
-        Terminal { out: args.out.as_deref(), output: None, progress: Progress::new(&solvers), signals };
+        Terminal { out: args.out.as_deref(), output: None, progress: ProgressLine::new(&solvers), signals };
     let warn = |fault: &str| messages::warning(&format!("{fault}; going on without it"));
     let cache =
         flags::cache_folder(&args.sharing.cache).map(|folder| Arc::new(Cache::open_or_warn(folder, warn)));
     let runner = cache.iter().cloned().fold(Runner::with_solvers(question, solvers), Runner::cache);
 
-    let end = job.run(runner, &mut terminal);
+    let end = suite_run.run(runner, &mut terminal);
     drop(terminal);
     cache.inspect(|cache| cache.close());
-    let JobEnd { totals, resumed, undecided, ended } = end?;
+    let RunEnd { totals, resumed, undecided, ended } = end?;
     if let Some(path) = &args.stats {
         let mut options = args.describe(question, form);
         (options["jobs"], options["shard"], options["resumed"]) = (json!(jobs), json!(shard), json!(resumed));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::flags::{ReadFlags, SolverFlags};
 use super::output::Output;
-use super::progress::Progress;
+use super::progress_line::ProgressLine;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::verify::{ClaimFeed, Finding, judge};
@@ -36,7 +36,7 @@ struct Tally {
 struct Reporter {
     tally: Tally,
     output: Output,
-    progress: Progress,
+    progress: ProgressLine,
     gauge: Arc<SuiteGauge>,
 }
 
@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let mut reporter = Reporter {
         tally: Tally::default(),
         output: Output::stdout(),
-        progress: Progress::new(&solvers),
+        progress: ProgressLine::new(&solvers),
         gauge: suite.gauge(),
     };
     let workers = solvers.into_iter().map(|mut solver| {

@@ -8,7 +8,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use super::output::Output;
 use super::signals::Signals;
 use crate::batch::Failure;
-use crate::budget::{self, Handle};
+use crate::budget::{Handle, Progress};
 use crate::solver::Solver;
 
 /// A run or a case shorter than this is not shown.
@@ -16,17 +16,17 @@ const LONG: Duration = Duration::from_millis(500);
 
 /// Shows how far a run is, and what its slowest case is doing. Dropping it clears the display and
 /// stops the solvers.
-pub struct Progress {
+pub struct ProgressLine {
     handles: Vec<Handle>,
     started: Instant,
     is_terminal: bool,
     bar: Option<ProgressBar>,
 }
 
-impl Progress {
-    pub fn new<'a>(solvers: impl IntoIterator<Item = &'a Solver>) -> Progress {
+impl ProgressLine {
+    pub fn new<'a>(solvers: impl IntoIterator<Item = &'a Solver>) -> ProgressLine {
         let handles = solvers.into_iter().map(Solver::handle).collect();
-        Progress { handles, started: Instant::now(), is_terminal: io::stderr().is_terminal(), bar: None }
+        ProgressLine { handles, started: Instant::now(), is_terminal: io::stderr().is_terminal(), bar: None }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -59,7 +59,7 @@ impl Progress {
         bar.tick();
     }
 
-    fn slowest_case(&self) -> Option<budget::Progress> {
+    fn slowest_case(&self) -> Option<Progress> {
         self.handles
             .iter()
             .filter_map(Handle::progress)
@@ -89,14 +89,14 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressLine {
     fn drop(&mut self) {
         self.clear();
         self.interrupt_solvers();
     }
 }
 
-fn describe(activity: budget::Progress) -> String {
+fn describe(activity: Progress) -> String {
     let best = activity.best.map(|best| format!(", best {best}")).unwrap_or_default();
     let bound = activity.bound.map(|bound| format!(", bound {bound}")).unwrap_or_default();
     format!("{}{best}{bound}, {} nodes", activity.engine, HumanCount(activity.nodes))

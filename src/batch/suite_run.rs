@@ -28,16 +28,16 @@ pub enum Destination<'a> {
     Journal { path: &'a Path, resume: bool },
 }
 
-/// Whoever waits for a job.
+/// Whoever waits for a run.
 pub trait Console {
     /// Takes results that have no file of their own.
     fn print(&mut self, results: &[u8]) -> Result<(), Failure>;
 
-    /// Called every so often, with the cases done and expected. False stops the job.
+    /// Called every so often, with the cases done and expected. False stops the run.
     fn tick(&mut self, done: u64, expected: Option<u64>) -> Result<bool, Failure>;
 }
 
-pub struct Job<'a> {
+pub struct SuiteRun<'a> {
     pub inputs: Vec<Input>,
     pub read: ReadOptions,
     pub shard: Shard,
@@ -47,13 +47,13 @@ pub struct Job<'a> {
     pub options: Value,
     /// Whether the totals need more than the verdicts.
     pub sums_work: bool,
-    /// For a reader's remarks on the input with this name, and for the job's own.
+    /// For a reader's remarks on the input with this name, and for the run's own.
     pub on_remark: fn(&str, &Remark),
     pub on_notice: fn(&str),
 }
 
-/// What a job that was begun came to.
-pub struct JobEnd {
+/// What a run that was begun came to.
+pub struct RunEnd {
     /// Of the cases answered by this run.
     pub totals: Totals,
     /// The results kept from an earlier run.
@@ -64,9 +64,9 @@ pub struct JobEnd {
     pub ended: Result<(), Failure>,
 }
 
-impl Job<'_> {
-    /// Fails only if the job cannot begin.
-    pub fn run(mut self, runner: Runner, console: &mut impl Console) -> Result<JobEnd, Failure> {
+impl SuiteRun<'_> {
+    /// Fails only if the run cannot begin.
+    pub fn run(mut self, runner: Runner, console: &mut impl Console) -> Result<RunEnd, Failure> {
         let mut schema = Schema::new(self.form, runner.question());
         let file = self.open_file(&mut schema)?;
         let (resumed, undecided) =
@@ -95,7 +95,7 @@ impl Job<'_> {
             Err(_) => file.suspend(BTreeMap::new()),
         });
         let ended = ending.and(saved);
-        Ok(JobEnd { undecided: undecided + totals.with(Verdict::Unknown), totals, resumed, ended })
+        Ok(RunEnd { undecided: undecided + totals.with(Verdict::Unknown), totals, resumed, ended })
     }
 
     /// A resumed file changes `schema` to its own.
