@@ -84,3 +84,13 @@ fn a_signal_to_stress_leaves_no_child() {
         }
     }
 }
+
+#[test]
+fn a_signal_is_acted_on_while_input_is_awaited() {
+    let scratch = Scratch::new();
+    // Opened for writing too, the pipe never ends.
+    let script = "mkfifo pipe; exactpath solve --out r --stats stats <>pipe & \
+        until test -e r; do sleep 0.01; done; kill $!; wait $!";
+    assert_eq!(scratch.shell(script).code, 143);
+    assert!(scratch.read("stats").contains("\"cases\": 0"));
+}

@@ -35,6 +35,11 @@ pub trait Console {
 
     /// Called every so often, with the cases done and expected. False stops the run.
     fn tick(&mut self, done: u64, expected: Option<u64>) -> Result<bool, Failure>;
+
+    /// Whether it can do without ticks while the first input is awaited.
+    fn can_wait_for_input(&self) -> bool {
+        false
+    }
 }
 
 pub struct SuiteRun<'a> {
@@ -75,14 +80,8 @@ impl SuiteRun<'_> {
         let feed =
             SuiteFeed::new(self.inputs.clone(), self.read.clone(), self.on_remark).only(self.shard, resumed);
         let sums_work = self.sums_work;
-        let mut writer = Writer {
-            console,
-            has_more_to_save: file.is_some() || sums_work,
-            file,
-            header: schema.header(),
-            totals: Totals::default(),
-            gauge: feed.gauge(),
-        };
+        let mut writer =
+            Writer { console, file, header: schema.header(), totals: Totals::default(), gauge: feed.gauge() };
         let worker = |asker| Answerer { asker, schema: schema.clone(), sums_work, ahead: ahead.clone() };
         // Even a run with no results has its header, and replaces an old file.
         let ending =
@@ -140,8 +139,6 @@ impl SuiteRun<'_> {
 struct Writer<'a, C> {
     console: &'a mut C,
     file: Option<ResultFile>,
-    /// Whether a stop leaves anything to do.
-    has_more_to_save: bool,
     /// Until it is printed.
     header: Vec<u8>,
     totals: Totals,
@@ -173,6 +170,6 @@ impl<C: Console> Sink<Results> for Writer<'_, C> {
     }
 
     fn can_wait_for_input(&self) -> bool {
-        !self.has_more_to_save
+        self.console.can_wait_for_input()
     }
 }

@@ -13,7 +13,7 @@ static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 pub struct Signals {
     /// The number of the signal that has arrived, or 0.
     pub caught: Arc<AtomicUsize>,
-    is_catching: bool,
+    pub is_catching: bool,
 }
 
 impl Default for Signals {

@@ -105,6 +105,11 @@ impl Console for Terminal<'_> {
         self.progress.show(done, expected);
         Ok(self.signals.status().is_none())
     }
+
+    /// A signal that is caught needs a tick to act on it.
+    fn can_wait_for_input(&self) -> bool {
+        !self.signals.is_catching
+    }
 }
 
 pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, Failure> {
