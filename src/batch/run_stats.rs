@@ -1,4 +1,4 @@
-//! The totals of a run, as `--stats` writes them.
+//! The totals of a run, as one JSON document.
 
 use std::time::Duration;
 

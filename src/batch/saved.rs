@@ -33,6 +33,6 @@ impl SavedRecords {
         self.line.extend(text.as_bytes());
         serde_json::from_str(text)
             .map(Some)
-            .map_err(|error| json_error(&line, &error).with_hint("results are saved with --output jsonl"))
+            .map_err(|error| json_error(&line, &error).with_hint("results must be saved as JSON Lines"))
     }
 }
