@@ -47,6 +47,7 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// Asks `question` on all cores. Each thread has a clone of `solver`, so its limits on nodes
     /// and time hold for each case, and its limit on memory for all threads together.
+    /// Its handle does not reach the clones: stop a run with [`stop_if`](Runner::stop_if).
     pub fn new(question: Question, solver: &Solver) -> Runner<'a> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Runner::with_solvers(question, vec![solver.clone(); cores])
