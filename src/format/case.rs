@@ -4,7 +4,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Board, Rule, Symbols};
+use crate::model::{Board, Rule, Symbols, Verdict};
 
 /// The forms that a suite can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +30,14 @@ impl Format {
             Format::Grid | Format::Jsonl => Symbols::GRID,
             Format::Map => Symbols::MAP,
         }
+    }
+
+    /// A verdict in the words of this format's judge.
+    #[inline]
+    pub(crate) const fn word(self, verdict: Verdict) -> &'static str {
+        let words =
+            if matches!(self, Format::Stride) { ["Yes", "No", "UNKNOWN"] } else { ["YES", "NO", "UNKNOWN"] };
+        words[verdict as usize]
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -1,17 +1,9 @@
 //! Writes cases in the formats that can hold a suite.
 
 use super::{Case, Format};
-use crate::model::{Board, Role, Symbols, Verdict};
+use crate::model::{Board, Role, Symbols};
 
 impl Format {
-    /// A verdict in the words of this format's judge.
-    #[inline]
-    pub(crate) const fn word(self, verdict: Verdict) -> &'static str {
-        let words =
-            if matches!(self, Format::Stride) { ["Yes", "No", "UNKNOWN"] } else { ["YES", "NO", "UNKNOWN"] };
-        words[verdict as usize]
-    }
-
     /// What stands between two cases.
     pub(crate) fn separator(self) -> &'static [u8] {
         if matches!(self, Format::Stride | Format::Grid) { b"\n" } else { b"" }
