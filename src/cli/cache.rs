@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 
 use super::output::Output;
-use super::{Status, flags, messages};
+use super::{Status, flags};
 use crate::batch::Failure;
 use crate::cache::admin::{self, Fault, Info};
 use crate::report::table::counted;
@@ -78,20 +78,9 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     output.write(report + "\n").map(|()| Status::Done)
 }
 
-/// A number with no unit is bytes, unless no cache is that small: then the unit was forgotten.
 fn size(text: &str) -> Result<usize, String> {
     const EMPTY_CACHE: usize = 12 << 10;
-    let (bytes, has_unit) = (flags::bytes(text)?, text.contains(char::is_alphabetic));
-    match (has_unit, bytes) {
-        (true, _) => {}
-        (false, ..EMPTY_CACHE) if text != "0" => {
-            return Err(format!("as bytes, that would empty the cache: give a unit, as in {text}MiB"));
-        }
-        (false, _) => {
-            messages::notice(&format!("{text} has no unit, and is taken as {}", ByteSize(bytes as u64)))
-        }
-    }
-    Ok(bytes)
+    flags::bytes(text, EMPTY_CACHE, "would empty the cache")
 }
 
 /// Takes all that is sound from every cache, and only then fails for those that were not whole.

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 use serde_json::{Value, json};
 
+use super::messages;
 use crate::batch::Shard;
 use crate::budget::Limits;
 use crate::engine::Config;
@@ -130,10 +132,10 @@ pub struct BudgetFlags {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
     /// The cap on all tables of all threads together
-    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = memory_limit)]
     memory_limit: usize,
     /// The cap on one memo table
-    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = memo_size)]
     memo_size: usize,
 }
 
@@ -250,7 +252,24 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-pub fn bytes(text: &str) -> Result<usize, &'static str> {
-    let size = text.parse::<bytesize::ByteSize>().map_err(|_| "expected a size such as 4MiB or 2GiB")?;
-    Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
+/// A number with no unit is bytes, unless it is below `least`: then the unit was forgotten, and
+/// `harm` says what so few would do.
+pub fn bytes(text: &str, least: usize, harm: &str) -> Result<usize, String> {
+    let size = text.trim().parse::<ByteSize>().map_err(|_| "expected a size such as 4MiB or 2GiB")?;
+    let bytes = usize::try_from(size.as_u64()).unwrap_or(usize::MAX);
+    if bytes > 0 && !text.contains(char::is_alphabetic) {
+        if bytes < least {
+            return Err(format!("as bytes, that {harm}: give a unit, as in {text}MiB"));
+        }
+        messages::notice(&format!("{text} has no unit, and is taken as {size}"));
+    }
+    Ok(bytes)
+}
+
+fn memory_limit(text: &str) -> Result<usize, String> {
+    bytes(text, 64 << 10, "would leave no room for a search")
+}
+
+fn memo_size(text: &str) -> Result<usize, String> {
+    bytes(text, 1 << 10, "would hold hardly a state")
 }
