@@ -87,7 +87,7 @@ pub use budget::{Handle, Limits, Progress};
 pub use cache::{Cache, CacheError};
 pub use check::{Violation, check_path};
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
-pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting};
+pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
 #[cfg(feature = "lab")]
 pub use lab::compare::{Comparison, Disagreement, Lineup, Score, Standing};
 #[cfg(feature = "lab")]

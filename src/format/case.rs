@@ -4,7 +4,8 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Board, Rule, Symbols, Verdict};
+use super::Tags;
+use crate::model::{Board, Rule, RuleParts, Symbols, Verdict};
 
 /// The forms that a suite can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +62,8 @@ pub struct Case {
     pub rule: Rule,
     /// The name given in a `jsonl` suite.
     pub name: Option<String>,
+    /// The tags given in a `jsonl` suite.
+    pub tags: Tags,
     /// The format that it was read in.
     pub format: Format,
 }
@@ -75,21 +78,22 @@ impl From<(Board, Rule)> for Case {
 impl Case {
     #[inline]
     pub(crate) fn new(board: Board, rule: Rule, format: Format) -> Case {
-        Case { board, rule, name: None, format }
+        Case { board, rule, name: None, tags: Tags::default(), format }
     }
 
     /// A fingerprint of the board and rule, the same on every machine and in every release.
     pub fn id(&self) -> u64 {
         let Case { board, rule, .. } = self;
+        let RuleParts { strides, length, revisit_start } = rule.parts();
         let head = [
             board.rows() as u64,
             board.cols() as u64,
             board.start_index() as u64,
             board.target_index() as u64,
-            u64::from(rule.revisit_start()) | u64::from(rule.length().is_some()) << 1,
-            rule.length().unwrap_or(0),
+            u64::from(revisit_start) | u64::from(length.is_some()) << 1,
+            length.unwrap_or(0),
         ];
-        let strides = rule.strides().iter().map(|&stride| u64::from(stride));
+        let strides = strides.iter().map(|&stride| u64::from(stride));
         let mut bytes = Vec::with_capacity(8 * (head.len() + board.words().len() + strides.len()));
         for word in head.into_iter().chain(board.words().iter().copied()).chain(strides) {
             bytes.extend(word.to_le_bytes());

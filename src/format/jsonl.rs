@@ -23,6 +23,7 @@ struct Fields<'a> {
     strides: Option<Vec<Number>>,
     length: Option<Number>,
     name: Option<Value>,
+    tags: Option<Value>,
 }
 
 pub(super) struct JsonParser {
@@ -179,6 +180,13 @@ impl JsonParser {
             options,
         )?;
         case.name = fields.name.map(|name| name.as_str().map_or_else(|| name.to_string(), String::from));
+        match fields.tags {
+            Some(Value::Object(tags)) => case.tags = tags.into_iter().collect(),
+            Some(_) => {
+                out.notice("tags", r#"`tags` is ignored where it is not an object such as {"walls": 20}"#)
+            }
+            None => {}
+        }
         Ok(case)
     }
 

@@ -24,6 +24,7 @@ mod remark;
 mod row;
 mod scenario;
 mod source;
+mod tags;
 mod terrain;
 mod text;
 #[cfg(feature = "lab")]
@@ -35,6 +36,7 @@ pub use error::InputError;
 pub use options::ReadOptions;
 pub use reader::Reader;
 pub use remark::{Remark, Setting};
+pub use tags::Tags;
 
 pub(crate) use jsonl::json_error;
 pub(crate) use line::Line;

@@ -17,7 +17,7 @@ impl Format {
 
 /// Appends `case` in its own format. What that format cannot say of the rule is left out.
 pub(crate) fn write_case(case: &Case, out: &mut Vec<u8>) {
-    let Case { board, rule, format, .. } = case;
+    let Case { board, rule, tags, format, .. } = case;
     let size = [board.rows() as u64, board.cols() as u64];
     match format {
         Format::Length => write_header(&[size[0], size[1], rule.length().unwrap_or(0)], out),
@@ -25,8 +25,10 @@ pub(crate) fn write_case(case: &Case, out: &mut Vec<u8>) {
         Format::Grid | Format::Map => {}
         Format::Jsonl => {
             let length = rule.length().map(|length| format!(",\"length\":{length}")).unwrap_or_default();
+            let tags = if tags.is_empty() { String::new() } else { format!(",\"tags\":{tags}") };
             let (board, strides) = (serde_json::json!(board), serde_json::json!(rule.strides()));
-            return out.extend(format!("{{\"board\":{board},\"strides\":{strides}{length}}}\n").as_bytes());
+            return out
+                .extend(format!("{{\"board\":{board},\"strides\":{strides}{length}{tags}}}\n").as_bytes());
         }
     }
     write_rows(board, if *format == Format::Stride { Symbols::STRIDE } else { Symbols::GRID }, out);
