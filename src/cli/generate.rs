@@ -12,8 +12,10 @@ use super::progress_line::ProgressLine;
 use super::{Status, messages};
 use crate::batch::{Failure, guard_inputs};
 use crate::engine::Config;
-use crate::format::Format;
-use crate::lab::generate::{BoardKind, LengthChoice, Recipe, Skew, Suite, SuiteRequest, SuiteSink, Unsaid};
+use crate::format::{Format, Tags};
+use crate::lab::generate::{
+    BoardKind, LengthChoice, MOST_POINTS, Recipe, Skew, Suite, SuiteRequest, SuiteSink, Swept, Unsaid,
+};
 use crate::model::{Board, Rule};
 
 type Span = RangeInclusive<u64>;
@@ -35,6 +37,10 @@ pub struct Args {
     /// Write one verdict a line here
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
+    /// Make --count cases at each value of size, walls, loops or lengths, as JSON Lines with the value
+    /// in `tags`: a list as in size=6x6,8x8, or FROM:TO:STEP as in walls=0:40:5; give several for a grid
+    #[arg(long, value_name = "NAME=VALUES", value_parser = sweep)]
+    sweep: Vec<std::vec::Vec<Swept>>,
 
     /// Rows x columns, each a number or a range, as in 2-6x2-6
     #[arg(long, default_value = "8x8", value_parser = size, help_heading = "Boards")]
@@ -122,6 +128,7 @@ impl Args {
             climb_steps: self.climb_steps,
             climb_nodes: self.climb_nodes,
             node_limit: self.node_limit,
+            tags: Tags::default(),
         }
     }
 }
@@ -131,6 +138,8 @@ struct Outputs {
     answers: Option<Output>,
     progress: ProgressLine,
     count: u64,
+    /// The cases of the sweep's earlier points.
+    earlier: u64,
 }
 
 impl SuiteSink for Outputs {
@@ -140,25 +149,35 @@ impl SuiteSink for Outputs {
     }
 
     fn tick(&mut self, written: u64) {
-        self.progress.show(written, Some(self.count));
+        self.progress.show(self.earlier + written, Some(self.count));
     }
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
-    let request = args.request();
-    let suite = Suite::new(&request)?;
-    say_how_to_read(&suite.recipe);
+    let requests = args.request().swept(&args.sweep)?;
+    requests.iter().try_for_each(|request| Suite::new(request).map(drop))?;
+    say_how_to_read(&Suite::new(&requests[0])?.recipe);
+    let count = args.count.saturating_mul(requests.len() as u64);
     guard_inputs(&[], &[args.out.as_deref(), args.answers.as_deref()])?;
     let mut outputs = Outputs {
         suite: Output::open(args.out.as_deref())?,
         answers: args.answers.as_deref().map(|path| Output::open(Some(path))).transpose()?,
         progress: ProgressLine::new([]),
-        count: args.count,
+        count,
+        earlier: 0,
     };
-    let skew = suite.write(args.jobs.count(), args.answers.is_some(), &mut outputs)?;
+    let mut skew = Skew::default();
+    for request in &requests {
+        let written = Suite::new(request)?.write(args.jobs.count(), args.answers.is_some(), &mut outputs);
+        skew += written.map_err(|failure| match failure {
+            Failure::Message(why) if !request.tags.is_empty() => format!("at {}: {why}", request.tags).into(),
+            failure => failure,
+        })?;
+        outputs.earlier += args.count;
+    }
     drop(outputs);
     if skew != Skew::default() {
-        let drawn = args.count + skew.rejected();
+        let drawn = count + skew.rejected();
         messages::notice(&format!("not a fair sample of the sizes and walls: of {drawn} drawn, {skew}"));
     }
     Ok(Status::Done)
@@ -228,5 +247,40 @@ fn lengths(text: &str) -> Result<LengthChoice, &'static str> {
         _ => span(text, |length| length.parse().ok())
             .map(LengthChoice::Between)
             .ok_or("expected random, hard, none, 12, 10-20 or 70-100%"),
+    }
+}
+
+fn sweep(text: &str) -> Result<Vec<Swept>, String> {
+    const EXPECTED: &str = "expected size, walls, loops or lengths with its values, as in walls=0:40:5";
+    let (name, list) = text.split_once('=').ok_or(EXPECTED)?;
+    let value: fn(&str) -> Result<Swept, &'static str> = match name.trim() {
+        "size" => |text| size(text).map(Swept::Size),
+        "walls" => |text| percents(text).map(Swept::Walls),
+        "lengths" | "length" => |text| lengths(text).map(Swept::Lengths),
+        "loops" => |text| {
+            let percent = text.trim_end_matches('%').parse();
+            percent.map(Swept::Loops).map_err(|_| "expected a percentage from 0 to 100")
+        },
+        _ => return Err(EXPECTED.into()),
+    };
+    let items = list.split(',').map(|item| stepped(item.trim())).collect::<Result<Vec<_>, _>>()?;
+    items.iter().flatten().map(|item| value(item).map_err(|why| format!("`{item}`: {why}"))).collect()
+}
+
+/// The values of `FROM:TO:STEP`, or else `text` itself.
+fn stepped(text: &str) -> Result<Vec<String>, String> {
+    let number = |part: &str| {
+        let (rows, cols) = part.split_once(['x', 'X', '×']).unwrap_or((part, part));
+        rows.trim().trim_end_matches('%').parse::<usize>().ok().filter(|_| rows == cols)
+    };
+    let unit = if text.contains('%') { "%" } else { "" };
+    match text.split(':').map(number).collect::<Vec<_>>()[..] {
+        [_] => Ok(vec![text.into()]),
+        [Some(from), Some(to), Some(step @ 1..)] if from <= to => Ok((from..=to)
+            .step_by(step)
+            .take(MOST_POINTS + 1)
+            .map(|value| format!("{value}{unit}"))
+            .collect()),
+        _ => Err(format!("`{text}`: expected FROM:TO:STEP in whole numbers that rise, as in 0:40:5")),
     }
 }

@@ -10,6 +10,7 @@ mod lengths;
 mod request;
 mod skew;
 mod suite;
+mod sweep;
 
 use self::climb::Climb;
 pub use self::layout::{BoardKind, Layout};
@@ -19,6 +20,7 @@ pub use self::request::{SuiteRequest, Unsaid};
 use self::skew::Rejection;
 pub use self::skew::Skew;
 pub use self::suite::{GeneratedCases, Suite, SuiteSink};
+pub use self::sweep::{MOST_POINTS, Swept};
 use super::random::Random;
 use crate::batch::Failure;
 use crate::format::{Case, Format};

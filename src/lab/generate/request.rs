@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{BoardKind, Climb, GenerateError, GeneratedCases, Layout, LengthChoice, Recipe, Suite};
 use crate::engine::Config;
-use crate::format::Format;
+use crate::format::{Format, Tags};
 use crate::model::{Board, Rule};
 
 /// A suite of random cases to be made. The same request gives the same cases on any machine and in
@@ -66,6 +66,8 @@ pub struct SuiteRequest {
     pub climb_nodes: u64,
     /// Nodes for each question about a board; past them the request fails. Default: 200 million.
     pub node_limit: u64,
+    /// Given to every case.
+    pub tags: Tags,
 }
 
 impl Default for SuiteRequest {
@@ -89,6 +91,7 @@ impl Default for SuiteRequest {
             climb_steps: 300,
             climb_nodes: 1_000_000,
             node_limit: 200_000_000,
+            tags: Tags::default(),
         }
     }
 }

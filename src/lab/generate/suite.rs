@@ -10,7 +10,7 @@ use crate::batch::Failure;
 use crate::batch::pipeline::{self, Feed, Outlet, Piece, Run, Sink};
 use crate::budget::Limits;
 use crate::engine::Config;
-use crate::format::{Case, write_case};
+use crate::format::{Case, Tags, write_case};
 use crate::grid::symmetry::canonical;
 use crate::lab::random::Random;
 use crate::model::Verdict;
@@ -68,6 +68,7 @@ impl<'a> Suite<'a> {
         Maker {
             generator,
             seed: self.request.seed,
+            tags: self.request.tags.clone(),
             with_answers,
             seen: self.request.distinct.then(HashSet::new),
         }
@@ -159,6 +160,7 @@ struct Made {
 struct Maker {
     generator: Generator,
     seed: u64,
+    tags: Tags,
     with_answers: bool,
     /// Fingerprints of the canonical boards so far, if they must be distinct. A collision could only
     /// drop a new board.
@@ -173,7 +175,8 @@ impl Maker {
 
     #[inline]
     fn make_from(&mut self, ticket: Ticket, random: &mut Random) -> Result<Made, GenerateError> {
-        let case = self.generator.make(ticket.wanted, random)?;
+        let mut case = self.generator.make(ticket.wanted, random)?;
+        case.tags.clone_from(&self.tags);
         let verdict = self.with_answers.then(|| self.generator.verdict(&case)).transpose()?;
         Ok(Made { ticket, case, verdict })
     }
