@@ -61,6 +61,16 @@ pub fn larger_board(sides: RangeInclusive<usize>) -> impl Strategy<Value = Board
     })
 }
 
+/// A narrow board with a few walls and as a rule more than 2⁶⁴ paths, from its top row to its bottom row.
+pub fn long_board() -> impl Strategy<Value = Board> {
+    (60..90usize, 4..=5usize, any::<u64>()).prop_map(|(rows, cols, seed)| {
+        let mut rng = Rng::with_seed(seed);
+        let (start, target) = (Cell::new(0, rng.usize(..cols)), Cell::new(rows - 1, rng.usize(..cols)));
+        Board::new(rows, cols, start, target, |cell| cell == start || cell == target || rng.u8(..100) >= 6)
+            .unwrap()
+    })
+}
+
 /// The reduction of `board` for paths of up to `longest` steps, if it has a path.
 pub fn reduce(board: &Board, longest: Option<usize>, meter: &mut Meter) -> Option<Reduction> {
     let field = Field::of(board, &[], meter).unwrap();

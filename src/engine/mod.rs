@@ -6,6 +6,7 @@ pub mod frontier;
 pub mod quick;
 pub mod relax;
 pub mod search;
+pub mod separators;
 mod standing;
 mod stats;
 
@@ -25,7 +26,8 @@ use crate::model::Problem;
 pub type Start = fn(&Job) -> Option<Box<dyn Engine>>;
 
 /// The engines of `auto`, in the order of their turns.
-pub const ENGINES: &[Start] = &[construct::start, frontier::start, relax::start, search::start];
+pub const ENGINES: &[Start] =
+    &[construct::start, frontier::start, separators::start, relax::start, search::start];
 
 /// An engine at work on one problem. It keeps its state between turns.
 pub trait Engine {

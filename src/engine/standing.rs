@@ -39,6 +39,8 @@ pub struct Standing {
     pub lengths: Vec<usize>,
     /// Some exact engine expects to finish, so the others should take less.
     pub has_favorite: bool,
+    /// The least work that an engine expects a count to take.
+    lowest_bid: f64,
     bound_reason: Reason,
     settled_by: Option<Reason>,
 }
@@ -55,6 +57,7 @@ impl Standing {
             count: BigUint::ZERO,
             lengths: Vec::new(),
             has_favorite: false,
+            lowest_bid: f64::INFINITY,
             bound_reason: Reason::Cells,
             settled_by: None,
         };
@@ -124,6 +127,12 @@ impl Standing {
             self.cap(self.next_length() - 1, reason);
         }
         self.settled_by.get_or_insert(reason);
+    }
+
+    /// Notes that an engine expects the count to take `work` nodes. False if another expects fewer.
+    pub fn bid_for_count(&mut self, work: f64) -> bool {
+        self.lowest_bid = self.lowest_bid.min(work);
+        work <= self.lowest_bid
     }
 
     pub fn set_count(&mut self, count: BigUint, reason: Reason) {

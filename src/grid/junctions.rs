@@ -147,6 +147,13 @@ impl<'a> JunctionGraph<'a> {
         steps
     }
 
+    /// The cost of skipping the cells that are not in the graph, which every path pays.
+    pub fn outside_cost(&self) -> u32 {
+        let junctions = self.junctions.iter().map(|junction| junction.skip_cost);
+        self.total_skip_cost
+            - junctions.chain(self.corridors.iter().map(|corridor| corridor.skip_cost)).sum::<u32>()
+    }
+
     /// The route that `taken` corridors form.
     pub fn route(&self, taken: &[u32]) -> Route {
         let field = &self.chain.field;

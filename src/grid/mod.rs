@@ -10,6 +10,7 @@ pub mod flood;
 pub mod junctions;
 pub mod matching;
 pub mod reduction;
+pub mod separators;
 mod shape;
 pub mod symmetry;
 

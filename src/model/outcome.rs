@@ -96,6 +96,8 @@ pub enum Reason {
     Panic,
     /// The case was split, as by its first move, and each part was settled.
     Split,
+    /// The dynamic program over a tree of separators found a path, or showed that there is none.
+    Separators,
 }
 
 impl Reason {

@@ -7,7 +7,7 @@ use super::schedule::Task;
 use super::*;
 use crate::check::check_path;
 use crate::check::reference::paths_by_length;
-use crate::engine::{Goal, Standing, construct, frontier, relax, search};
+use crate::engine::{Goal, Standing, construct, frontier, relax, search, separators};
 use crate::model::{Path, Verdict};
 use crate::testing::{self, larger_board};
 
@@ -17,6 +17,7 @@ type Duty = fn(Goal, bool) -> bool;
 const ALONE: &[(&str, &[Start], Duty)] = &[
     ("construct", &[construct::start], |_, _| false),
     ("frontier", &[frontier::start], |goal, is_unit| is_unit && goal != Goal::Lengths),
+    ("separators", &[separators::start_at_once], |_, is_unit| is_unit),
     ("relax", &[relax::start], |goal, is_unit| !is_unit && goal == Goal::Any),
     ("search", &[search::start], |goal, is_unit| {
         goal != Goal::Lengths && (goal != Goal::Count(None) || !is_unit)
@@ -138,6 +139,26 @@ proptest! {
                 let nodes = 64 * search.stats().nodes() + 100 * board.cells() as u64;
                 prop_assert_eq!(solver_with(ENGINES, Some(nodes)).solve(&board, &rule).verdict(), verdict);
             }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(testing::seeded(12))]
+
+    /// Here a count has several limbs, a set of lengths several words, and a join several turns.
+    #[test]
+    fn separators_equal_the_sweep_on_long_boards(board in testing::long_board(), share in 0..100usize) {
+        let rule = Rule::default();
+        let (mut sweep, mut tables) = (solver_with(&[frontier::start], None), solver_with(&[separators::start_at_once], None));
+        prop_assert_eq!(tables.count(&board, &rule).count, sweep.count(&board, &rule).count);
+        let lengths = sweep.lengths(&board, &rule).lengths.unwrap();
+        prop_assert_eq!(tables.lengths(&board, &rule).lengths, Some(lengths.clone()));
+        prop_assert_eq!(tables.longest(&board, &rule).path.map(|path| path.len()), lengths.last().copied());
+        if let Some(&length) = lengths.get(lengths.len() * share / 100) {
+            let rule = Rule::exact(length as u64);
+            prop_assert_eq!(tables.solve(&board, &rule).path.map(|path| path.len()), Some(length));
+            prop_assert_eq!(tables.count(&board, &rule).count, sweep.count(&board, &rule).count);
         }
     }
 }

@@ -130,7 +130,8 @@ impl Lowering {
         // A count of cells is about a part's own board. An engine's name holds for the whole.
         let is_lost_target = first == Reason::Reach && problem.is_unit() && self.direct.is_none();
         let is_general =
-            matches!(first, Reason::Exhausted | Reason::Frontier | Reason::Relaxation) || is_lost_target;
+            matches!(first, Reason::Exhausted | Reason::Frontier | Reason::Separators | Reason::Relaxation)
+                || is_lost_target;
         match first {
             _ if self.is_split && !(is_general && reasons.all(|reason| reason == first)) => Reason::Split,
             Reason::Parity if *scale > 1 => Reason::Pattern,

@@ -92,10 +92,11 @@ fn count(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Result<
     let strip = Strip::of(&reduction.chain).filter(|strip| {
         length.is_none() && job.problem.fences.is_empty() && strip.states() < DENSE_ADVANTAGE * estimate
     });
+    let is_due = job.standing.bid_for_count(estimate) && estimate <= COUNT_PATIENCE * job.nodes as f64;
     let count = match (strip, plan) {
         (Some(strip), _) => strip.count(job.meter)?,
         (None, None) => return Ok(Turn::Retired),
-        _ if !job.is_alone && estimate > COUNT_PATIENCE * job.nodes as f64 => return Ok(Turn::Paused),
+        _ if !job.is_alone && !is_due => return Ok(Turn::Paused),
         (None, Some(plan)) => plan.count(job.meter)?,
     };
     job.standing.set_count(count, Reason::Frontier);
