@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use fastrand::Rng;
+
 use crate::budget::{Lease, Meter, Stop};
 use crate::model::{Board, Cell, Direction, Fence, Path};
 
@@ -24,8 +26,15 @@ pub fn first_way(ways: Ways) -> Direction {
     Direction::from_bits(ways.trailing_zeros() as usize)
 }
 
+/// One direction of a set that is not empty.
 #[inline]
-pub fn each_way(mut ways: Ways) -> impl Iterator<Item = Direction> {
+pub fn random_way(ways: Ways, rng: &mut Rng) -> Direction {
+    let turn = rng.u32(..) % 4;
+    Direction::from_bits(first_way((ways | ways << 4) >> turn) as usize + turn as usize)
+}
+
+#[inline]
+pub fn each_way(mut ways: Ways) -> impl Iterator<Item = Direction> + Clone {
     std::iter::from_fn(move || {
         let direction = (ways != 0).then(|| first_way(ways));
         ways &= ways.wrapping_sub(1);

@@ -9,9 +9,6 @@ use crate::grid::reduction::Reduction;
 use crate::grid::{CellSet, Growable, Shape};
 use crate::model::{Board, Problem, Reason};
 
-/// From this size on, the matching takes long enough for a time limit to fall in it.
-const LARGE_CELLS: usize = 1 << 16;
-
 /// Settles what these passes can, and gives the reduction if the engines will need one.
 pub fn reduce(
     problem: &Problem,
@@ -39,15 +36,11 @@ pub fn reduce(
         standing.exhaust(Reason::Distance);
     } else if problem.is_unit() {
         standing.offer(field.path(&shortest), Reason::Construction);
-        let is_worth_growing = match goal {
-            // With this much room to spare, it is nearly sure to work.
-            Goal::Exactly(length) => {
-                board.cells() > 64 && 8 * length.saturating_sub(shortest.len()) < board.open_count()
-            }
-            Goal::Longest => board.cells() >= LARGE_CELLS,
-            _ => false,
-        };
-        if is_worth_growing && !standing.is_settled() {
+        // With this much room to spare, growing it is nearly sure to work.
+        let is_roomy = |length: usize| 8 * length.saturating_sub(shortest.len()) < board.open_count();
+        if matches!(goal, Goal::Exactly(length) if board.cells() > 64 && is_roomy(length))
+            && !standing.is_settled()
+        {
             grow(&field, shortest.clone(), standing, meter)?;
         }
     }

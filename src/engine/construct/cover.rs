@@ -2,11 +2,10 @@
 
 use fastrand::Rng;
 
-use super::random_way;
 use super::worm::{Effort, Worm};
 use crate::budget::{Meter, Stop};
 use crate::grid::chain::Chain;
-use crate::grid::field::{Route, UNREACHED, each_way, way, way_count};
+use crate::grid::field::{Route, UNREACHED, each_way, random_way, way, way_count};
 use crate::grid::matching::Matching;
 use crate::model::Direction::{self, Down, Right};
 
@@ -37,6 +36,7 @@ pub fn long_route(
     for round in 0..ROUNDS {
         meter.spend(chain.cells() / 4)?;
         cover.label();
+        meter.tick(chain.cells() / 4)?;
         let cycles = cover.merge_squares();
         let length = cover.pieces[PATH as usize].cells as usize;
         if length > best.len() {
@@ -80,7 +80,7 @@ impl Cover<'_> {
         }
         let retraction_cost = 2 << self.rng.u32(2..7);
         // Near pairs go first, so that no loose cell takes the only partner of another.
-        for most_heads in [16, 256, usize::MAX] {
+        for most_heads in [16, 256] {
             for &cell in &loose {
                 if self.worm.is_loose(cell as usize) {
                     self.worm.mend(
@@ -90,6 +90,9 @@ impl Cover<'_> {
                     )?;
                 }
             }
+        }
+        for cell in &mut loose {
+            *cell = self.worm.mend_afar(*cell as usize, retraction_cost, meter)? as u32;
         }
         for cell in loose.into_iter().map(|cell| cell as usize) {
             let stray: Vec<u32> = if self.worm.is_loose(cell) {
@@ -181,6 +184,7 @@ impl Cover<'_> {
     fn kick_cycles(&mut self, round: u32, meter: &mut Meter) -> Result<(), Stop> {
         let field = self.worm.field;
         for cell in 0..field.size() {
+            meter.tick(1)?;
             let piece = self.root(cell);
             if piece == PATH || piece == UNREACHED {
                 continue;

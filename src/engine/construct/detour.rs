@@ -6,9 +6,8 @@
 
 use fastrand::Rng;
 
-use super::random_way;
 use crate::budget::{Lease, Meter, Stop};
-use crate::grid::field::{Field, Route, Ways, way};
+use crate::grid::field::{Field, Route, Ways, random_way, way};
 
 const FREE: u32 = u32::MAX;
 /// A cell of the new path. It is below every later place, so no detour ends there.

@@ -11,6 +11,9 @@ use crate::grid::chain::Chain;
 use crate::grid::field::{Field, Ways, each_way, way, way_count};
 use crate::model::Direction;
 
+/// The worms that one loose cell gets to reach a distant partner.
+const MOST_LEGS: usize = 64;
+
 /// How far a worm may go.
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -37,6 +40,8 @@ pub struct Worm<'a> {
     /// The edges that may be flipped.
     pub movable: Vec<Ways>,
     seen: Vec<bool>,
+    /// The first worm of a search that reached a loose cell, but crossed itself.
+    crossed: Option<Head>,
     heads: Vec<Head>,
     retractions: VecDeque<Head>,
     lease: Lease,
@@ -52,6 +57,7 @@ impl<'a> Worm<'a> {
             chosen: chosen.to_vec(),
             movable,
             seen,
+            crossed: None,
             heads: Vec::new(),
             retractions: VecDeque::new(),
             lease,
@@ -63,11 +69,47 @@ impl<'a> Worm<'a> {
         way_count(self.chosen[cell]) + 1 == self.field.need(cell)
     }
 
+    #[inline]
+    fn is_whole(&self, cell: usize) -> bool {
+        way_count(self.chosen[cell]) == self.field.need(cell)
+            || (self.chosen[cell] == 0 && !self.field.is_end(cell))
+    }
+
+    /// Pairs `tail`, if it is loose, with a cell however far away. Returns where its defect went.
+    ///
+    /// A long worm nearly always crosses itself somewhere. So it is followed up to that place, and
+    /// the next one sets out from there.
+    pub fn mend_afar(
+        &mut self,
+        mut tail: usize,
+        retraction_cost: u32,
+        meter: &mut Meter,
+    ) -> Result<usize, Stop> {
+        let effort = Effort { retraction_cost, most_heads: usize::MAX, least_gain: i32::MIN };
+        for _ in 0..MOST_LEGS {
+            if !self.is_loose(tail) || self.mend(tail, effort, meter)? {
+                break;
+            }
+            let Some(crossed) = self.crossed else { break };
+            for (from, head) in trail(&self.heads, crossed).collect::<Vec<_>>().into_iter().rev() {
+                flip_move(self.field, &mut self.chosen, from, head);
+                let passed = head.second.map_or(from, |_| self.field.beside(from, head.first));
+                if !(self.is_whole(from) && self.is_whole(passed) && self.is_loose(head.cell as usize)) {
+                    flip_move(self.field, &mut self.chosen, from, head);
+                    break;
+                }
+                tail = head.cell as usize;
+            }
+        }
+        Ok(tail)
+    }
+
     /// Pairs the loose cell `tail` with another, by a cheapest worm. False, with nothing changed,
     /// if none is found.
     pub fn mend(&mut self, tail: usize, effort: Effort, meter: &mut Meter) -> Result<bool, Stop> {
         self.heads.drain(..).for_each(|head| self.seen[head.cell as usize] = false);
         self.retractions.clear();
+        self.crossed = None;
         self.lease.reserve(&mut self.heads, 1)?;
         self.seen[tail] = true;
         self.heads.push(Head { cell: tail as u32, parent: 0, cost: 0, first: Direction::Up, second: None });
@@ -84,7 +126,7 @@ impl<'a> Worm<'a> {
                     return Ok(true);
                 }
             }
-            if index == self.heads.len() {
+            if index == self.heads.len() || self.crossed.is_some() && effort.most_heads == usize::MAX {
                 break;
             }
             if self.expand(index, effort) {
@@ -144,31 +186,35 @@ impl<'a> Worm<'a> {
         }
         // A worm that crosses itself may not do what its moves promised, so the result is checked.
         let gain = self.flip(head);
-        let is_whole = |cell: usize| {
-            way_count(self.chosen[cell]) == self.field.need(cell)
-                || (self.chosen[cell] == 0 && !self.field.is_end(cell))
-        };
         let is_mended = gain >= effort.least_gain
             && trail(&self.heads, head).all(|(from, head)| {
-                [from, self.field.beside(from, head.first), head.cell as usize].into_iter().all(is_whole)
+                [from, self.field.beside(from, head.first), head.cell as usize]
+                    .into_iter()
+                    .all(|cell| self.is_whole(cell))
             });
         if !is_mended {
             self.flip(head);
+            self.crossed.get_or_insert(head);
         }
         is_mended
     }
 
     /// Flips the edges of the worm that ends at `head`, and returns the gain in edges.
     fn flip(&mut self, head: Head) -> i32 {
-        let mut gain = 0;
-        for (mut cell, head) in trail(&self.heads, head) {
-            for direction in [Some(head.first), head.second].into_iter().flatten() {
-                gain += if self.chosen[cell] & way(direction) == 0 { 1 } else { -1 };
-                cell = self.field.toggle(&mut self.chosen, cell, direction);
-            }
-        }
-        gain
+        let Worm { field, chosen, heads, .. } = self;
+        trail(heads, head).map(|(from, head)| flip_move(field, chosen, from, head)).sum()
     }
+}
+
+/// Flips the edges of one move, and returns the gain in edges.
+#[inline]
+fn flip_move(field: &Field, chosen: &mut [Ways], mut cell: usize, head: Head) -> i32 {
+    let mut gain = 0;
+    for direction in [Some(head.first), head.second].into_iter().flatten() {
+        gain += if chosen[cell] & way(direction) == 0 { 1 } else { -1 };
+        cell = field.toggle(chosen, cell, direction);
+    }
+    gain
 }
 
 /// The moves that lead to `last`, backward, each with the cell that it leaves.
