@@ -130,3 +130,29 @@ fn a_wrong_parity_needs_no_table() {
         exactpath::Reason::Parity
     );
 }
+
+fn scattered(side: usize, walls_in_100: u64) -> Board {
+    let (start, target, mut state) = (Cell::new(0, 0), Cell::new(side - 1, side - 1), 1u64);
+    let is_open = |Cell { row, col }| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        row.max(col) < 3 || row.min(col) + 4 > side || (state >> 33) % 100 >= walls_in_100
+    };
+    Board::new(side, side, start, target, is_open).unwrap()
+}
+
+#[test]
+fn a_stop_on_a_large_board_keeps_a_long_path() {
+    let mut limits = exactpath::Limits::default();
+    limits.nodes = Some(4_000_000);
+    let longest = Solver::new(Default::default(), limits).longest(&scattered(400, 15), &Rule::default());
+    assert_eq!(longest.verdict(), Verdict::Unknown);
+    assert!(100 * longest.path.unwrap().len() > 98 * longest.bound);
+}
+
+#[test]
+fn an_engine_that_runs_out_of_memory_leaves_the_case_to_the_others() {
+    let mut limits = exactpath::Limits::default();
+    limits.memory = 1 << 10;
+    let rule = Rule::pattern(&[1, 2]).unwrap().with_length(Some(36));
+    assert_eq!(Solver::new(Default::default(), limits).solve(&open_board(16), &rule).verdict(), Verdict::Yes);
+}

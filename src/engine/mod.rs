@@ -2,9 +2,11 @@
 //! only in its [`Standing`].
 
 pub mod construct;
+pub mod cores;
 pub mod frontier;
 pub mod quick;
 pub mod relax;
+pub mod reroute;
 pub mod search;
 pub mod separators;
 mod standing;
@@ -26,8 +28,15 @@ use crate::model::Problem;
 pub type Start = fn(&Job) -> Option<Box<dyn Engine>>;
 
 /// The engines of `auto`, in the order of their turns.
-pub const ENGINES: &[Start] =
-    &[construct::start, frontier::start, separators::start, relax::start, search::start];
+pub const ENGINES: &[Start] = &[
+    construct::start,
+    frontier::start,
+    separators::start,
+    relax::start,
+    reroute::start,
+    cores::start,
+    search::start,
+];
 
 /// An engine at work on one problem. It keeps its state between turns.
 pub trait Engine {

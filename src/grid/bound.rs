@@ -83,7 +83,7 @@ impl Costs<'_> {
 
     pub fn length_at(self, cost: u32) -> usize {
         match self {
-            Costs::Waste(bound) => (bound.doubled - cost as usize) / 2,
+            Costs::Waste(bound) => bound.doubled.saturating_sub(cost as usize) / 2,
             Costs::Free | Costs::Length => cost as usize,
         }
     }

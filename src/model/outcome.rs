@@ -98,6 +98,8 @@ pub enum Reason {
     Split,
     /// The dynamic program over a tree of separators found a path, or showed that there is none.
     Separators,
+    /// The cores lowered the bound below the length, or to that of the longest path, or found a path.
+    Cores,
 }
 
 impl Reason {

@@ -7,15 +7,19 @@ use super::schedule::Task;
 use super::*;
 use crate::check::check_path;
 use crate::check::reference::paths_by_length;
-use crate::engine::{Goal, Standing, construct, frontier, relax, search, separators};
-use crate::model::{Path, Verdict};
+use crate::engine::{
+    Engine, Goal, Job, Standing, Turn, construct, cores, frontier, relax, reroute, search, separators,
+};
+use crate::model::{Cell, Path, Verdict};
 use crate::testing::{self, larger_board};
 
 /// Whether an engine alone must settle a goal, given whether the steps are single.
 type Duty = fn(Goal, bool) -> bool;
 
 const ALONE: &[(&str, &[Start], Duty)] = &[
-    ("construct", &[construct::start], |_, _| false),
+    ("construct", &[construct::start, idle], |_, _| false),
+    ("cores", &[cores::start], |goal, _| goal == Goal::Longest),
+    ("reroute", &[relax::start, reroute::start, idle], |_, _| false),
     ("frontier", &[frontier::start], |goal, is_unit| is_unit && goal != Goal::Lengths),
     ("separators", &[separators::start_at_once], |_, is_unit| is_unit),
     ("relax", &[relax::start], |goal, is_unit| !is_unit && goal == Goal::Any),
@@ -24,6 +28,17 @@ const ALONE: &[(&str, &[Start], Duty)] = &[
     }),
     ("all", ENGINES, |goal, _| goal != Goal::Lengths),
 ];
+
+/// Keeps the rounds going beside an engine that refutes nothing, and does nothing itself.
+fn idle(_: &Job) -> Option<Box<dyn Engine>> {
+    struct Idle;
+    impl Engine for Idle {
+        fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
+            job.meter.spend(1).map(|()| if job.round < 4 { Turn::Paused } else { Turn::Retired })
+        }
+    }
+    Some(Box::new(Idle))
+}
 
 fn solver_with(engines: &'static [Start], nodes: Option<u64>) -> Solver {
     Solver { engines, ..Solver::new(Config::default(), Limits { nodes, ..Limits::default() }) }
@@ -114,6 +129,30 @@ proptest! {
         for goal in [Goal::Longest, Goal::Exactly(lengths[0]), Goal::Exactly(lengths[2]), Goal::Count(Some(lengths[0]))] {
             assert_true_to(&mut solver_with(ALONE[engine].1, Some(50_000)), &board, &rule, goal, &truth);
         }
+    }
+
+    #[test]
+    fn the_cores_equal_the_sweep_on_boards_of_many_windows(board in larger_board(9..=12)) {
+        let rule = Rule::default();
+        let longest = solver_with(&[frontier::start], None).longest(&board, &rule).bound;
+        prop_assert_eq!(solver_with(&[cores::start], None).longest(&board, &rule).bound, longest);
+    }
+
+    #[test]
+    fn the_cores_equal_the_search_under_patterns(board in larger_board(7..=9), strides in prop::sample::select(vec![&[1u32, 2][..], &[2, 1], &[2, 1, 1], &[1, 3], &[2, 3], &[1, 2, 3]]), revisit: bool) {
+        let rule = Rule::pattern(strides).unwrap().with_revisit_start(revisit);
+        let searched = Solver::new(Config::search(Techniques::LIGHT), Limits { nodes: Some(200_000), ..Limits::default() }).longest(&board, &rule);
+        let longest = solver_with(&[cores::start], None).longest(&board, &rule);
+        prop_assert_ne!(longest.verdict(), Verdict::Unknown);
+        prop_assert!((searched.path.map_or(0, |path| path.len())..=searched.bound).contains(&longest.bound));
+    }
+
+    #[test]
+    fn rerouting_fills_most_of_an_open_board_under_a_pattern(side in 12..=24usize, share in 20..=75usize) {
+        let board = Board::new(side, side, Cell::new(0, 0), Cell::new(side - 1, side - 1), |_| true).unwrap();
+        let rule = Rule::ONE_TWO.with_length(Some(((side * side * share / 100).max(3 * side) / 6 * 6) as u64));
+        let outcome = solver_with(&[relax::start, reroute::start, idle], None).solve(&board, &rule);
+        prop_assert_eq!(outcome.verdict(), Verdict::Yes);
     }
 
     #[test]

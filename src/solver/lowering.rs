@@ -1,5 +1,6 @@
 //! Lowers a board and a rule to a union of plain problems, each with the way back for its paths.
 
+use crate::engine::Technique;
 use crate::model::{Board, Cell, Direction, Fence, Path, Problem, Reason, Rule, RuleParts};
 
 /// One problem of the union. A path of the case is `lead` and then a path of the problem, with each
@@ -127,11 +128,12 @@ impl Lowering {
             return if self.direct.is_some() { Reason::Split } else { self.reason_for_none };
         };
         let Part { problem, scale, .. } = &self.parts[0];
-        // A count of cells is about a part's own board. An engine's name holds for the whole.
-        let is_lost_target = first == Reason::Reach && problem.is_unit() && self.direct.is_none();
-        let is_general =
-            matches!(first, Reason::Exhausted | Reason::Frontier | Reason::Separators | Reason::Relaxation)
-                || is_lost_target;
+        // A count or a distance is about a part's own board. An engine's name holds for the whole.
+        let is_general = match first {
+            Reason::Reach => problem.is_unit() && self.direct.is_none(),
+            Reason::Matching | Reason::Pattern => false,
+            _ => Technique::behind(first).is_none(),
+        };
         match first {
             _ if self.is_split && !(is_general && reasons.all(|reason| reason == first)) => Reason::Split,
             Reason::Parity if *scale > 1 => Reason::Pattern,

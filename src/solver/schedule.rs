@@ -1,6 +1,6 @@
 //! The scheduler: round after round, each engine of each open problem takes a turn.
 //!
-//! Turns are measured in nodes and grow fourfold, so the hand-over is the same on every machine,
+//! Turns are measured in nodes and grow, so the hand-over is the same on every machine,
 //! and the engine that settles a case has had a fair share of the work.
 
 use std::rc::Rc;
@@ -13,6 +13,8 @@ use crate::grid::reduction::Reduction;
 
 /// The size of the first turn, for each cell.
 const FIRST_NODES: u64 = 16;
+/// Turns grow fourfold for this many rounds and then twofold, so that a time limit leaves no engine far behind.
+const STEEP_ROUNDS: u32 = 3;
 
 /// One goal on one part of a case.
 pub struct Task<'a> {
@@ -70,7 +72,8 @@ impl Solver {
         }
         let reduction = reduction.as_deref();
         let cells = reduction.map_or(problem.board.cells(), |reduction| reduction.chain.cells());
-        let nodes = (FIRST_NODES * cells as u64).saturating_mul(4u64.saturating_pow(*round));
+        let nodes = (FIRST_NODES * cells as u64)
+            .saturating_mul(2u64.saturating_pow(*round + STEEP_ROUNDS.min(*round)));
         let mut job = Job {
             problem,
             reduction,

@@ -35,7 +35,7 @@ impl Engine for Attempts {
         let nodes = match job.round {
             0 => 0,
             _ if job.standing.has_favorite => job.nodes / 8,
-            _ => job.nodes,
+            _ => job.nodes / 2,
         };
         let until = job.meter.activity.nodes.saturating_add(nodes);
         loop {

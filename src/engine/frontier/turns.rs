@@ -69,7 +69,8 @@ fn sweep(
     let Some(plan) = Plan::new(&reduction.chain, costs, length, job.round % 2 == 1, job.meter)? else {
         return Ok(false);
     };
-    let Swept { found, is_exact } = plan.find(wanted, plan.beam_for(job.nodes), job.meter)?;
+    let nodes = if plan.slots <= NARROW { job.nodes } else { job.nodes / 8 };
+    let Swept { found, is_exact } = plan.find(wanted, plan.beam_for(nodes), job.meter)?;
     if let Some(route) = found {
         job.standing.offer(reduction.chain.field.path(&route), Reason::Frontier);
     }
