@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::Failure;
 use super::pipeline::{self, Ending, Feed, Piece, Run, Sink, Worker};
-use crate::budget::Handle;
+use crate::budget::{Handle, Limits};
 #[cfg(feature = "cache")]
 use crate::cache::Cache;
 use crate::format::Case;
@@ -63,7 +63,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Uses this many threads, and at least one.
+    /// Uses this many threads, and at least one. A large count borrows those that have no case.
     pub fn jobs(mut self, jobs: usize) -> Runner<'a> {
         self.solvers.resize(jobs.max(1), self.solvers[0].clone());
         self
@@ -107,11 +107,15 @@ impl<'a> Runner<'a> {
         sink: &mut impl Sink<P>,
     ) -> Result<Ending<P>, Failure> {
         let handles = self.solvers.iter().map(Solver::handle).collect();
-        let asker = |solver| Asker {
-            question: self.question,
-            solver,
-            #[cfg(feature = "cache")]
-            cache: self.cache.clone(),
+        let threads = self.solvers.len();
+        let asker = |mut solver: Solver| {
+            solver.set_limits(Limits { threads, ..solver.limits() });
+            Asker {
+                question: self.question,
+                solver,
+                #[cfg(feature = "cache")]
+                cache: self.cache.clone(),
+            }
         };
         let workers = self.solvers.into_iter().map(asker).map(worker).collect();
         pipeline::run(feed, workers, &mut Stoppable { sink, should_stop: self.should_stop, handles })

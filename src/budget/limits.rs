@@ -19,10 +19,13 @@ pub struct Limits {
     pub memory: usize,
     /// Bytes in one memo table. Default: 4 MiB.
     pub memo: usize,
+    /// Threads of a solver and its clones together, up to which a large count may start more. Each
+    /// case in hand is one. The answer and its nodes do not depend on this. Default: 1.
+    pub threads: usize,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { nodes: None, time: None, memory: 2 << 30, memo: 4 << 20 }
+        Limits { nodes: None, time: None, memory: 2 << 30, memo: 4 << 20, threads: 1 }
     }
 }

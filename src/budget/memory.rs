@@ -1,4 +1,5 @@
 //! The memory limit, shared by all threads: a table is paid for before it is allocated.
+//! The pool knows which cases are at work, so it also lends the threads of those that are not.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -19,6 +20,8 @@ struct Pool {
     /// The cases that run alone, or wait to.
     queue: AtomicUsize,
     is_reserved: AtomicBool,
+    /// The threads that cases have borrowed.
+    lent: AtomicUsize,
 }
 
 #[derive(Debug)]
@@ -51,6 +54,24 @@ pub(crate) struct Account(Arc<Holdings>);
 /// A place in the queue for the whole pool, and then the pool itself.
 pub(crate) struct Reservation(Account);
 
+/// Leave to start some threads, given back on drop.
+pub(crate) struct Loan {
+    account: Account,
+    threads: usize,
+}
+
+impl Loan {
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        self.account.0.pool.lent.fetch_sub(self.threads, Relaxed);
+    }
+}
+
 impl Account {
     /// The first account of a new pool.
     pub fn new(total: usize) -> Account {
@@ -69,6 +90,16 @@ impl Account {
     /// A lease of no bytes yet.
     pub fn lease(&self) -> Lease {
         Lease { account: self.clone(), bytes: 0 }
+    }
+
+    /// Up to `wanted` of `total` threads, as far as no case runs on them or has borrowed them.
+    pub(super) fn borrow_threads(&self, wanted: usize, total: usize) -> Loan {
+        let Holdings { pool, is_busy, .. } = &*self.0;
+        let idle = total.saturating_sub(pool.busy.load(Relaxed) + usize::from(!is_busy.load(Relaxed)));
+        let share = |lent: usize| wanted.min(idle.saturating_sub(lent));
+        let (Ok(lent) | Err(lent)) =
+            pool.lent.fetch_update(Relaxed, Relaxed, |lent| Some(lent + share(lent)));
+        Loan { account: self.clone(), threads: share(lent) }
     }
 
     /// The bytes that a solver may keep between cases.
@@ -184,5 +215,26 @@ impl Drop for Lease {
     fn drop(&mut self) {
         self.account.0.bytes.fetch_sub(self.bytes, Relaxed);
         self.account.0.pool.free.fetch_add(self.bytes, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Account;
+
+    #[test]
+    fn only_threads_that_are_neither_at_work_nor_lent_are_lent() {
+        let first = Account::new(100);
+        let second = first.sibling();
+        assert_eq!(first.borrow_threads(8, 1).threads(), 0);
+        assert_eq!(first.borrow_threads(8, 4).threads(), 3);
+        for account in [&first, &second] {
+            account.lease().grow(1).unwrap();
+        }
+        let loan = first.borrow_threads(1, 4);
+        assert_eq!((loan.threads(), second.borrow_threads(8, 4).threads()), (1, 1));
+        drop(loan);
+        second.end_case();
+        assert_eq!(first.borrow_threads(8, 4).threads(), 3);
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::handle::Activity;
-use super::memory::Reservation;
+use super::memory::{Loan, Reservation};
 use super::{Account, Handle, Lease, Limits};
 
 /// Steps of work between two looks at the clock: some tens of microseconds.
@@ -120,6 +120,11 @@ impl Meter {
 
     pub fn lease(&self) -> Lease {
         self.account.lease()
+    }
+
+    /// Up to `wanted` more threads for this case. Borrow briefly, as other cases may begin.
+    pub fn borrow_threads(&self, wanted: usize) -> Loan {
+        self.account.borrow_threads(wanted, self.limits.threads)
     }
 
     /// A meter with the default limits.

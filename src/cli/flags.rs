@@ -146,6 +146,7 @@ impl BudgetFlags {
             time: self.time_limit,
             memory: self.memory_limit,
             memo: self.memo_size,
+            threads: self.jobs.count(),
         }
     }
 
