@@ -10,6 +10,8 @@ use crate::model::hash;
 pub struct Row<'a, const N: usize> {
     pub state: State<N>,
     pub least: u32,
+    /// The state's `Need`, which `least` already holds.
+    pub need: i32,
     pub value: &'a [u64],
 }
 
@@ -57,6 +59,7 @@ impl<const N: usize, T: Tally> Layer<N, T> {
         Row {
             state: State(std::array::from_fn(|word| words[word])),
             least: words[N] as u32,
+            need: (words[N] >> 32) as i32,
             value: &words[N + 1..],
         }
     }
@@ -173,7 +176,8 @@ impl Index {
             words[N] = u64::MAX;
             words[N + 1..].fill(0);
         }
-        words[N] = words[N].min(row.least.into());
+        // The need depends on the state alone.
+        words[N] = words[N].min((row.need as u64) << 32 | u64::from(row.least));
         layer.tally.add(&mut words[N + 1..], row.value, shift);
     }
 }

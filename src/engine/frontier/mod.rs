@@ -4,20 +4,28 @@
 //! into one state. `state` is the transition, `sweep` the loop and `tally` the value carried. The
 //! frontier narrows to one corridor between two blocks, so their lengths add and their counts
 //! multiply without further ado.
+//!
+//! A count also drops states by their `reach`, or runs as a `dense` sweep: `counting` chooses.
 
+mod counting;
 mod dense;
 mod layer;
 mod order;
+mod reach;
 mod state;
 mod sweep;
 mod tally;
 mod trace;
 mod turns;
 
+use std::iter::repeat;
+
 use num_bigint::BigUint;
 
+use self::layer::Row;
+use self::reach::Reach;
 use self::state::{Exit, State, Step};
-use self::sweep::{Scope, Sweep};
+use self::sweep::{Need, NoNeed, Scope, Sweep};
 use self::tally::{Counts, FewCosts, ManyCosts, Tally, has_cost};
 use self::trace::Wanted;
 pub use self::turns::start;
@@ -29,6 +37,8 @@ use crate::grid::junctions::JunctionGraph;
 
 /// The words in a state of the widest frontier.
 const WIDE: usize = 6;
+/// The same for a count of short paths, which leave most slots empty.
+const EXTRA_WIDE: usize = 14;
 /// The estimate knows nothing of the cap, and is several times too high.
 const NEARLY_WHOLE: f64 = 64.0;
 /// A graph with more junctions is all but sure to be too wide, and dear to find that out about.
@@ -74,6 +84,34 @@ impl<'a> Plan<'a> {
         mirrored: bool,
         meter: &mut Meter,
     ) -> Result<Option<Plan<'a>>, Stop> {
+        let order = |graph: &JunctionGraph, meter: &mut Meter| order::choose(graph, mirrored, meter);
+        Plan::in_order(chain, costs, length, State::<WIDE>::SLOTS, order, meter)
+    }
+
+    /// As `new`, for `count` alone. A wave is the order for lengths near the shortest.
+    pub fn for_count(
+        chain: &'a Chain,
+        costs: Costs<'a>,
+        length: usize,
+        is_wave: bool,
+        meter: &mut Meter,
+    ) -> Result<Option<Plan<'a>>, Stop> {
+        let slots =
+            if matches!(costs, Costs::Length) { State::<EXTRA_WIDE>::SLOTS } else { State::<WIDE>::SLOTS };
+        let order = |graph: &JunctionGraph, meter: &mut Meter| {
+            if is_wave { order::wave(graph, meter) } else { order::choose(graph, false, meter) }
+        };
+        Plan::in_order(chain, costs, length, slots, order, meter)
+    }
+
+    fn in_order(
+        chain: &'a Chain,
+        costs: Costs<'a>,
+        length: usize,
+        most_slots: usize,
+        order: impl FnOnce(&JunctionGraph, &mut Meter) -> Result<(Vec<u32>, f64), Stop>,
+        meter: &mut Meter,
+    ) -> Result<Option<Plan<'a>>, Stop> {
         meter.activity.engine = "frontier";
         if chain.field.links.iter().filter(|&&links| way_count(links) > 2).count() > MOST_JUNCTIONS {
             return Ok(None);
@@ -82,8 +120,8 @@ impl<'a> Plan<'a> {
         let graph = JunctionGraph::new(chain, costs, cap, meter)?;
         let mut lease = meter.lease();
         lease.grow(graph.junctions.len() * (size_of::<Step>() + 32))?;
-        let (order, estimate) = order::choose(&graph, mirrored, meter)?;
-        let planned = assign_slots(&graph, &order);
+        let (order, estimate) = order(&graph, meter)?;
+        let planned = assign_slots(&graph, &order, most_slots);
         Ok(planned.map(|(steps, slots)| Plan { graph, costs, cap, steps, slots, estimate, _lease: lease }))
     }
 
@@ -118,44 +156,76 @@ impl<'a> Plan<'a> {
     /// The lengths of the paths within the cap, which must be the cost of a length of their parity.
     pub fn lengths(&self, meter: &mut Meter) -> Result<Vec<usize>, Stop> {
         let tally = ManyCosts(self.cost_count().div_ceil(64));
-        let found = with_state!(self, total(&self.steps, tally, self.scope(usize::MAX), meter))?;
+        let scope = self.scope(usize::MAX);
+        let found = with_state!(self, total(&self.steps, tally, scope, repeat(NoNeed), usize::MAX, meter))?;
+        let found = found.expect("no layer has that many states");
         let step_log2 = self.costs.step_log2();
         let costs =
             (0..=self.cap).rev().step_by(1 << step_log2).filter(|cost| has_cost(&found, cost >> step_log2));
         Ok(costs.map(|cost| self.costs.length_at(cost)).collect())
     }
 
-    /// The number of paths that cost exactly the cap, which must be as for `lengths`.
-    pub fn count(&self, meter: &mut Meter) -> Result<BigUint, Stop> {
-        let tally = Counts { costs: self.cost_count(), limbs: limbs_for_count(self.graph.chain) };
-        let counts = with_state!(self, total(&self.steps, tally, self.scope(usize::MAX), meter))?;
-        Ok(from_limbs(&counts[counts.len() - tally.limbs..]))
+    /// The value of a count. Lengths are counted from the shortest, as that is the first state's need.
+    fn counts(&self) -> Counts {
+        let (chain, costs) = (self.graph.chain, self.costs);
+        let need = if matches!(costs, Costs::Length) { chain.shortest.len() as u32 - 1 } else { 0 };
+        let limbs = limbs_for_count(chain, costs, self.cap as usize);
+        Counts { costs: ((self.cap - need) >> costs.step_log2()) as usize + 1, limbs }
+    }
+
+    /// The least that a state of a count takes, in the two layers and their index.
+    pub fn bytes_per_state(&self) -> usize {
+        2 * (3 + self.counts().words()) * size_of::<u64>()
+    }
+
+    /// The number of paths that cost exactly the cap, which must be as for `lengths`. `None` as soon
+    /// as a layer has more than `most_states`.
+    pub fn count(&self, most_states: usize, meter: &mut Meter) -> Result<Option<BigUint>, Stop> {
+        let (tally, mut scope) = (self.counts(), self.scope(usize::MAX));
+        let counts = if matches!(self.costs, Costs::Length) {
+            let mut reach = Reach::new(&self.graph, self.slots, meter)?;
+            scope.cap -= self.graph.chain.shortest.len() as u32 - 1;
+            let needs = self.steps.iter().map(|step| reach.pass(step));
+            if self.slots > State::<WIDE>::SLOTS {
+                total::<EXTRA_WIDE, _>(&self.steps, tally, scope, needs, most_states, meter)?
+            } else {
+                with_state!(self, total(&self.steps, tally, scope, needs, most_states, meter))?
+            }
+        } else {
+            with_state!(self, total(&self.steps, tally, scope, repeat(NoNeed), most_states, meter))?
+        };
+        Ok(counts.map(|counts| from_limbs(&counts[counts.len() - tally.limbs..])))
     }
 }
 
-/// The sum of the values of all whole paths.
+/// The sum of the values of all whole paths, unless a layer has more than `most_states`. `needs` has
+/// an item for each step.
 fn total<const N: usize, T: Tally>(
     steps: &[Step],
     tally: T,
     scope: Scope,
+    needs: impl Iterator<Item: Need<N>>,
+    most_states: usize,
     meter: &mut Meter,
-) -> Result<Vec<u64>, Stop> {
+) -> Result<Option<Vec<u64>>, Stop> {
     let mut sweep = Sweep::<N, T>::new(tally, scope, meter)?;
     let mut found = vec![0; tally.words()];
-    for step in steps {
-        sweep.advance(
-            step,
-            &mut |row, cost| tally.add(&mut found, row.value, scope.shift(row.least, cost)),
-            meter,
-        )?;
+    for (step, need) in steps.iter().zip(needs) {
+        let mut on_path = |row: Row<N>, cost| tally.add(&mut found, row.value, scope.shift(row.least, cost));
+        sweep.advance(&need, step, &mut on_path, meter)?;
+        match sweep.layer.len() {
+            0 => break,
+            states if states > most_states => return Ok(None),
+            _ => {}
+        }
     }
-    Ok(found)
+    Ok(Some(found))
 }
 
 /// Gives each corridor a slot for as long as the frontier cuts it.
-fn assign_slots(graph: &JunctionGraph, order: &[u32]) -> Option<(Vec<Step>, usize)> {
+fn assign_slots(graph: &JunctionGraph, order: &[u32], most_slots: usize) -> Option<(Vec<Step>, usize)> {
     let mut slot_of: Vec<Option<u8>> = vec![None; graph.corridors.len()];
-    let (mut in_use, mut ever_used) = (0u64, 0u64);
+    let (mut in_use, mut ever_used) = (0u128, 0u128);
     // What is not in the graph is skipped by every path, so it is charged at the first step.
     let in_graph = graph
         .junctions
@@ -165,9 +235,11 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32]) -> Option<(Vec<Step>, usiz
     let mut rest_cost: u32 = in_graph.sum();
     let mut outside_cost = graph.total_skip_cost - rest_cost;
     let mut steps = Vec::with_capacity(order.len());
-    for junction in order.iter().map(|&junction| &graph.junctions[junction as usize]) {
+    for &number in order {
+        let junction = &graph.junctions[number as usize];
         let is_endpoint = graph.chain.field.is_end(junction.cell as usize);
-        let mut step = Step { is_endpoint, skip_cost: junction.skip_cost, ..Step::default() };
+        let mut step =
+            Step { junction: number, is_endpoint, skip_cost: junction.skip_cost, ..Step::default() };
         for slot in junction.corridors().filter_map(|corridor| slot_of[corridor]) {
             step.entries[usize::from(step.entry_count)] = slot;
             step.entry_count += 1;
@@ -176,7 +248,7 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32]) -> Option<(Vec<Step>, usiz
         for index in junction.corridors() {
             if slot_of[index].is_none() {
                 let (slot, corridor) = (in_use.trailing_ones() as u8, &graph.corridors[index]);
-                if usize::from(slot) == State::<WIDE>::SLOTS {
+                if usize::from(slot) == most_slots {
                     return None;
                 }
                 let extra_cost = corridor.take_cost.wrapping_sub(corridor.skip_cost);
@@ -196,9 +268,12 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32]) -> Option<(Vec<Step>, usiz
 }
 
 /// Two paths differ by a sum of independent cycles, so there are at most 2 to the number of those.
-fn limbs_for_count(chain: &Chain) -> usize {
+/// And a path of a short `length` has three ways on at each step but the first.
+fn limbs_for_count(chain: &Chain, costs: Costs, length: usize) -> usize {
     let edges = chain.field.links.iter().map(|links| links.count_ones() as usize).sum::<usize>() / 2;
-    (edges + 1 - chain.cells()) / 64 + 1
+    let cycles = edges + 1 - chain.cells();
+    let bits = if matches!(costs, Costs::Length) { cycles.min(length * 8 / 5 + 1) } else { cycles };
+    bits / 64 + 1
 }
 
 fn from_limbs(limbs: &[u64]) -> BigUint {

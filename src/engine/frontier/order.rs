@@ -51,6 +51,22 @@ pub fn choose(graph: &JunctionGraph, mirrored: bool, meter: &mut Meter) -> Resul
     Ok((order, total))
 }
 
+/// The junctions as a wave from the start to the target meets them, with no estimate.
+///
+/// This frontier is wide, but a path cannot run along it without lengthening itself. So the strands
+/// of a short path stay together, and its states grow only in proportion to the width.
+pub fn wave(graph: &JunctionGraph, meter: &mut Meter) -> Result<(Vec<u32>, f64), Stop> {
+    let (field, mut lease) = (&graph.chain.field, meter.lease());
+    let from_start = field.distances(field.start, None, &mut lease, meter)?;
+    let from_target = field.distances(field.target, None, &mut lease, meter)?;
+    let mut order: Vec<u32> = (0..graph.junctions.len() as u32).collect();
+    order.sort_by_key(|&junction| {
+        let cell = graph.junctions[junction as usize].cell as usize;
+        i64::from(from_start[cell]) - i64::from(from_target[cell])
+    });
+    Ok((order, f64::INFINITY))
+}
+
 struct Chooser<'a> {
     graph: &'a JunctionGraph<'a>,
     placed: Vec<bool>,

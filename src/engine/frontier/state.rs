@@ -17,7 +17,8 @@ impl<const N: usize> State<N> {
     const BITS: usize = match N {
         1 => 4,
         2 => 5,
-        _ => 6,
+        3..=6 => 6,
+        _ => 7,
     };
     const PER_WORD: usize = 64 / Self::BITS;
     const MASK: u64 = (1 << Self::BITS) - 1;
@@ -51,11 +52,30 @@ impl<const N: usize> State<N> {
         }
     }
 
+    /// The lowest bit of each slot of `word` that is not empty.
+    #[inline(always)]
+    fn taken(word: u64) -> u64 {
+        let lowest_bits = (0..Self::PER_WORD).fold(0, |bits, slot| bits | 1 << (slot * Self::BITS));
+        (0..Self::BITS).fold(0, |any, bit| any | word >> bit) & lowest_bits
+    }
+
     /// How many corridors of the frontier the path takes.
     pub fn strands(self) -> u32 {
-        let lowest_bits = (0..Self::PER_WORD).fold(0, |bits, slot| bits | 1 << (slot * Self::BITS));
-        let taken = |word: &u64| (0..Self::BITS).fold(0, |any, bit| any | word >> bit) & lowest_bits;
-        self.0.iter().map(|word| taken(word).count_ones()).sum()
+        self.0.iter().map(|&word| Self::taken(word).count_ones()).sum()
+    }
+
+    /// Visits each slot that the path takes, with that of the piece's other end if it has one.
+    #[inline(always)]
+    pub fn for_each_strand(self, mut visit: impl FnMut(usize, Option<usize>)) {
+        for (index, word) in self.0.into_iter().enumerate() {
+            let mut taken = Self::taken(word);
+            while taken != 0 {
+                let shift = taken.trailing_zeros() as usize;
+                let other = (word >> shift & Self::MASK).checked_sub(IN_SLOT);
+                visit(index * Self::PER_WORD + shift / Self::BITS, other.map(|slot| slot as usize));
+                taken &= taken - 1;
+            }
+        }
     }
 }
 
@@ -71,6 +91,7 @@ pub struct Exit {
 /// One junction of the sweep.
 #[derive(Clone, Copy, Default)]
 pub struct Step {
+    pub junction: u32,
     pub entries: [u8; 4],
     pub entry_count: u8,
     pub exits: [Exit; 4],

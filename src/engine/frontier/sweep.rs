@@ -18,6 +18,24 @@ pub struct Scope {
     pub beam: usize,
 }
 
+/// The least that a state of one layer must still cost, less the same for the sweep's first state.
+///
+/// A sweep charges it in advance. It falls by no more than a step costs, so a cost still never falls.
+pub trait Need<const N: usize> {
+    /// How much more `next` needs than `row` of the layer before, which leads to it by `exits`.
+    fn rise(&self, row: &Row<N>, next: State<N>, exits: u8) -> i32;
+}
+
+#[derive(Clone, Copy)]
+pub struct NoNeed;
+
+impl<const N: usize> Need<N> for NoNeed {
+    #[inline(always)]
+    fn rise(&self, _row: &Row<N>, _next: State<N>, _exits: u8) -> i32 {
+        0
+    }
+}
+
 pub struct Sweep<const N: usize, T> {
     pub layer: Layer<N, T>,
     /// Whether the beam has dropped no state.
@@ -38,9 +56,11 @@ impl<const N: usize, T: Tally> Sweep<N, T> {
         })
     }
 
-    /// Moves past one junction. `on_path` gets each row that a further cost completes.
+    /// Moves past one junction, into a layer with `need`. `on_path` gets each row that a further
+    /// cost completes.
     pub fn advance(
         &mut self,
+        need: &impl Need<N>,
         step: &Step,
         on_path: &mut dyn FnMut(Row<N>, u32),
         meter: &mut Meter,
@@ -56,7 +76,7 @@ impl<const N: usize, T: Tally> Sweep<N, T> {
             meter.tick(rows * (layer.row(first).value.len() / 8))?;
             index.make_room(next, rows * most_successors)?;
             for row in (first..first + rows).map(|number| layer.row(number)) {
-                step.apply(row.state, &mut Expansion { row, scope: *scope, next, index, on_path });
+                step.apply(row.state, &mut Expansion { row, need, scope: *scope, next, index, on_path });
             }
         }
         if next.len() > scope.beam {
@@ -76,28 +96,31 @@ impl Scope {
     }
 }
 
-struct Expansion<'a, const N: usize, T> {
+struct Expansion<'a, const N: usize, T, D> {
     row: Row<'a, N>,
+    need: &'a D,
     scope: Scope,
     next: &'a mut Layer<N, T>,
     index: &'a mut Index,
     on_path: &'a mut dyn FnMut(Row<N>, u32),
 }
 
-impl<const N: usize, T: Tally> Successors<N> for Expansion<'_, N, T> {
+impl<const N: usize, T: Tally, D: Need<N>> Successors<N> for Expansion<'_, N, T, D> {
     #[inline(always)]
-    fn state(&mut self, state: State<N>, cost: u32, _exits: u8) {
-        let Row { least, value, .. } = self.row;
+    fn state(&mut self, state: State<N>, cost: u32, exits: u8) {
+        let (Row { least, need, value, .. }, rise) = (self.row, self.need.rise(&self.row, state, exits));
+        let (cost, need) = (cost.wrapping_add_signed(rise), need + rise);
         if least + cost <= self.scope.cap {
             self.index.add(
                 self.next,
-                Row { state, least: least + cost, value },
+                Row { state, least: least + cost, need, value },
                 self.scope.shift(least, cost),
             );
         }
     }
 
     fn path(&mut self, cost: u32) {
+        let cost = cost.wrapping_add_signed(self.need.rise(&self.row, State::EMPTY, 0));
         if self.row.least + cost <= self.scope.cap {
             (self.on_path)(self.row, cost);
         }

@@ -80,9 +80,10 @@ impl Tally for Counts {
 /// Wrapping addition of numbers whose lowest limb comes first.
 #[inline(always)]
 pub fn add_limbs(into: &mut [u64], from: &[u64]) {
-    let mut carry = 0;
+    let mut carry = false;
     for (limb, &other) in into.iter_mut().zip(from) {
-        let sum = u128::from(*limb) + u128::from(other) + carry;
-        (*limb, carry) = (sum as u64, sum >> 64);
+        let (sum, first) = limb.overflowing_add(other);
+        let (sum, second) = sum.overflowing_add(carry.into());
+        (*limb, carry) = (sum, first | second);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::layer::{Layer, Row};
 use super::state::{State, Step, Successors};
-use super::sweep::{Scope, Sweep};
+use super::sweep::{NoNeed, Scope, Sweep};
 use super::tally::{Tally, has_cost};
 use crate::budget::{Meter, Stop};
 
@@ -70,7 +70,7 @@ pub fn find<const N: usize, T: Tally>(
                 best = Some((cost + added, Partial { step: number, state: row.state, cost }));
             }
         };
-        sweep.advance(step, &mut on_path, meter)?;
+        sweep.advance(&NoNeed, step, &mut on_path, meter)?;
     }
     let is_exact = sweep.is_exact;
     let Some((_, mut partial)) = best else { return Ok((None, is_exact)) };
@@ -82,7 +82,7 @@ pub fn find<const N: usize, T: Tally>(
         let mut stretch: Vec<Layer<N, T>> = history.layers.pop().into_iter().collect();
         for step in &steps[saved * history.gap..partial.step - 1] {
             sweep.layer = stretch[stretch.len() - 1].copy(meter)?;
-            sweep.advance(step, &mut |_, _| {}, meter)?;
+            sweep.advance(&NoNeed, step, &mut |_, _| {}, meter)?;
             stretch.push(sweep.layer.copy(meter)?);
         }
         for layer in stretch.iter().rev() {

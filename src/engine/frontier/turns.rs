@@ -1,7 +1,6 @@
 //! The sweep as an engine. A turn's size sets its beam, and each turn sweeps from the other side.
 
-use super::dense::Strip;
-use super::{Plan, Swept, Wanted};
+use super::{Plan, Swept, Wanted, counting};
 use crate::budget::Stop;
 use crate::engine::{Engine, Goal, Job, Turn};
 use crate::grid::bound::Costs;
@@ -12,10 +11,6 @@ use crate::model::Reason;
 const NARROW: usize = 24;
 /// States for each cell up to which one sweep finds all lengths sooner than building them does.
 const CHEAP_SWEEP: f64 = 200.0;
-/// How many times faster a dense array is than a hash table, for each state.
-const DENSE_ADVANTAGE: f64 = 20.0;
-/// A count has no beam, so it waits until the turns are this many times short of its states.
-const COUNT_PATIENCE: f64 = 32.0;
 
 pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
     (job.problem.is_unit() && job.standing.goal != Goal::Any).then(|| Box::new(Sweeps) as _)
@@ -32,7 +27,7 @@ impl Engine for Sweeps {
             Goal::Exactly(length) => find(job, reduction, length).map(|()| Turn::Paused),
             Goal::Longest => close_in(job, reduction).map(|()| Turn::Paused),
             Goal::Lengths => list_lengths(job, reduction).map(|()| Turn::Retired),
-            Goal::Count(length) => count(job, reduction, length),
+            Goal::Count(length) => counting::turn(job, reduction, length),
         }
     }
 }
@@ -84,22 +79,4 @@ fn list_lengths(job: &mut Job, Reduction { chain, bound, .. }: &Reduction) -> Re
         job.standing.set_lengths(plan.lengths(job.meter)?, Reason::Frontier);
     }
     Ok(())
-}
-
-fn count(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Result<Turn, Stop> {
-    let costs = length.map_or(Costs::Free, |length| reduction.costs_for(length));
-    let plan = Plan::new(&reduction.chain, costs, length.unwrap_or(0), false, job.meter)?;
-    let estimate = plan.as_ref().map_or(f64::INFINITY, |plan| plan.estimate);
-    let strip = Strip::of(&reduction.chain).filter(|strip| {
-        length.is_none() && job.problem.fences.is_empty() && strip.states() < DENSE_ADVANTAGE * estimate
-    });
-    let is_due = job.standing.bid_for_count(estimate) && estimate <= COUNT_PATIENCE * job.nodes as f64;
-    let count = match (strip, plan) {
-        (Some(strip), _) => strip.count(job.meter)?,
-        (None, None) => return Ok(Turn::Retired),
-        _ if !job.is_alone && !is_due => return Ok(Turn::Paused),
-        (None, Some(plan)) => plan.count(job.meter)?,
-    };
-    job.standing.set_count(count, Reason::Frontier);
-    Ok(Turn::Retired)
 }

@@ -1,0 +1,82 @@
+//! Chooses between the two sweeps that count, and says when one is worth its turn.
+//!
+//! The dense sweep is far faster for each state, but follows the rows. The hashed one follows the
+//! corridors, and holds only the states that can still make the length.
+
+use num_bigint::BigUint;
+
+use super::Plan;
+use super::dense::Strip;
+use crate::budget::{Meter, Stop};
+use crate::engine::{Job, Turn};
+use crate::grid::bound::Costs;
+use crate::grid::reduction::Reduction;
+use crate::model::Reason;
+
+/// What a hashed state takes, and each cost in its value, in counts added by the dense sweep.
+const STATE_WORK: f64 = 30.0;
+const COST_WORK: f64 = 15.0;
+/// How many times too high a plan's estimate tends to be.
+const OVERESTIMATE: f64 = 6.0;
+/// Below this estimate, the hashed sweep is over before a dense one is planned.
+const FEW_STATES: f64 = 30_000.0;
+/// A count has no beam, so it waits until the turns are this many times short of its states.
+const PATIENCE: f64 = 32.0;
+/// A trial gets at most one part in this many of the states that the sure way takes.
+const TRIAL_PARTS: f64 = 3.0;
+
+pub fn turn(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Result<Turn, Stop> {
+    let (Reduction { chain, bound, .. }, meter) = (reduction, &mut *job.meter);
+    let (costs, length) = match length {
+        None => (Costs::Free, 0),
+        // Whichever leaves a state fewer costs to tell apart.
+        Some(length) if 2 * length < chain.shortest.len() - 1 + bound.longest() => (Costs::Length, length),
+        Some(length) => (Costs::Waste(bound), length),
+    };
+    let Some(plan) = Plan::for_count(chain, costs, length, false, meter)? else { return Ok(Turn::Retired) };
+    let is_large = plan.estimate >= FEW_STATES;
+    let state_work = STATE_WORK + COST_WORK * plan.counts().costs as f64;
+    let strip = if is_large { Strip::new(chain, costs, length, meter)? } else { None };
+    let strip = strip.filter(|strip| {
+        strip.work < state_work * plan.estimate / OVERESTIMATE && !only_hashing_may_fit(strip, &plan, meter)
+    });
+    let states = strip.as_ref().map_or(plan.estimate, |strip| strip.work / state_work);
+    let allowance = if job.is_alone { f64::INFINITY } else { PATIENCE * job.nodes as f64 };
+    let bid = if strip.is_some() { OVERESTIMATE * states } else { plan.estimate };
+    let is_due = (job.standing.bid_for_count(bid) || job.is_alone) && states <= allowance;
+
+    // No estimate knows how many states a length rules out, but the layers soon show it.
+    let (mut count, trial_states) = (None, allowance.min(states / TRIAL_PARTS));
+    if is_large
+        && matches!(costs, Costs::Length)
+        && let Some(wave) = Plan::for_count(chain, costs, length, true, meter)?
+    {
+        count = trial(&wave, trial_states, meter)?;
+    }
+    if count.is_none() && !matches!(costs, Costs::Free) && (strip.is_some() || !is_due) {
+        count = trial(&plan, trial_states, meter)?;
+    }
+    if count.is_none() && is_due {
+        count = match strip {
+            Some(strip) => Some(strip.count(meter)?),
+            None => plan.count(usize::MAX, meter)?,
+        };
+    }
+    let Some(count) = count else { return Ok(Turn::Paused) };
+    job.standing.set_count(count, Reason::Frontier);
+    Ok(Turn::Retired)
+}
+
+/// Where neither sweep can fit, the dense one is still the better, as it says so at once.
+fn only_hashing_may_fit(strip: &Strip, plan: &Plan, meter: &Meter) -> bool {
+    let (memory, uncapped_bytes) = (meter.limits.memory, strip.states * plan.bytes_per_state() as f64);
+    strip.bytes > memory && (!matches!(plan.costs, Costs::Free) || uncapped_bytes <= memory as f64)
+}
+
+/// The count, unless some layer outgrows its share of `states`, or the memory.
+fn trial(plan: &Plan, states: f64, meter: &mut Meter) -> Result<Option<BigUint>, Stop> {
+    match plan.count((states / plan.steps.len() as f64) as usize, meter) {
+        Err(Stop::Memory) => Ok(None),
+        counted => counted,
+    }
+}

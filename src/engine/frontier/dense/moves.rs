@@ -1,0 +1,99 @@
+//! What one cell can do to the strands.
+//!
+//! The frontier has a slot for each column: the next cell to be swept in it, at which a strand may
+//! have arrived. Only the cell in hand can have two, from above and from the left. They are joined
+//! at once, and the cell is then *full*. That halves the states of a frontier made of edges.
+
+use super::words::Edit;
+
+/// The slots of the cell in hand and of the next. Bit 0 and bit 1 say which have a strand.
+pub type Pair = usize;
+pub const NEITHER: Pair = 0;
+pub const FIRST: Pair = 1;
+pub const SECOND: Pair = 2;
+pub const BOTH: Pair = 3;
+/// One slot is full: the first before a move, the second after it. Bit 0 is for the other.
+pub const FULL: Pair = 4;
+pub const FULL_AND_STRAND: Pair = 5;
+pub const PAIRS: usize = 6;
+
+// The edges that a move takes.
+const NO_EDGE: u8 = 0;
+const DOWN: u8 = 1;
+const RIGHT: u8 = 2;
+
+/// A pair, what it becomes, the edges taken, and the edit of the word if there is one.
+type Choice = (Pair, Pair, u8, Option<Edit>);
+
+/// Any order would be right. In this one, most blocks are handed on whole by their last move.
+const THROUGH: &[Choice] = &[
+    (BOTH, FULL, RIGHT, Some(Edit::Join)),
+    (BOTH, BOTH, DOWN, None),
+    (NEITHER, BOTH, DOWN | RIGHT, Some(Edit::Begin)),
+    (NEITHER, NEITHER, NO_EDGE, None),
+    (FULL, NEITHER, NO_EDGE, None),
+    (FULL_AND_STRAND, SECOND, NO_EDGE, None),
+    (SECOND, SECOND, NO_EDGE, None),
+    (SECOND, FULL_AND_STRAND, DOWN | RIGHT, None),
+    (FIRST, SECOND, RIGHT, None),
+    (FIRST, FIRST, DOWN, None),
+];
+
+const AT_ENDPOINT: &[Choice] = &[
+    (NEITHER, FIRST, DOWN, Some(Edit::Leave)),
+    (NEITHER, SECOND, RIGHT, Some(Edit::Leave)),
+    (SECOND, BOTH, DOWN, Some(Edit::Leave)),
+    (SECOND, FULL, RIGHT, Some(Edit::Arrive)),
+    (FIRST, NEITHER, NO_EDGE, Some(Edit::Arrive)),
+    (BOTH, SECOND, NO_EDGE, Some(Edit::Arrive)),
+];
+
+#[derive(Clone, Copy)]
+pub struct Move {
+    pub from: Pair,
+    pub to: Pair,
+    pub edit: Option<Edit>,
+    pub cost: u32,
+    /// No later move reads `from`.
+    pub is_last: bool,
+}
+
+/// An open cell, with the costs of its choices.
+pub struct Site {
+    pub is_endpoint: bool,
+    pub skip_cost: u32,
+    /// For the edges down and right, where they exist, the costs of taking and of skipping them.
+    pub edges: [Option<(u32, u32)>; 2],
+}
+
+impl Site {
+    /// Whether a partial path can go on in two ways here. It never can in more.
+    pub fn is_fork(&self) -> bool {
+        self.edges.iter().all(Option::is_some)
+    }
+
+    /// No move costs more.
+    pub fn most_cost(&self) -> u32 {
+        self.skip_cost + self.edges.iter().flatten().map(|&(take, skip)| take.max(skip)).sum::<u32>()
+    }
+
+    /// The moves that cost at most `cap`.
+    pub fn moves(&self, cap: u32) -> Vec<Move> {
+        let mut moves: Vec<Move> = Vec::with_capacity(THROUGH.len());
+        for &(from, to, edges, edit) in if self.is_endpoint { AT_ENDPOINT } else { THROUGH } {
+            let is_skipped = edges == NO_EDGE && matches!(from, NEITHER | SECOND);
+            let edge_costs =
+                [DOWN, RIGHT].into_iter().zip(self.edges).map(|(edge, costs)| match edges & edge {
+                    NO_EDGE => Some(costs.map_or(0, |(_, skip)| skip)),
+                    _ => costs.map(|(take, _)| take),
+                });
+            let cost =
+                edge_costs.sum::<Option<u32>>().map(|cost| cost + u32::from(is_skipped) * self.skip_cost);
+            if let Some(cost) = cost.filter(|&cost| cost <= cap) {
+                moves.iter_mut().for_each(|earlier| earlier.is_last &= earlier.from != from);
+                moves.push(Move { from, to, edit, cost, is_last: true });
+            }
+        }
+        moves
+    }
+}

@@ -1,0 +1,233 @@
+//! The blocks of a frontier, and a pass of some cells of one row over them.
+//!
+//! A block's *mask* has a bit for each slot with a strand. The masks are kept rotated, so that the
+//! slots of a pass are the lowest bits. The pass changes no other bit, so the blocks fall into
+//! *groups* that never meet: each stays in the cache for the whole pass, and any thread can take it.
+
+use std::mem::{swap, take};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use super::MAX_WIDTH;
+use super::block::{Block, Window, add_counts};
+use super::moves::{BOTH, FIRST, FULL, FULL_AND_STRAND, Move, NEITHER, PAIRS, SECOND};
+use super::words::Words;
+use crate::budget::{Meter, Stop};
+
+/// Counts added in one pass that make it worth starting a thread: some hundreds of microseconds.
+/// The unit tests start threads on small boards.
+const WORK_PER_THREAD: usize = if cfg!(test) { 16 } else { 1 << 18 };
+
+/// One open cell of a pass.
+pub struct Stage {
+    /// Its column, from the first of the pass.
+    pub bit: usize,
+    /// The endpoints before it.
+    pub ends: usize,
+    pub moves: Vec<Move>,
+    pub window: Window,
+}
+
+pub struct Pass<'a> {
+    pub words: &'a Words,
+    pub first_col: usize,
+    pub cols: usize,
+    pub stages: Vec<Stage>,
+    /// The endpoints up to its last cell.
+    pub ends: usize,
+    /// The limbs that its counts need.
+    pub limbs: usize,
+}
+
+/// A block's index is its mask without the top bit. The strands are odd just when one endpoint has
+/// been passed, which tells that bit.
+pub struct Table {
+    width: usize,
+    plain: Vec<Block>,
+    /// Where the cell in hand is full. These masks lack its slot.
+    full: Vec<Block>,
+    /// Empty blocks, for a rotation to swap with.
+    vacant: [Vec<Block>; 2],
+    limbs: usize,
+    /// The counts that the last pass added.
+    work: usize,
+}
+
+/// The storage of one spent block for each number of strands, which spares most allocations.
+type Spares = [Vec<u64>; MAX_WIDTH + 1];
+
+impl Table {
+    /// The bytes of a table without its counts, with the allocator's header for each block.
+    pub fn bytes(width: usize) -> usize {
+        (3 << (width - 2)) * (2 * size_of::<Block>() + 16)
+    }
+
+    /// The table before the first cell.
+    pub fn new(width: usize) -> Table {
+        let blocks = |bits: usize| Vec::from_iter((0..1 << (bits - 1)).map(|_| Block::default()));
+        let (mut plain, full, vacant) = (blocks(width), blocks(width - 1), [width, width - 1].map(blocks));
+        plain[0] = Block::first();
+        Table { width, plain, full, vacant, limbs: 1, work: 0 }
+    }
+
+    /// The limbs of the count with no strands, if there is one.
+    pub fn without_strands(&self) -> &[u64] {
+        &self.plain[0].counts
+    }
+
+    pub fn advance(&mut self, pass: &Pass, meter: &mut Meter) -> Result<(), Stop> {
+        let (width, limbs) = (self.width, self.limbs);
+        let groups = self.plain.chunks_mut(2 << pass.cols).zip(self.full.chunks_mut(1 << pass.cols));
+        let loan = meter.borrow_threads((self.work / WORK_PER_THREAD).min(groups.len() - 1));
+        // The groups with the most strands go first, so that the threads end together.
+        let queue = Mutex::new(groups.enumerate().rev());
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let run_next = |spares: &mut Spares| {
+            let (number, (plain, full)) = next()?;
+            // A wall in any other column empties the whole group.
+            if plain.iter().chain(&*full).all(Block::is_empty) {
+                return Some(0);
+            }
+            if pass.limbs > limbs {
+                plain.iter_mut().chain(&mut *full).for_each(|block| block.widen(limbs, pass.limbs));
+            }
+            let mut group = Group { pass, width, high_bits: number << (pass.cols + 1), plain, full, spares };
+            Some(pass.stages.iter().map(|stage| group.pass_cell(stage)).sum::<usize>())
+        };
+        let runs = || {
+            let mut spares = Spares::default();
+            std::iter::from_fn(move || run_next(&mut spares))
+        };
+        self.work = thread::scope(|scope| {
+            // The work of a thread that cannot be started falls to the others.
+            let start = |_| thread::Builder::new().spawn_scoped(scope, || runs().sum::<usize>()).ok();
+            let helpers: Vec<_> = (0..loan.threads()).filter_map(start).collect();
+            let own = runs().try_fold(0, |sum, work| meter.spend(work).map(|()| sum + work));
+            // After a stop, this leaves the helpers nothing more to do.
+            while next().is_some() {}
+            let joined = helpers.into_iter().map(|helper| helper.join());
+            let helped =
+                joined.map(|work| work.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).sum();
+            own.and_then(|own| meter.spend(helped).map(|()| own + helped))
+        })?;
+        self.limbs = pass.limbs;
+        for (blocks, vacant) in [&mut self.plain, &mut self.full].into_iter().zip(&mut self.vacant) {
+            meter.tick(blocks.len())?;
+            rotate(blocks, vacant, pass.cols, pass.ends);
+        }
+        Ok(())
+    }
+}
+
+/// Rotates each block's mask right by `by` bits.
+fn rotate(blocks: &mut Vec<Block>, vacant: &mut Vec<Block>, by: usize, ends: usize) {
+    let (top, index_bits) = (blocks.len().ilog2() as usize, blocks.len() - 1);
+    for (index, block) in blocks.iter_mut().enumerate().filter(|(_, block)| !block.is_empty()) {
+        let mask = index | ((index.count_ones() as usize + ends) % 2) << top;
+        swap(block, &mut vacant[(mask >> by | mask << (top + 1 - by)) & index_bits]);
+    }
+    swap(blocks, vacant);
+}
+
+struct Group<'a> {
+    pass: &'a Pass<'a>,
+    width: usize,
+    /// The bits that its indices share.
+    high_bits: usize,
+    plain: &'a mut [Block],
+    full: &'a mut [Block],
+    spares: &'a mut Spares,
+}
+
+impl Group<'_> {
+    /// Returns how many counts it added.
+    fn pass_cell(&mut self, stage: &Stage) -> usize {
+        let (bit, mut work) = (stage.bit, 0);
+        for others in 0..self.plain.len() / 4 {
+            let (low, high) = (others & ((1 << bit) - 1), others >> bit);
+            let (plain, full) = (low | high << (bit + 2), low | high << (bit + 1));
+            let indices = [NEITHER, FIRST, SECOND, BOTH].map(|pair| plain | pair << bit);
+            let (Ok([a, b, c, d]), Ok([e, f])) =
+                (self.plain.get_disjoint_mut(indices), self.full.get_disjoint_mut([full, full | 1 << bit]))
+            else {
+                unreachable!("the indices differ in the cell's two bits")
+            };
+            let blocks = [a, b, c, d, e, f];
+            if blocks.iter().any(|block| !block.is_empty()) {
+                work += stage.apply(self.pass, self.width, self.high_bits | plain, blocks, self.spares);
+            }
+        }
+        work
+    }
+}
+
+impl Stage {
+    /// Makes every move on the blocks whose index is `others` outside the cell's two slots.
+    #[inline(always)]
+    fn apply(
+        &self,
+        pass: &Pass,
+        width: usize,
+        others: usize,
+        mut blocks: [&mut Block; PAIRS],
+        spares: &mut Spares,
+    ) -> usize {
+        let Pass { words, limbs, .. } = *pass;
+        let (other_strands, mut work) = (others.count_ones() as usize, 0);
+        let mut sources: [Block; PAIRS] = std::array::from_fn(|pair| take(blocks[pair]));
+        for &Move { from, to, edit, cost, is_last } in &self.moves {
+            let (source, target) = (&mut sources[from], &mut *blocks[to]);
+            let Some(levels) = source.within(self.window, cost) else { continue };
+            let in_index = other_strands
+                + match from {
+                    NEITHER | FULL => 0,
+                    FIRST | SECOND | FULL_AND_STRAND => 1,
+                    _ => 2,
+                };
+            let top_bit = (in_index + self.ends) % 2;
+            let strands = in_index + top_bit;
+            let word_count = words.count(self.ends, strands);
+            let size = word_count * limbs;
+            work += levels.len() * word_count;
+            match edit {
+                None if target.is_empty() && is_last => {
+                    source.keep(&levels, size);
+                    swap(source, target);
+                    continue;
+                }
+                None if target.is_empty() => {
+                    target.counts = take(&mut spares[strands]);
+                    target.copy(&levels, source.levels(&levels, size));
+                }
+                None => {
+                    let into = target.at_costs_of(&levels, size, self.window.step_log2);
+                    add_counts(into, source.levels(&levels, size), None, limbs);
+                }
+                Some(edit) => {
+                    // The columns before the pass have been rotated to the top.
+                    let to_the_left = ((1 << self.bit) - 1) | usize::MAX << (width - pass.first_col);
+                    let mask = others | from << self.bit | top_bit << (width - 1);
+                    let map = words.map(edit, self.ends, strands, (mask & to_the_left).count_ones() as usize);
+                    if map.is_empty() {
+                        continue;
+                    }
+                    let (ends_after, strands_after) = edit.shape_after(self.ends, strands);
+                    let size_after = words.count(ends_after, strands_after) * limbs;
+                    if target.is_empty() {
+                        target.counts = take(&mut spares[strands_after]);
+                    }
+                    let into = target.at_costs_of(&levels, size_after, self.window.step_log2);
+                    let from = source.levels(&levels, size);
+                    for level in 0..levels.len() {
+                        add_counts(&mut into[level * size_after..], &from[level * size..], Some(map), limbs);
+                    }
+                }
+            }
+            if is_last {
+                source.counts.clear();
+                swap(&mut source.counts, &mut spares[strands]);
+            }
+        }
+        work
+    }
+}
