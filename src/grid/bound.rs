@@ -44,6 +44,10 @@ impl Bound {
         self.doubled / 2
     }
 
+    pub fn price(&self, cell: usize) -> u8 {
+        self.prices[cell]
+    }
+
     #[inline]
     fn margin(&self, chain: &Chain, cell: usize, direction: Direction) -> i32 {
         let is_optional = chain.optional[cell] & way(direction) != 0;

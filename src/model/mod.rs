@@ -2,6 +2,8 @@
 
 mod board;
 mod error;
+#[allow(dead_code)]
+pub(crate) mod evidence;
 pub(crate) mod hash;
 mod outcome;
 mod path;

@@ -6,6 +6,8 @@ mod exit;
 mod goals;
 mod lowering;
 mod prelude;
+#[allow(dead_code)]
+mod prover;
 mod question;
 mod schedule;
 

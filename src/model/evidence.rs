@@ -1,0 +1,121 @@
+//! Why there is no path: what `explain` puts into words, and what a proof spells out.
+//!
+//! Evidence is about a *position*: the cell where the path stands, the cells that it may still step
+//! on, and the lengths that are wanted. At first that is the case itself. Cells are those of its board.
+
+use super::{Cell, Direction};
+
+/// What is to be proved of a board and a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Statement {
+    /// No path obeys the rule.
+    NoPath,
+    /// No path is longer than this. The rule's own length is ignored.
+    NoneLonger(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// The argument takes their cells for walls.
+    pub pockets: Vec<Pocket>,
+    pub argument: Argument,
+}
+
+/// Cells that no path can use, since it could not come out again.
+#[derive(Clone, Debug)]
+pub struct Pocket {
+    /// Their one neighbor outside. There is none if they are walled in.
+    pub cut: Option<Cell>,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    /// The length is odd and the ends have one color, or the other way round.
+    Parity,
+    /// No wanted length is both a whole number of patterns and of the right parity.
+    Pattern,
+    /// The least wanted length is above the number of cells to step on.
+    Cells { needed: u64, free: u64 },
+    /// Steps alternate in color, and one color has too few cells. Index 0 is the color of the cell
+    /// where the path stands, which is not counted unless it may be revisited.
+    Colors { needed: [u64; 2], free: [u64; 2] },
+    /// All that moves lead to, even if they may cross each other. None ends the pattern on the target.
+    Closed(Vec<Visit>),
+    /// The same, where the fewest steps to the target, `shortest`, are more than the length.
+    Distance { visits: Vec<Visit>, shortest: usize },
+    /// The matching bound is below the least wanted length.
+    Prices(Prices),
+    /// The matching bound, less what the cores must waste, is below the least wanted length.
+    Cores(Box<Cores>),
+    /// Each first move fails for a reason of its own. The start is then an open cell like any other.
+    Split(Vec<(Direction, Evidence)>),
+    /// The positions of a search that failed, each before those that its moves lead to.
+    Search { is_from_target: bool, positions: Vec<Evidence> },
+    /// Only in a search: the positions after each legal move follow.
+    Moves,
+    /// Only in a search: this position came up before.
+    Again,
+}
+
+/// A cell where a move can end, the index of the next stride, and the fewest steps to get there.
+#[derive(Clone, Copy, Debug)]
+pub struct Visit {
+    pub cell: Cell,
+    pub phase: usize,
+    pub steps: usize,
+}
+
+/// Twice a path's length is at most the sum of each price times the edges that a path has at its
+/// cell, and of each edge's margin where that is positive: 2 less the prices of its two cells.
+///
+/// Cells of price 0 compete for their neighbors of price 2.
+#[derive(Clone, Debug)]
+pub struct Prices {
+    /// The cells of price 1 or 2. The others have 0.
+    pub of_cells: Vec<(Cell, u8)>,
+    /// For the cells past a bridge, the number of bridges before them. Every path takes every
+    /// bridge, so its margin counts even if it is negative. Empty if the bound needs no bridges.
+    pub stages: Vec<(Cell, u32)>,
+    /// The bound.
+    pub longest: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cores {
+    pub prices: Prices,
+    pub cores: Vec<Core>,
+    /// The bound that is left. It is 0 if no path is left at all.
+    pub longest: usize,
+    pub inferences: Vec<Inference>,
+}
+
+/// A spot where every path falls short of the matching bound.
+#[derive(Clone, Debug)]
+pub struct Core {
+    pub cells: Vec<Cell>,
+    /// In half steps, and on top of the other cores' waste.
+    pub waste: u32,
+}
+
+/// One step of the reasoning behind the cores. Literals are numbered as docs/proofs.md says.
+#[derive(Clone, Debug)]
+pub enum Inference {
+    /// A path that uses the first of these cells takes an edge out of them.
+    Ring(Vec<Cell>),
+    /// A clause that follows by unit propagation.
+    Learn(Vec<i32>),
+    /// No path meets all of these wishes.
+    Core { waste: u32, wishes: Vec<i32> },
+    /// A new variable: at least `failures` of the wishes `from..to` of an earlier core fail.
+    Count { core: usize, from: usize, to: usize, failures: usize },
+    /// The rings and learned clauses so far are not needed again.
+    Forget,
+}
+
+impl From<Argument> for Evidence {
+    fn from(argument: Argument) -> Evidence {
+        Evidence { pockets: Vec::new(), argument }
+    }
+}

@@ -1,0 +1,93 @@
+//! The evidence of last resort: every position of a depth-first search, each closed by a short
+//! argument or by its moves. It is complete under every rule.
+
+use fxhash::FxHashSet;
+
+use super::position::{PathFound, Position};
+use super::short::prices;
+use crate::budget::{Lease, Meter, Stop};
+use crate::grid::reduction::Reduction;
+use crate::model::evidence::{Argument, Evidence, Visit};
+
+pub struct Search {
+    strides: Vec<u32>,
+    is_from_target: bool,
+    /// The positions still to be closed, the next one last.
+    open: Vec<Position>,
+    /// Those with a choice of moves. None can come up again below itself, so each has failed by then.
+    branched: FxHashSet<Position>,
+    positions: Vec<Evidence>,
+    lease: Lease,
+}
+
+impl Search {
+    pub fn new(first: Position, strides: Vec<u32>, is_from_target: bool, meter: &Meter) -> Search {
+        let (branched, positions) = Default::default();
+        Search { strides, is_from_target, open: vec![first], branched, positions, lease: meter.lease() }
+    }
+
+    /// Goes on where the meter last stopped it.
+    pub fn run(&mut self, meter: &mut Meter) -> Result<Result<Argument, PathFound>, Stop> {
+        while let Some(next) = self.open.last() {
+            // Each argument is a pass over the board. A turn can end only here.
+            meter.spend(next.board.cells())?;
+            let Some(position) = self.open.pop() else { break };
+            match self.close(position, meter)? {
+                Ok(evidence) => {
+                    self.lease.grow(bytes_of(&evidence))?;
+                    self.positions.push(evidence);
+                }
+                Err(found) => return Ok(Err(found)),
+            }
+        }
+        let positions = std::mem::take(&mut self.positions);
+        Ok(Ok(Argument::Search { is_from_target: self.is_from_target, positions }))
+    }
+
+    fn close(
+        &mut self,
+        mut position: Position,
+        meter: &mut Meter,
+    ) -> Result<Result<Evidence, PathFound>, Stop> {
+        let mut pockets = Vec::new();
+        if position.moves(&self.strides).is_ok_and(|moves| moves.len() > 1) {
+            if let Some(argument) = position.plain_argument(&self.strides, meter)? {
+                return Ok(Ok(argument.into()));
+            }
+            let chain;
+            (pockets, chain) = position.close_pockets(meter)?;
+            let argument = if self.branched.contains(&position) {
+                Some(Argument::Again)
+            } else if position.least > chain.color_bound() as u64 {
+                position.too_few_of_a_color()
+            } else if position.least >= chain.shortest.len() as u64 {
+                let reduction = Reduction::new(chain, meter)?;
+                (position.least > reduction.bound.longest() as u64)
+                    .then(|| Argument::Prices(prices(&reduction)))
+            } else {
+                None
+            };
+            if let Some(argument) = argument {
+                return Ok(Ok(Evidence { pockets, argument }));
+            }
+        }
+        let Ok(moves) = position.moves(&self.strides) else { return Ok(Err(PathFound)) };
+        if moves.len() > 1 {
+            self.lease.grow(moves.len() * (size_of::<Position>() + size_of_val(position.board.words())))?;
+            self.branched.insert(position);
+        }
+        self.open.extend(moves.into_iter().rev().map(|(_, next)| next));
+        Ok(Ok(Evidence { pockets, argument: Argument::Moves }))
+    }
+}
+
+/// With room for vectors to grow, and for the text that is made of it.
+fn bytes_of(Evidence { pockets, argument }: &Evidence) -> usize {
+    let items = match argument {
+        Argument::Closed(visits) | Argument::Distance { visits, .. } => visits.len(),
+        Argument::Prices(prices) => prices.of_cells.len() + prices.stages.len(),
+        _ => 0,
+    };
+    let in_pockets: usize = pockets.iter().map(|pocket| pocket.cells.len() + 4).sum();
+    2 * (size_of::<Evidence>() + (items + in_pockets) * size_of::<Visit>())
+}

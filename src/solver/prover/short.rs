@@ -1,0 +1,125 @@
+//! The arguments that take one pass over the board, simplest first.
+
+use super::position::Position;
+use crate::budget::{Meter, Stop};
+use crate::grid::chain::Chain;
+use crate::grid::field::{Field, each_way};
+use crate::grid::reduction::Reduction;
+use crate::model::evidence::{Argument, Pocket, Prices, Visit};
+use crate::model::{Board, Cell, Direction};
+
+impl Position {
+    /// An argument that needs no pockets.
+    pub fn plain_argument(&self, strides: &[u32], meter: &mut Meter) -> Result<Option<Argument>, Stop> {
+        let free = (self.board.open_count() - usize::from(!self.may_revisit)) as u64;
+        if free < self.least {
+            return Ok(Some(Argument::Cells { needed: self.least, free }));
+        }
+        Ok(self.out_of_reach(strides, meter)?.or_else(|| self.too_few_of_a_color()))
+    }
+
+    pub fn too_few_of_a_color(&self) -> Option<Argument> {
+        let (board, mut free) = (&self.board, [0; 2]);
+        let own = board.start().row + board.start().col;
+        for row in 0..board.rows() {
+            for col in 0..board.cols() {
+                free[(own + row + col) % 2] += u64::from(self.is_free(Cell::new(row, col)));
+            }
+        }
+        let needed = [self.least / 2, self.least.div_ceil(2)];
+        (free[0] < needed[0] || free[1] < needed[1]).then_some(Argument::Colors { needed, free })
+    }
+
+    /// Breadth first by moves. Fewer moves to the same phase are fewer steps.
+    fn out_of_reach(&self, strides: &[u32], meter: &mut Meter) -> Result<Option<Argument>, Stop> {
+        let (board, mut lease) = (&self.board, meter.lease());
+        let index = |Visit { cell, phase, .. }| (cell.row * board.cols() + cell.col) * strides.len() + phase;
+        let mut is_seen = lease.table(board.cells() * strides.len(), false)?;
+        let mut visits = vec![Visit { cell: board.start(), phase: self.phase, steps: 0 }];
+        is_seen[index(visits[0])] = true;
+        let mut done = 0;
+        while let Some(&Visit { cell, phase, steps }) = visits.get(done) {
+            done += 1;
+            meter.tick(1)?;
+            lease.reserve(&mut visits, 4)?;
+            let (next, steps) = ((phase + 1) % strides.len(), steps + strides[phase] as usize);
+            for cell in Direction::ALL.into_iter().filter_map(|way| self.landing(cell, phase, way, strides)) {
+                let visit = Visit { cell, phase: next, steps };
+                if !std::mem::replace(&mut is_seen[index(visit)], true) {
+                    visits.push(visit);
+                }
+                if cell == board.target() {
+                    let is_too_far = self.most.is_some_and(|most| most < steps as u64);
+                    return Ok(is_too_far.then_some(Argument::Distance { visits, shortest: steps }));
+                }
+            }
+        }
+        Ok(Some(Argument::Closed(visits)))
+    }
+
+    /// Walls up the cells that lie on no simple path. The target must be within reach.
+    pub fn close_pockets(&mut self, meter: &mut Meter) -> Result<(Vec<Pocket>, Chain), Stop> {
+        let field = Field::of(&self.board, &[], meter)?;
+        let shortest = field.shortest(meter)?.expect("moves reach the target, so single steps do");
+        let chain = Chain::new(field, shortest, None, meter)?;
+        if chain.cells() == self.board.open_count() {
+            return Ok((Vec::new(), chain));
+        }
+        let pockets = pockets(&self.board, &chain.field, meter)?;
+        let cells = pockets.iter().flat_map(|pocket| &pocket.cells).copied();
+        self.board = self.board_without(cells, self.board.start());
+        Ok((pockets, chain))
+    }
+}
+
+/// The connected groups of the open cells that are not in `kept`.
+fn pockets(board: &Board, kept: &Field, meter: &mut Meter) -> Result<Vec<Pocket>, Stop> {
+    let index = |cell: Cell| cell.row * kept.width + cell.col;
+    let mut lease = meter.lease();
+    let mut is_seen = lease.table(kept.size(), false)?;
+    let mut pockets = Vec::new();
+    for first in (0..kept.size()).filter(|&cell| kept.links[cell] == 0).map(|cell| kept.place(cell)) {
+        if !board.is_open(first) || std::mem::replace(&mut is_seen[index(first)], true) {
+            continue;
+        }
+        let (mut pocket, mut done) = (Pocket { cut: None, cells: vec![first] }, 0);
+        while let Some(&cell) = pocket.cells.get(done) {
+            done += 1;
+            meter.tick(1)?;
+            lease.reserve(&mut pocket.cells, 4)?;
+            for next in
+                Direction::ALL.map(|way| way.from(cell)).into_iter().filter(|&next| board.is_open(next))
+            {
+                if kept.links[index(next)] != 0 {
+                    pocket.cut = Some(next);
+                } else if !std::mem::replace(&mut is_seen[index(next)], true) {
+                    pocket.cells.push(next);
+                }
+            }
+        }
+        pockets.push(pocket);
+    }
+    Ok(pockets)
+}
+
+pub fn prices(Reduction { chain, bound, .. }: &Reduction) -> Prices {
+    let field = &chain.field;
+    let priced = field.cells().map(|cell| (field.place(cell), bound.price(cell)));
+    let of_cells = priced.filter(|&(_, price)| price > 0).collect();
+    let (mut stages, mut is_seen) = (Vec::new(), vec![false; field.size()]);
+    // A shortest path meets the stages in their order.
+    let mut stage = 0;
+    for &first in &chain.shortest {
+        if std::mem::replace(&mut is_seen[first as usize], true) {
+            continue;
+        }
+        let mut open = vec![first as usize];
+        while let Some(cell) = open.pop() {
+            stages.extend((stage > 0).then(|| (field.place(cell), stage)));
+            let beside = each_way(chain.optional[cell]).map(|way| field.beside(cell, way));
+            open.extend(beside.filter(|&next| !std::mem::replace(&mut is_seen[next], true)));
+        }
+        stage += 1;
+    }
+    Prices { of_cells, stages, longest: bound.longest() }
+}
