@@ -74,6 +74,22 @@ impl Meter {
         self.tick(nodes)
     }
 
+    /// Counts one node, and in advance as many more as could reach no limit or poll. Returns how
+    /// many more, so that a tight loop can count them down by itself and [`refund`](Meter::refund) the rest.
+    #[cold]
+    pub fn spend_ahead(&mut self) -> Result<usize, Stop> {
+        self.spend(1)?;
+        let ahead = (self.ceiling - self.activity.nodes).min(self.until_poll as u64 / 2);
+        self.spend(ahead as usize).map(|()| ahead as usize)
+    }
+
+    /// Takes back nodes that were counted in advance and not used.
+    #[inline]
+    pub fn refund(&mut self, nodes: usize) {
+        self.activity.nodes -= nodes as u64;
+        self.until_poll += nodes;
+    }
+
     /// Notes `steps` of work that are not nodes, so that long passes also watch the clock.
     #[inline]
     pub fn tick(&mut self, steps: usize) -> Result<(), Stop> {

@@ -90,11 +90,14 @@ impl Stats {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn memo_at(&mut self, depth: usize) -> &mut MemoStats {
-        if depth >= self.memo_by_depth.len() {
-            self.memo_by_depth.resize(depth + 1, MemoStats::default());
-        }
+        if depth < self.memo_by_depth.len() { &mut self.memo_by_depth[depth] } else { self.deepen(depth) }
+    }
+
+    #[cold]
+    fn deepen(&mut self, depth: usize) -> &mut MemoStats {
+        self.memo_by_depth.resize(depth + 1, MemoStats::default());
         &mut self.memo_by_depth[depth]
     }
 

@@ -3,6 +3,9 @@
 //! Imagine an edge between the ends. It closes each such path into a cycle, so those cells are the
 //! biconnected block of that edge. This is Tarjan's search, with its stack on the heap.
 
+use std::hint::select_unpredictable;
+
+use super::{Bits, Shape};
 use crate::budget::{Meter, Stop};
 use crate::model::Direction;
 
@@ -70,6 +73,37 @@ impl BlockFinder {
             } else {
                 return Ok((top.low == 1).then_some(members));
             }
+        }
+    }
+}
+
+/// [`BlockFinder::between`] on a bitboard, over `cells`. `stack` has a place for each of them.
+///
+/// The subtree of a cell is what was seen while it was on the stack, so its neighbors are found
+/// all at once, and no cell needs a number.
+#[inline(always)]
+pub fn between_by_words<const N: usize>(
+    shape: &Shape<Bits<N>>,
+    cells: Bits<N>,
+    (from, to): (Bits<N>, Bits<N>),
+    stack: &mut [[Bits<N>; 3]],
+) -> Option<Bits<N>> {
+    let (all, mut unseen, mut dropped) = (cells | from | to, cells - from - to, Bits::EMPTY);
+    // The cell on top, and the neighbors of what has been seen of its subtree.
+    let (mut top, mut touched, mut depth) = (to, shape.around(to), 0);
+    loop {
+        let next = (touched & unseen).lowest();
+        if !next.is_empty() {
+            stack[depth] = [top, touched, unseen];
+            (top, touched, unseen, depth) = (next, shape.around(next), unseen ^ next, depth + 1);
+        } else if depth > 0 {
+            depth -= 1;
+            let [parent, touched_before, unseen_before] = stack[depth];
+            let hangs_alone = !touched.meets(all ^ unseen_before ^ parent);
+            dropped |= select_unpredictable(hangs_alone, unseen_before ^ unseen, Bits::EMPTY);
+            (top, touched) = (parent, touched | touched_before);
+        } else {
+            return touched.meets(from).then(|| all - from - unseen - dropped);
         }
     }
 }

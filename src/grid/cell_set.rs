@@ -1,6 +1,6 @@
 //! Sets of cells: one bit a cell, row by row.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Sub};
 
 use bitvec::vec::BitVec;
 
@@ -94,12 +94,24 @@ impl<const N: usize> Bits<N> {
 
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self == Self::EMPTY
+        self.0.into_iter().fold(0, |any, word| any | word) == 0
     }
 
     #[inline(always)]
     pub fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
+    }
+
+    /// The lowest cell alone, or the empty set.
+    #[inline(always)]
+    pub fn lowest(self) -> Self {
+        let mut is_first = true;
+        Bits(std::array::from_fn(|index| {
+            let word = self.0[index];
+            let lowest = if is_first { word & word.wrapping_neg() } else { 0 };
+            is_first &= word == 0;
+            lowest
+        }))
     }
 
     /// Every index raised by `by`, which is 1 to 63.
@@ -123,12 +135,6 @@ impl<const N: usize> Bits<N> {
 }
 
 impl Word {
-    /// The lowest cell alone, or the empty set.
-    #[inline(always)]
-    pub fn lowest(self) -> Word {
-        Bits([self.0[0] & self.0[0].wrapping_neg()])
-    }
-
     /// Every index raised by `by`, modulo 64. It masks no edge, unlike `Shape::shift`.
     #[inline(always)]
     pub fn rotated(self, by: usize) -> Word {
@@ -186,6 +192,15 @@ impl<const N: usize> BitOrAssign for Bits<N> {
     #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
+    }
+}
+
+impl<const N: usize> BitXor for Bits<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a ^ b)
     }
 }
 

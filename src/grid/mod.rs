@@ -15,4 +15,4 @@ mod shape;
 pub mod symmetry;
 
 pub use cell_set::{Bits, CellSet, Growable, Word};
-pub use shape::Shape;
+pub use shape::{Shape, WordCells};

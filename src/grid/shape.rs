@@ -16,6 +16,49 @@ const WORD_PATTERNS: [(u64, u64); 65] = {
     patterns
 };
 
+/// For one width, what a loop over single cells would rather look up than work out.
+pub struct WordCells {
+    /// The neighbors of each cell, on a board that has no last row and no fences.
+    pub neighbors: [u64; 64],
+    /// The cells of each cell's column.
+    pub columns: [u64; 64],
+    rows: [u8; 64],
+    cols: [u8; 64],
+}
+
+static WORD_CELLS: [WordCells; 64] = {
+    let mut tables =
+        [const { WordCells { neighbors: [0; 64], columns: [0; 64], rows: [0; 64], cols: [0; 64] } }; 64];
+    let mut index = 0;
+    while index < 64 * 64 {
+        let (table, cols, cell) = (&mut tables[index / 64], index / 64 + 1, index % 64);
+        let (bit, col) = (1u64 << cell, cell % cols);
+        table.neighbors[cell] = bit.unbounded_shr(cols as u32)
+            | bit.unbounded_shl(cols as u32)
+            | if col > 0 { bit >> 1 } else { 0 }
+            | if col + 1 < cols { bit << 1 } else { 0 };
+        table.columns[cell] = WORD_PATTERNS[cols].0 << col;
+        (table.rows[cell], table.cols[cell]) = ((cell / cols) as u8, col as u8);
+        index += 1;
+    }
+    tables
+};
+
+impl WordCells {
+    /// It means nothing for a board of more than 64 cells.
+    #[inline(always)]
+    pub fn of_width(cols: usize) -> &'static WordCells {
+        &WORD_CELLS[(cols - 1) % 64]
+    }
+
+    /// The Manhattan distance from each cell to `target`.
+    #[inline(always)]
+    pub fn distances_to(&self, target: usize) -> [u8; 64] {
+        let (row, col) = (self.rows[target % 64], self.cols[target % 64]);
+        std::array::from_fn(|cell| self.rows[cell].abs_diff(row) + self.cols[cell].abs_diff(col))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Shape<C> {
     pub cols: usize,
@@ -96,6 +139,12 @@ impl<C: CellSet> Shape<C> {
     pub fn beside(&self, cell: usize, direction: Direction) -> usize {
         let offsets = [self.cols.wrapping_neg(), self.cols, usize::MAX, 1];
         cell.wrapping_add(offsets[direction as usize])
+    }
+
+    /// The way from one cell to another of the same row or column.
+    #[inline(always)]
+    pub fn way(&self, from: usize, to: usize) -> Direction {
+        Direction::from_bits(2 * usize::from(from.abs_diff(to) < self.cols) + usize::from(to > from))
     }
 
     /// The neighbor of `cell`, unless that is off the board.

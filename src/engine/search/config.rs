@@ -45,6 +45,15 @@ impl Techniques {
         ("full", Techniques::FULL),
     ];
 
+    /// The set as a number, which can be a const parameter.
+    pub(super) const fn bits(self) -> u32 {
+        self.0
+    }
+
+    pub(super) const fn from_bits(bits: u32) -> Techniques {
+        Techniques(bits)
+    }
+
     pub(super) const fn needing(needs: Needs) -> Techniques {
         those_whose!(row => row.needs as u8 == needs as u8)
     }
@@ -69,6 +78,10 @@ impl Techniques {
 
     pub const fn minus(self, other: Techniques) -> Techniques {
         Techniques(self.0 & !other.0)
+    }
+
+    pub const fn within(self, other: Techniques) -> Techniques {
+        Techniques(self.0 & other.0)
     }
 
     pub const fn union(self, other: Techniques) -> Techniques {

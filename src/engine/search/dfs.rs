@@ -1,5 +1,8 @@
 //! The search loop, written once for every cell set, with its stack on the heap.
 
+use std::borrow::Borrow;
+
+use super::config::Techniques;
 use super::memo::Memo;
 use super::observer::{Node, Observer};
 use super::sets::SearchSet;
@@ -9,20 +12,16 @@ use super::technique::{Role, Technique, first_cut};
 use super::{Found, Query, Sought};
 use crate::budget::{Lease, Meter, Stop};
 use crate::engine::Stats;
-use crate::grid::Shape;
-use crate::model::{Direction, Path};
+use crate::grid::flood::phase_before;
+use crate::grid::{CellSet, Shape, WordCells};
+use crate::model::Path;
 
 /// A node whose moves are being tried.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Frame<Kept> {
     usable: Kept,
-    cell: u32,
-    phase: u8,
-    /// The move that led to the frame above.
-    taken: Direction,
+    cell: usize,
     untried: Moves,
-    /// A path was counted below this node, so it is no failure.
-    fruitful: bool,
 }
 
 /// The tables that a search reuses.
@@ -48,28 +47,41 @@ pub struct Ledger<'a, O: ?Sized> {
     pub observer: &'a mut O,
 }
 
-pub struct Search<'a, C: SearchSet, O: ?Sized> {
-    query: Query<'a>,
+/// A search whose techniques are among the bits of `AMONG`. `STEPS` promises single steps on one
+/// word with no fences. Each pair of values is one more copy of the loop to compile.
+pub struct Search<'a, C: SearchSet, O: ?Sized, const STEPS: bool, const AMONG: u32> {
+    query: &'a Query<'a>,
     state: State<'a, C>,
-    frames: &'a mut Vec<Frame<C::Kept>>,
+    /// The deepest open node. It is apart from the others so that it can stay in registers.
+    top: Frame<C::Kept>,
+    /// For each open node, the one that was on top before it. The root's has no moves.
+    below: &'a mut Vec<Frame<C::Kept>>,
+    open_nodes: usize,
+    /// The length of the path so far. Under `STEPS`, the depth stands in.
+    walked: usize,
+    /// A path was counted below the first so many open nodes, so they are no failures.
+    fruitful_nodes: usize,
+    /// Nodes that the meter has counted in advance.
+    prepaid: usize,
     lease: &'a mut Option<Lease>,
     found: &'a mut Found,
     observer: &'a mut O,
 }
 
-impl<'a, C: SearchSet, O: Observer + ?Sized> Search<'a, C, O> {
-    /// `strides` are those of the query, given apart so that they can be a constant.
-    #[inline(always)]
+impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Search<'_, C, O, STEPS, AMONG> {
+    #[inline(never)]
     pub fn run(
-        query: Query,
-        strides: &[u32],
+        query: &Query,
         Workspace { frames, tables, lease }: &mut Workspace<C>,
         memo: &mut Memo,
         Ledger { found, meter, stats, observer }: Ledger<O>,
     ) -> Result<(), Stop> {
-        let (board, start) = (query.board, query.board.start_index());
-        let shape = &Shape::of(board).fenced(query.fences);
-        let terrain = Terrain { shape, strides, target: board.target_index() };
+        let (board, start, target) = (query.board, query.board.start_index(), query.board.target_index());
+        let (strides, fences) =
+            if STEPS { (&[1][..], &[][..]) } else { (query.rule.strides(), query.fences) };
+        let (shape, word_cells) = (&Shape::of(board).fenced(fences), WordCells::of_width(board.cols()));
+        let word_distances = &word_cells.distances_to(target);
+        let terrain = Terrain { shape, strides, target, word_cells, word_distances };
         let mut free = C::from_words(board.words());
         if !query.rule.revisit_start() {
             free.remove(start);
@@ -78,57 +90,70 @@ impl<'a, C: SearchSet, O: Observer + ?Sized> Search<'a, C, O> {
         if on.has(Technique::Memo) && !memo.begin(free.words().len(), query.memo_entries, meter) {
             on = on.without(Technique::Memo);
         }
-        frames.clear();
+        // The compiler now knows that the other techniques are off, and leaves them out.
+        let on = on.within(Techniques::from_bits(AMONG));
         C::prepare(&mut tables.scratch, strides.len());
         if on.has(Technique::Distance) {
             free.map_distances(&terrain, start, &mut tables.distances, &mut tables.scratch, meter)?;
         }
-        let (is_exact, free_at_root) = (matches!(query.sought, Sought::Exactly(_)), free.len());
-        let usable = C::default();
-        let state = State {
-            terrain,
-            on,
-            is_exact,
-            free,
-            free_at_root,
-            usable,
-            walked: 0,
-            tables,
-            memo,
-            meter,
-            stats,
+        let (length, is_exact) = match query.sought {
+            Sought::Any => (0, false),
+            Sought::Exactly(length) => (length, true),
+            Sought::AtLeast(length) => (length, false),
         };
-        Search { query, state, frames, lease, found, observer }.walk(start, query.first_phase)
+        let (free_at_root, usable) = (free.len(), C::default());
+        let state =
+            State { terrain, on, length, is_exact, free, free_at_root, usable, tables, memo, meter, stats };
+        let mut search = Search::<C, O, STEPS, AMONG> {
+            query,
+            state,
+            top: Frame::default(),
+            below: frames,
+            open_nodes: 0,
+            walked: 0,
+            fruitful_nodes: 0,
+            prepaid: 0,
+            lease,
+            found,
+            observer,
+        };
+        let ended = search.walk(start, query.first_phase);
+        search.state.meter.refund(search.prepaid);
+        ended
     }
 
     #[inline(always)]
-    fn walk(mut self, mut cell: usize, mut phase: usize) -> Result<(), Stop> {
+    fn walk(&mut self, mut cell: usize, mut phase: usize) -> Result<(), Stop> {
         loop {
-            self.state.meter.spend(1)?;
+            self.prepaid = match self.prepaid.checked_sub(1) {
+                Some(prepaid) => prepaid,
+                None => self.state.meter.spend_ahead()?,
+            };
             let tip = self.tip(cell, phase);
             self.show(tip, O::entered);
             if cell == self.state.terrain.target {
                 if self.arrive(tip) {
                     return Ok(());
                 }
-                self.take_back(tip);
+                phase = self.take_back(tip);
             } else if !self.open(tip)? {
-                self.take_back(tip);
+                phase = self.take_back(tip);
             }
-            match self.next_move()? {
-                Some(next) => (cell, phase) = next,
-                None => return Ok(()),
+            while self.top.untried.is_empty() {
+                if self.open_nodes == 0 {
+                    return Ok(());
+                }
+                let closed = self.close(phase)?;
+                phase = self.take_back(closed);
             }
+            (cell, phase) = (self.make_move(phase), self.state.terrain.phase_after(phase));
         }
     }
 
     #[inline(always)]
     fn tip(&self, cell: usize, phase: usize) -> Tip {
-        let left = match self.query.sought {
-            Sought::Any => 0,
-            Sought::Exactly(length) | Sought::AtLeast(length) => length.saturating_sub(self.state.walked),
-        };
-        Tip { cell, phase, left, depth: self.frames.len() }
+        let (phase, walked) = if STEPS { (0, self.open_nodes) } else { (phase, self.walked) };
+        Tip { cell, phase, left: self.state.length.saturating_sub(walked), depth: self.open_nodes }
     }
 
     #[inline(always)]
@@ -141,30 +166,34 @@ impl<'a, C: SearchSet, O: Observer + ?Sized> Search<'a, C, O> {
     /// Notes a path that has reached the target. True if that ends the search.
     #[inline(always)]
     fn arrive(&mut self, tip: Tip) -> bool {
-        let walked = self.state.walked;
-        match &mut self.query.sought {
-            Sought::Exactly(length) if *length != walked => return false,
-            Sought::AtLeast(length) if *length > walked => return false,
-            Sought::AtLeast(length) => *length = walked + self.query.rule.length_step(),
-            Sought::Any | Sought::Exactly(_) => {}
+        // No path walks past an exact length.
+        if tip.left > 0 {
+            return false;
         }
         self.show(tip, O::found);
+        let walked = if STEPS { tip.depth } else { self.walked };
+        let goes_on = matches!(self.query.sought, Sought::AtLeast(_));
+        if goes_on {
+            self.state.length = walked + self.query.rule.length_step();
+        }
         self.found.count += 1;
         if let Some(enough) = self.query.count_up_to {
-            self.frames.last_mut().into_iter().for_each(|frame| frame.fruitful = true);
+            self.fruitful_nodes = self.open_nodes;
             return self.found.count >= enough;
         }
         self.state.meter.activity.best = Some(walked);
-        self.found.path = Some(path_of(self.frames, self.state.terrain.strides, walked));
-        !matches!(self.query.sought, Sought::AtLeast(_))
+        let stops =
+            self.below[1..self.open_nodes].iter().map(|frame| frame.cell).chain([self.top.cell, tip.cell]);
+        self.found.path = Some(path_through(self.state.terrain.shape, stops));
+        !goes_on
     }
 
-    /// Tests a node, cheapest technique first, and pushes its frame unless it is cut.
+    /// Tests a node, cheapest technique first, and puts it on top unless it is cut.
     #[inline(always)]
     fn open(&mut self, tip: Tip) -> Result<bool, Stop> {
         let mut cut = first_cut(&mut self.state, tip, [Role::Glances; 2])?;
         if cut.is_none() {
-            cut = self.narrow(tip)?;
+            cut = self.narrow(tip, tip.depth > 0)?;
         }
         if cut.is_none() {
             cut = first_cut(&mut self.state, tip, [Role::Recalls; 2])?.and(Some(Technique::Memo));
@@ -175,35 +204,49 @@ impl<'a, C: SearchSet, O: Observer + ?Sized> Search<'a, C, O> {
             return Ok(false);
         }
         // Even plain backtracking does not walk past the length.
-        if self.state.is_exact && tip.left < self.state.terrain.strides[tip.phase] as usize
+        if tip.left < self.state.terrain.strides[tip.phase] as usize && self.state.is_exact
             || self.show(tip, O::cuts)
         {
             return Ok(false);
         }
         let (State { terrain, on, tables, .. }, usable) = (&self.state, self.state.usable());
-        let untried = if on.has(Technique::Order) {
+        let usable: &C = usable.borrow();
+        let untried = if self.moves_are_a_set() {
+            Moves::set(terrain, tip, usable)
+        } else if on.has(Technique::Order) {
             order::best_first(terrain, tip, usable, on.has(Technique::Distance).then_some(&tables.distances))
         } else {
             order::plain(terrain, tip, usable)
         };
-        if let Some(lease) = self.lease {
-            lease.reserve(self.frames, 1)?;
+        let slot = match self.below.get_mut(self.open_nodes) {
+            Some(slot) => slot,
+            None => deepen(self.below, self.lease)?,
+        };
+        (slot.cell, slot.untried) = (self.top.cell, self.top.untried);
+        (self.top.cell, self.top.untried) = (tip.cell, untried);
+        if self.state.narrows() {
+            slot.usable = std::mem::replace(&mut self.top.usable, usable.keep());
         }
-        let (usable, cell, phase) = (usable.keep(), tip.cell as u32, tip.phase as u8);
-        self.frames.push(Frame { usable, cell, phase, taken: Direction::Up, untried, fruitful: false });
+        self.open_nodes += 1;
         Ok(true)
+    }
+
+    #[inline(always)]
+    fn moves_are_a_set(&self) -> bool {
+        STEPS && !self.state.on.has(Technique::Order)
     }
 
     /// Works out the usable cells. A cut goes to the technique after which too few are left.
     #[inline(always)]
-    fn narrow(&mut self, tip: Tip) -> Result<Option<Technique>, Stop> {
+    fn narrow(&mut self, tip: Tip, has_parent: bool) -> Result<Option<Technique>, Stop> {
         let state = &mut self.state;
-        if state.narrows() || state.on.has(Technique::Color) || state.on.has(Technique::Memo) {
+        if !C::IS_WORD && (state.narrows() || state.on.has(Technique::Color) || state.on.has(Technique::Memo))
+        {
             state.meter.tick(state.free.words().len() - 1)?;
         }
         if state.narrows() {
             // What the parent could not use, its child cannot either.
-            match self.frames.last().and_then(|parent| C::restore(parent.usable)) {
+            match C::restore(self.top.usable).filter(|_| has_parent) {
                 Some(inherited) => state.usable = inherited.intersection(&state.free),
                 None => state.usable.clone_from(&state.free),
             }
@@ -211,72 +254,98 @@ impl<'a, C: SearchSet, O: Observer + ?Sized> Search<'a, C, O> {
         first_cut(state, tip, [Role::Narrows, Role::Counts])
     }
 
-    /// Makes the next untried move, closing the frames that have none.
+    /// Makes the next untried move of the top node, and returns the cell where it ends.
     #[inline(always)]
-    fn next_move(&mut self) -> Result<Option<(usize, usize)>, Stop> {
-        while let Some(frame) = self.frames.last_mut() {
-            let (mut cell, phase) = (frame.cell as usize, usize::from(frame.phase));
-            if let Some(direction) = frame.untried.pop() {
-                frame.taken = direction;
-                let State { terrain, free, walked, .. } = &mut self.state;
-                for _ in 0..terrain.strides[phase] {
-                    cell = terrain.shape.beside(cell, direction);
-                    free.remove(cell);
-                    *walked += 1;
-                }
-                return Ok(Some((cell, terrain.phase_after(phase))));
-            }
-            let frame = *frame;
-            self.frames.pop();
-            let tip = self.tip(cell, phase);
-            self.close(frame, tip)?;
-            self.take_back(tip);
+    fn make_move(&mut self, phase: usize) -> usize {
+        if self.moves_are_a_set() {
+            let cell = self.top.untried.pop_from_set(&self.state.terrain, self.top.cell);
+            self.state.free.remove(cell);
+            return cell;
         }
-        Ok(None)
+        let State { terrain, free, .. } = &mut self.state;
+        let stride = if STEPS { 1 } else { terrain.strides[phase] as usize };
+        let (mut cell, direction) = (self.top.cell, self.top.untried.pop_from_list());
+        for _ in 0..stride {
+            cell = terrain.shape.beside(cell, direction);
+            free.remove(cell);
+        }
+        self.walked += stride;
+        cell
     }
 
-    /// Ends a frame whose every move has been tried. Only here is a failure stored, so a search
-    /// that is stopped stores nothing that it did not prove.
+    /// Ends the top node, whose every move has been tried. Only here is a failure stored, so a
+    /// search that is stopped stores nothing that it did not prove.
     #[inline(always)]
-    fn close(&mut self, frame: Frame<C::Kept>, tip: Tip) -> Result<(), Stop> {
-        if frame.fruitful {
-            self.frames.last_mut().into_iter().for_each(|parent| parent.fruitful = true);
-        } else if self.state.on.has(Technique::Memo) {
-            if self.state.keys_by_usable() {
-                match C::restore(frame.usable) {
-                    Some(usable) => self.state.usable = usable,
-                    None if self.narrow(tip)?.is_some() => return Ok(()),
-                    None => {}
-                }
-            }
-            self.state.store_failure(tip);
+    fn close(&mut self, phase: usize) -> Result<Tip, Stop> {
+        self.open_nodes -= 1;
+        let (tip, kept, parent) =
+            (self.tip(self.top.cell, phase), self.top.usable, self.below[self.open_nodes]);
+        (self.top.cell, self.top.untried) = (parent.cell, parent.untried);
+        if self.state.narrows() {
+            self.top.usable = parent.usable;
         }
-        Ok(())
+        if !self.state.on.has(Technique::Memo) {
+            return Ok(tip);
+        }
+        if self.open_nodes < self.fruitful_nodes {
+            self.fruitful_nodes = self.open_nodes;
+            return Ok(tip);
+        }
+        if self.state.keys_by_usable() {
+            match C::restore(kept) {
+                Some(usable) => self.state.usable = usable,
+                None if self.narrow(tip, false)?.is_some() => return Ok(tip),
+                None => {}
+            }
+        }
+        self.state.store_failure(tip);
+        Ok(tip)
     }
 
-    /// Leaves a node, by undoing the move of the top frame.
+    /// Leaves a node, by undoing the move of the top node. Returns the phase of that move.
     #[inline(always)]
-    fn take_back(&mut self, tip: Tip) {
+    fn take_back(&mut self, tip: Tip) -> usize {
         self.show(tip, O::left);
-        let Some(frame) = self.frames.last() else { return };
-        let State { terrain, free, walked, .. } = &mut self.state;
-        let mut cell = frame.cell as usize;
-        for _ in 0..terrain.strides[usize::from(frame.phase)] {
-            cell = terrain.shape.beside(cell, frame.taken);
-            free.insert(cell);
-            *walked -= 1;
+        let State { terrain, free, .. } = &mut self.state;
+        if STEPS {
+            free.insert(tip.cell);
+            return 0;
         }
+        let phase = phase_before(tip.phase, terrain.strides);
+        if tip.depth > 0 {
+            let (mut cell, back) = (tip.cell, terrain.shape.way(tip.cell, self.top.cell));
+            for _ in 0..terrain.strides[phase] {
+                free.insert(cell);
+                cell = terrain.shape.beside(cell, back);
+            }
+            self.walked -= terrain.strides[phase] as usize;
+        }
+        phase
     }
 }
 
-#[inline(always)]
-fn path_of<Kept>(frames: &[Frame<Kept>], strides: &[u32], length: usize) -> Path {
-    let steps = frames
-        .iter()
-        .flat_map(|frame| std::iter::repeat_n(frame.taken, strides[usize::from(frame.phase)] as usize));
-    if length <= 64 {
-        Path::from_bits(length, steps.rev().fold(0, |bits, step| bits << 2 | step as u128))
-    } else {
-        steps.collect()
+/// Adds a frame, and returns it.
+#[cold]
+fn deepen<'a, F: Default>(frames: &'a mut Vec<F>, lease: &mut Option<Lease>) -> Result<&'a mut F, Stop> {
+    if let Some(lease) = lease {
+        lease.reserve(frames, 1)?;
     }
+    let depth = frames.len();
+    frames.push(F::default());
+    Ok(&mut frames[depth])
+}
+
+/// The path of straight moves from each of `stops` to the next.
+#[inline(never)]
+fn path_through<C: CellSet>(shape: &Shape<C>, stops: impl Iterator<Item = usize>) -> Path {
+    let mut path = Path::default();
+    stops.reduce(|mut cell, stop| {
+        let way = shape.way(cell, stop);
+        while cell != stop {
+            path.push(way);
+            cell = shape.beside(cell, way);
+        }
+        stop
+    });
+    path
 }

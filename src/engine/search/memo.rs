@@ -2,6 +2,9 @@
 //!
 //! Under `region`, paths of different lengths share a key, so an entry is a bit set of the lengths
 //! left that failed.
+//!
+//! The table is too large for the processor's nearer caches, and most look-ups miss. So each slot
+//! also has a *mark*, one byte of its entry's hash, and only a matching mark leads to the entry.
 
 use super::state::Tip;
 use crate::budget::{Lease, Meter};
@@ -9,24 +12,37 @@ use crate::model::hash;
 
 /// An entry is a tag, the failed lengths, and then the words of the cell set.
 const HEAD: usize = 2;
-const GENERATION_SHIFT: u32 = 49;
+const VACANT: u8 = 0;
+/// After up to this many writes, the marks are cleared one by one.
+const LOGGED: usize = 256;
 
 #[derive(Default)]
 pub struct Memo {
     table: Vec<u64>,
-    /// Words that may have been written since the table was last zeroed.
-    dirty: usize,
-    entries: usize,
-    entry_words: usize,
-    /// Entries of any other generation are empty, so a new search need not clear the table.
-    generation: u64,
-    lease: Option<Lease>,
+    /// One for each entry in use.
+    marks: Vec<u8>,
+    writes: usize,
+    /// The slots of the first writes.
+    log: Vec<usize>,
+    _lease: Option<Lease>,
+}
+
+/// Where a state belongs, and how it is told from others there.
+#[derive(Clone, Copy)]
+struct Place {
+    slot: usize,
+    mark: u8,
+    tag: u64,
+    length_bit: u64,
 }
 
 impl Memo {
     /// Empties the table for keys of `key_words` words. False if it has no room for one entry.
-    #[inline(always)]
     pub fn begin(&mut self, key_words: usize, most_entries: usize, meter: &Meter) -> bool {
+        match std::mem::take(&mut self.writes) {
+            writes @ ..=LOGGED => self.log[..writes].iter().for_each(|&slot| self.marks[slot] = VACANT),
+            _ => self.marks.fill(VACANT),
+        }
         let entry_words = HEAD + key_words;
         // The other engines' tables need room under the memory limit too.
         let bytes = meter.limits.memo.min(meter.limits.memory / 4);
@@ -34,56 +50,71 @@ impl Memo {
         if words > self.table.len() {
             self.enlarge(words, meter);
         }
-        self.generation += 1;
-        if entry_words != self.entry_words || self.generation >> (64 - GENERATION_SHIFT) != 0 {
-            self.table[..self.dirty].fill(0);
-            (self.entry_words, self.generation, self.dirty) = (entry_words, 1, 0);
-        }
-        self.entries = words.min(self.table.len()) / entry_words;
-        self.dirty = self.dirty.max(self.entries * entry_words);
-        self.entries > 0
+        self.marks.resize(words.min(self.table.len()) / entry_words, VACANT);
+        !self.marks.is_empty()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.table[..])
+        size_of_val(&self.table[..]) + self.marks.capacity()
     }
 
     /// Keeps the smaller table if memory is short: a memo only saves time.
     #[cold]
     fn enlarge(&mut self, words: usize, meter: &Meter) {
         let mut lease = meter.lease();
-        if let Ok(table) = lease.table(words, 0) {
-            (self.table, self.lease, self.dirty) = (table, Some(lease), 0);
+        if let Ok(marks) = lease.table(words / (HEAD + 1), VACANT)
+            && let Ok(table) = lease.table(words, 0)
+        {
+            *self = Memo { table, marks, writes: 0, log: vec![0; LOGGED], _lease: Some(lease) };
         }
     }
 
-    /// The entry for a key, its tag, and the bit of the length left.
     #[inline(always)]
-    fn locate(&mut self, tip: Tip, cells: &[u64]) -> (&mut [u64], u64, u64) {
-        // 24 bits of cell, 6 of phase and 19 of length lie below the generation.
-        let state = tip.cell as u64 | (tip.phase as u64) << 24 | (tip.left as u64 / 64) << 30;
-        let slot = hash::slot(cells, Some(state), self.entries);
-        let entry = &mut self.table[slot * (HEAD + cells.len())..][..HEAD + cells.len()];
-        (entry, state | self.generation << GENERATION_SHIFT, 1 << (tip.left % 64))
+    fn locate(&self, tip: Tip, cells: &[u64]) -> Place {
+        // 24 bits of cell, 6 of phase, and the rest of length.
+        let tag = tip.cell as u64 | (tip.phase as u64) << 24 | (tip.left as u64 / 64) << 30;
+        let fine = hash::slot(cells, Some(tag), self.marks.len() << 8);
+        Place { slot: fine >> 8, mark: fine as u8 | 1, tag, length_bit: 1 << (tip.left % 64) }
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, place: Place, cells: &[u64]) -> &mut [u64] {
+        let first = place.slot * (HEAD + cells.len());
+        &mut self.table[first..first + HEAD + cells.len()]
+    }
+
+    /// The failed lengths of a state, if the table has it.
+    #[inline(always)]
+    fn lengths(&mut self, place: Place, cells: &[u64]) -> Option<&mut u64> {
+        if self.marks[place.slot] != place.mark {
+            return None;
+        }
+        let entry = self.entry(place, cells);
+        (entry[0] == place.tag && entry[HEAD..] == *cells).then(|| &mut entry[1])
     }
 
     #[inline(always)]
     pub fn has_failed(&mut self, tip: Tip, cells: &[u64]) -> bool {
-        let (entry, tag, length) = self.locate(tip, cells);
-        entry[0] == tag && entry[1] & length != 0 && entry[HEAD..] == *cells
+        let place = self.locate(tip, cells);
+        self.lengths(place, cells).is_some_and(|lengths| *lengths & place.length_bit != 0)
     }
 
     /// Stores a failure. True if it replaced another state of this search.
     #[inline(always)]
     pub fn store(&mut self, tip: Tip, cells: &[u64]) -> bool {
-        let (entry, tag, length) = self.locate(tip, cells);
-        if entry[0] == tag && entry[HEAD..] == *cells {
-            entry[1] |= length;
+        let place = self.locate(tip, cells);
+        if let Some(lengths) = self.lengths(place, cells) {
+            *lengths |= place.length_bit;
             return false;
         }
-        let evicts = entry[0] >> GENERATION_SHIFT == tag >> GENERATION_SHIFT;
-        (entry[0], entry[1]) = (tag, length);
+        let evicts = std::mem::replace(&mut self.marks[place.slot], place.mark) != VACANT;
+        let entry = self.entry(place, cells);
+        (entry[0], entry[1]) = (place.tag, place.length_bit);
         entry[HEAD..].copy_from_slice(cells);
+        if let Some(logged) = self.log.get_mut(self.writes) {
+            *logged = place.slot;
+        }
+        self.writes += 1;
         evicts
     }
 }

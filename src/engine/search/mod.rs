@@ -21,6 +21,10 @@ use crate::budget::{Meter, Stop};
 use crate::grid::{Bits, Growable, Shape, Word};
 use crate::model::{Board, Fence, Outcome, Path, Problem, Reason, Rule};
 
+const TEXTBOOK: u32 = Techniques::TEXTBOOK.bits();
+const CLASSIC: u32 = Techniques::CLASSIC.bits();
+const ANY: u32 = u32::MAX;
+
 /// The lengths that a search looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sought {
@@ -132,24 +136,18 @@ impl Searcher {
         }
         let ledger = Ledger { found, meter, stats, observer: &mut Unobserved };
         let Workspaces { one_word, memo, .. } = &mut self.workspaces;
-        let is_small = query.board.cells() <= 64 && query.rule.is_unit();
-        // These arms differ only in what the compiler knows: each inlines the same search, and folds
-        // away the tests and loops that its constants decide.
-        let folded = |length, techniques| Query {
-            sought: Sought::Exactly(length),
-            techniques,
-            count_up_to: None,
-            ..query
-        };
-        match (query.sought, query.techniques, query.count_up_to) {
-            _ if !is_small => self.workspaces.run(query, ledger),
-            (Sought::Exactly(length), Techniques::LIGHT, None) => {
-                Search::run(folded(length, Techniques::LIGHT), &[1], one_word, memo, ledger)
+        if query.board.cells() > 64 || !query.rule.is_unit() || !query.fences.is_empty() {
+            return self.workspaces.run(query, ledger);
+        }
+        // The fewer techniques that a loop can have, the more of its state fits in registers.
+        match query.techniques.bits() {
+            bits if bits & !TEXTBOOK == 0 => {
+                Search::<_, _, true, TEXTBOOK>::run(&query, one_word, memo, ledger)
             }
-            (Sought::Exactly(length), Techniques::BARE, None) => {
-                Search::run(folded(length, Techniques::BARE), &[1], one_word, memo, ledger)
+            bits if bits & !CLASSIC == 0 => {
+                Search::<_, _, true, CLASSIC>::run(&query, one_word, memo, ledger)
             }
-            _ => Search::run(query, &[1], one_word, memo, ledger),
+            _ => Search::<_, _, true, ANY>::run(&query, one_word, memo, ledger),
         }
     }
 
@@ -166,11 +164,10 @@ impl Workspaces {
     /// Searches on the smallest cell set that holds the board.
     #[inline(never)]
     pub fn run<O: Observer + ?Sized>(&mut self, query: Query, ledger: Ledger<O>) -> Result<(), Stop> {
-        let strides = query.rule.strides();
         if query.board.cells() <= 64 {
-            Search::run(query, strides, &mut self.one_word, &mut self.memo, ledger)
+            Search::<_, _, false, ANY>::run(&query, &mut self.one_word, &mut self.memo, ledger)
         } else if Shape::<Bits<4>>::fits(query.board) {
-            Search::run(query, strides, &mut self.few_words, &mut self.memo, ledger)
+            Search::<_, _, false, ANY>::run(&query, &mut self.few_words, &mut self.memo, ledger)
         } else {
             self.run_growable(query, ledger)
         }
@@ -187,6 +184,6 @@ impl Workspaces {
         lease.grow(sets::growable_bytes(&query))?;
         ledger.meter.tick(query.board.words().len())?;
         let mut workspace = Workspace::<Growable>::paying_with(lease);
-        Search::run(query, query.rule.strides(), &mut workspace, &mut self.memo, ledger)
+        Search::<_, _, false, ANY>::run(&query, &mut workspace, &mut self.memo, ledger)
     }
 }

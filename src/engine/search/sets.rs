@@ -1,12 +1,14 @@
 //! Which form of each technique a cell set gets: whole words for a bitboard, and single cells for
 //! a growable set. The search itself is the same for both.
 
+use std::borrow::Borrow;
+
 use super::Query;
 use super::state::{Terrain, Tip};
-use super::technique::{deadend, reach};
+use super::technique::{blocks, deadend, reach};
 use crate::budget::{Meter, Stop};
 use crate::engine::Technique;
-use crate::grid::blocks::BlockFinder;
+use crate::grid::blocks::{BlockFinder, between_by_words};
 use crate::grid::distance::DistanceMap;
 use crate::grid::{Bits, CellSet, Growable, Shape};
 
@@ -15,9 +17,14 @@ pub trait SearchSet: CellSet + Default {
     /// quadratic memory, so that keeps nothing and works them out again.
     type Kept: Copy + Default;
     type Scratch: Default;
+    type BlockScratch: Default;
+    const IS_WORD: bool = false;
 
     fn keep(&self) -> Self::Kept;
     fn restore(kept: Self::Kept) -> Option<Self>;
+    /// `first` if `is_first`. A bitboard gives a copy: a choice between two addresses would keep the
+    /// whole state of the search out of registers.
+    fn either<'a>(is_first: bool, first: &'a Self, second: &'a Self) -> impl Borrow<Self> + 'a;
     fn prepare(_scratch: &mut Self::Scratch, _phases: usize) {}
     fn map_distances(
         &self,
@@ -34,7 +41,16 @@ pub trait SearchSet: CellSet + Default {
         scratch: &mut Self::Scratch,
         meter: &mut Meter,
     ) -> Result<bool, Stop>;
-    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip);
+    /// False if it is known to have dropped nothing.
+    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip) -> bool;
+    /// False if position and target are not joined.
+    fn keep_block(
+        &mut self,
+        terrain: &Terrain<Self>,
+        tip: Tip,
+        scratch: &mut Self::BlockScratch,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop>;
     /// Gives the number of neighbors that a cell has in this set.
     fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize;
 }
@@ -43,6 +59,8 @@ impl<const N: usize> SearchSet for Bits<N> {
     type Kept = Self;
     /// Two masks for each phase: one for each direction of a flood.
     type Scratch = Vec<Self>;
+    type BlockScratch = Vec<[Self; 3]>;
+    const IS_WORD: bool = N == 1;
 
     #[inline(always)]
     fn keep(&self) -> Self {
@@ -52,6 +70,12 @@ impl<const N: usize> SearchSet for Bits<N> {
     #[inline(always)]
     fn restore(kept: Self) -> Option<Self> {
         Some(kept)
+    }
+
+    #[inline(always)]
+    fn either<'a>(is_first: bool, first: &'a Self, second: &'a Self) -> impl Borrow<Self> + 'a {
+        let mask = Bits([u64::from(is_first).wrapping_neg(); N]);
+        (*first & mask) | (*second - mask)
     }
 
     #[inline(always)]
@@ -85,25 +109,51 @@ impl<const N: usize> SearchSet for Bits<N> {
     }
 
     #[inline(always)]
-    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip) {
-        *self = deadend::by_words(terrain, tip, *self);
+    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip) -> bool {
+        std::mem::replace(self, deadend::by_words(terrain, tip, *self)) != *self
+    }
+
+    #[inline(always)]
+    fn keep_block(
+        &mut self,
+        terrain: &Terrain<Self>,
+        tip: Tip,
+        stack: &mut Vec<[Self; 3]>,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        meter.tick(8 * N)?;
+        stack.resize(64 * N, [Self::EMPTY; 3]);
+        let ends = (Self::only(tip.cell), Self::only(terrain.target));
+        Ok(between_by_words(terrain.shape, *self, ends, stack).map(|block| *self = block).is_some())
     }
 
     #[inline(always)]
     fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize {
-        let sides = shape.shifts([*self; 4]);
-        move |cell| sides.iter().map(|side| usize::from(side.contains(cell))).sum()
+        // The three binary digits of every cell's degree.
+        let [up, down, left, right] = shape.shifts([*self; 4]);
+        let ones = up ^ down ^ left ^ right;
+        let twos = (up & down) ^ (left & right) ^ ((up ^ down) & (left ^ right));
+        let fours = up & down & left & right;
+        move |cell| {
+            [fours, twos, ones].iter().fold(0, |degree, digit| 2 * degree + usize::from(digit.contains(cell)))
+        }
     }
 }
 
 impl SearchSet for Growable {
     type Kept = ();
     type Scratch = DistanceMap;
+    type BlockScratch = BlockFinder;
 
     fn keep(&self) {}
 
     fn restore((): ()) -> Option<Self> {
         None
+    }
+
+    #[inline(always)]
+    fn either<'a>(is_first: bool, first: &'a Self, second: &'a Self) -> impl Borrow<Self> + 'a {
+        if is_first { first } else { second }
     }
 
     fn map_distances(
@@ -128,8 +178,19 @@ impl SearchSet for Growable {
         Ok(self.contains(terrain.target))
     }
 
-    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip) {
+    fn peel(&mut self, terrain: &Terrain<Self>, tip: Tip) -> bool {
         deadend::by_cells(terrain, tip, self);
+        true
+    }
+
+    fn keep_block(
+        &mut self,
+        terrain: &Terrain<Self>,
+        tip: Tip,
+        finder: &mut BlockFinder,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        blocks::by_cells(terrain, tip, self, finder, meter)
     }
 
     fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize {

@@ -1,26 +1,42 @@
 //! What the techniques are shown: the board as the search sees it, and the node in hand.
 
+use std::borrow::Borrow;
+
 use super::config::Techniques;
 use super::memo::Memo;
 use super::sets::SearchSet;
 use super::technique::Technique;
 use crate::budget::Meter;
 use crate::engine::Stats;
-use crate::grid::Shape;
-use crate::grid::blocks::BlockFinder;
 use crate::grid::distance::DistanceMap;
+use crate::grid::{Shape, WordCells};
 
 /// What does not change during a search.
 pub struct Terrain<'a, C> {
     pub shape: &'a Shape<C>,
     pub strides: &'a [u32],
     pub target: usize,
+    /// These two are for a board of one word alone.
+    pub word_cells: &'a WordCells,
+    pub word_distances: &'a [u8; 64],
+}
+
+impl<C: SearchSet> Terrain<'_, C> {
+    /// The Manhattan distance from `cell` to the target.
+    #[inline(always)]
+    pub fn manhattan(&self, cell: usize) -> usize {
+        if C::IS_WORD {
+            self.word_distances[cell % 64].into()
+        } else {
+            self.shape.manhattan(cell, self.target)
+        }
+    }
 }
 
 impl<C> Terrain<'_, C> {
     #[inline(always)]
     pub fn phase_after(&self, phase: usize) -> usize {
-        if phase + 1 == self.strides.len() { 0 } else { phase + 1 }
+        if phase + 1 >= self.strides.len() { 0 } else { phase + 1 }
     }
 }
 
@@ -40,13 +56,15 @@ pub struct Tip {
 #[derive(Default)]
 pub struct Tables<C: SearchSet> {
     pub distances: DistanceMap,
-    pub blocks: BlockFinder,
+    pub blocks: C::BlockScratch,
     pub scratch: C::Scratch,
 }
 
 pub struct State<'a, C: SearchSet> {
     pub terrain: Terrain<'a, C>,
     pub on: Techniques,
+    /// The length sought, or 0.
+    pub length: usize,
     /// Whether the length left must be met exactly.
     pub is_exact: bool,
     /// The open cells that the path has not used.
@@ -54,8 +72,6 @@ pub struct State<'a, C: SearchSet> {
     pub free_at_root: usize,
     /// The free cells that the rest of the path could use, if any technique narrows them.
     pub usable: C,
-    /// The length of the path so far.
-    pub walked: usize,
     pub tables: &'a mut Tables<C>,
     pub memo: &'a mut Memo,
     pub meter: &'a mut Meter,
@@ -69,8 +85,8 @@ impl<C: SearchSet> State<'_, C> {
     }
 
     #[inline(always)]
-    pub fn usable(&self) -> &C {
-        if self.narrows() { &self.usable } else { &self.free }
+    pub fn usable(&self) -> impl Borrow<C> {
+        C::either(self.narrows(), &self.usable, &self.free)
     }
 
     /// While the position is itself free, the path may come back to it, and is not simple.
@@ -86,18 +102,20 @@ impl<C: SearchSet> State<'_, C> {
 
     #[inline(always)]
     pub fn remembers_failure(&mut self, tip: Tip) -> bool {
-        let key = if self.keys_by_usable() { &self.usable } else { &self.free };
-        let hit = self.memo.has_failed(tip, key.words());
+        let key = C::either(self.keys_by_usable(), &self.usable, &self.free);
+        let hit = self.memo.has_failed(tip, key.borrow().words());
         let stats = self.stats.memo_at(tip.depth);
         stats.probes += 1;
-        stats.hits += u64::from(hit);
+        if hit {
+            stats.hits += 1;
+        }
         hit
     }
 
     #[inline(always)]
     pub fn store_failure(&mut self, tip: Tip) {
-        let key = if self.keys_by_usable() { &self.usable } else { &self.free };
-        let evicted = self.memo.store(tip, key.words());
+        let key = C::either(self.keys_by_usable(), &self.usable, &self.free);
+        let evicted = self.memo.store(tip, key.borrow().words());
         let stats = self.stats.memo_at(tip.depth);
         stats.stores += 1;
         stats.evictions += u64::from(evicted);

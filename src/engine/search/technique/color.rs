@@ -2,6 +2,8 @@
 //!
 //! Sound because steps alternate colors, beginning with the one that the position does not have.
 
+use std::borrow::Borrow;
+
 use super::Technique;
 use crate::budget::Stop;
 use crate::engine::search::sets::SearchSet;
@@ -10,5 +12,5 @@ use crate::engine::search::state::{State, Tip};
 #[inline(always)]
 pub fn cuts<C: SearchSet>(state: &mut State<C>, tip: Tip) -> Result<bool, Stop> {
     Ok(state.on.has(Technique::Color)
-        && tip.left > state.terrain.shape.longest_alternation(tip.cell, state.usable()))
+        && tip.left > state.terrain.shape.longest_alternation(tip.cell, state.usable().borrow()))
 }

@@ -14,8 +14,7 @@ pub fn cuts<C: SearchSet>(state: &mut State<C>, tip: Tip) -> Result<bool, Stop> 
     if state.may_return(tip) {
         return Ok(false);
     }
-    state.usable.peel(&state.terrain, tip);
-    super::color::cuts(state, tip)
+    Ok(state.usable.peel(&state.terrain, tip) && super::color::cuts(state, tip)?)
 }
 
 #[inline(always)]

@@ -10,5 +10,5 @@ use crate::engine::search::state::{State, Tip};
 #[inline(always)]
 pub fn cuts<C: SearchSet>(state: &mut State<C>, tip: Tip) -> Result<bool, Stop> {
     let distance = state.tables.distances.get(tip.cell, tip.phase);
-    Ok(distance.is_none_or(|distance| state.is_exact && distance as usize > tip.left))
+    Ok(distance.is_none_or(|distance| distance as usize > tip.left && state.is_exact))
 }

@@ -8,5 +8,5 @@ use crate::engine::search::state::{State, Tip};
 
 #[inline(always)]
 pub fn cuts<C: SearchSet>(state: &mut State<C>, tip: Tip) -> Result<bool, Stop> {
-    Ok(state.terrain.shape.manhattan(tip.cell, state.terrain.target) > tip.left)
+    Ok(state.terrain.manhattan(tip.cell) > tip.left)
 }

@@ -4,7 +4,7 @@
 //! Under every pattern a path is a simple path of single steps, so what is true of those holds. The
 //! one exception is the root of a path that may step on its start again.
 
-mod blocks;
+pub mod blocks;
 mod cells;
 mod color;
 pub mod deadend;

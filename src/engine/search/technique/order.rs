@@ -17,33 +17,63 @@ const MUCH: usize = 4;
 /// The greatest distance that a move's rank has room for.
 const FAR: u32 = (1 << 25) - 1;
 
-/// Up to four directions, two bits each from the lowest, below a marker bit.
-#[derive(Clone, Copy)]
-pub struct Moves(u16);
+/// The moves that a node has yet to try, in one of two forms. A list has a direction in the low two
+/// of each three bits, from the lowest. A set, for single steps on one word, has the cells stepped on.
+#[derive(Clone, Copy, Default)]
+pub struct Moves(u64);
 
 impl Moves {
-    const NONE: Moves = Moves(1);
+    pub const NONE: Moves = Moves(0);
 
     #[inline(always)]
-    fn push_front_if(&mut self, is_allowed: bool, direction: Direction) {
-        self.0 = select_unpredictable(is_allowed, self.0 << 2 | direction as u16, self.0);
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Direction> {
-        let bits = self.0;
-        self.0 = (bits >> 2).max(1);
-        (bits != 1).then(|| Direction::from_bits(bits.into()))
+    fn push_front_if(&mut self, is_allowed: bool, direction: Direction) {
+        self.0 = select_unpredictable(is_allowed, self.0 << 3 | 4 | direction as u64, self.0);
+    }
+
+    #[inline(always)]
+    pub fn pop_from_list(&mut self) -> Direction {
+        let first = Direction::from_bits(self.0 as usize);
+        self.0 >>= 3;
+        first
+    }
+
+    #[inline(always)]
+    pub fn set<C: CellSet>(terrain: &Terrain<C>, tip: Tip, usable: &C) -> Moves {
+        Moves(terrain.word_cells.neighbors[tip.cell % 64] & usable.words()[0])
+    }
+
+    /// The next cell to step on from `cell`, in the order of `plain`.
+    #[inline(always)]
+    pub fn pop_from_set<C>(&mut self, terrain: &Terrain<C>, cell: usize) -> usize {
+        let vertical = self.0 & terrain.word_cells.columns[cell % 64];
+        let first = select_unpredictable(vertical != 0, vertical, self.0);
+        self.0 ^= first & first.wrapping_neg();
+        first.trailing_zeros() as usize % 64
     }
 }
 
 /// A cell of the board, and whether the rule allows a move in `direction` to it over `usable` cells.
-/// A single step takes no branch, as none would be predicted.
+/// On one word it takes no branch, as none would be predicted.
 #[inline(always)]
-fn landing<C: CellSet>(terrain: &Terrain<C>, tip: Tip, direction: Direction, usable: &C) -> (usize, bool) {
+fn landing<C: SearchSet>(terrain: &Terrain<C>, tip: Tip, direction: Direction, usable: &C) -> (usize, bool) {
     let through = |cell| cell != terrain.target && usable.contains(cell);
     let end = match terrain.strides[tip.phase] {
         1 => terrain.shape.step_or_stay(tip.cell, direction),
+        stride if C::IS_WORD => {
+            // A move that is stopped on the way ends where it began.
+            let (mut cell, mut is_open) = (terrain.shape.step_or_stay(tip.cell, direction), true);
+            for _ in 1..stride {
+                let next = terrain.shape.step_or_stay(cell, direction);
+                is_open &= (next != cell) & (cell != terrain.target) & usable.contains(cell);
+                cell = next;
+            }
+            select_unpredictable(is_open, cell, tip.cell)
+        }
         stride => terrain.shape.slide(tip.cell, direction, stride, through).unwrap_or(tip.cell),
     };
     let may_end = (end != terrain.target) | (terrain.phase_after(tip.phase) == 0);
@@ -52,7 +82,7 @@ fn landing<C: CellSet>(terrain: &Terrain<C>, tip: Tip, direction: Direction, usa
 
 /// The moves in the order up, down, left, right.
 #[inline(always)]
-pub fn plain<C: CellSet>(terrain: &Terrain<C>, tip: Tip, usable: &C) -> Moves {
+pub fn plain<C: SearchSet>(terrain: &Terrain<C>, tip: Tip, usable: &C) -> Moves {
     let mut moves = Moves::NONE;
     for direction in Direction::ALL.into_iter().rev() {
         moves.push_front_if(landing(terrain, tip, direction, usable).1, direction);
@@ -62,10 +92,10 @@ pub fn plain<C: CellSet>(terrain: &Terrain<C>, tip: Tip, usable: &C) -> Moves {
 
 /// Without a map, the Manhattan distance stands in.
 #[inline(always)]
-fn distance<C: CellSet>(terrain: &Terrain<C>, map: Option<&DistanceMap>, cell: usize, phase: usize) -> u32 {
+fn distance<C: SearchSet>(terrain: &Terrain<C>, map: Option<&DistanceMap>, cell: usize, phase: usize) -> u32 {
     match map {
         Some(map) => map.get(cell, phase).map_or(FAR, |distance| distance.min(FAR)),
-        None => terrain.shape.manhattan(cell, terrain.target) as u32,
+        None => terrain.manhattan(cell) as u32,
     }
 }
 

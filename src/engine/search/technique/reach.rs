@@ -60,7 +60,7 @@ pub fn by_cells<C: CellSet>(
     walks: &mut DistanceMap,
     meter: &mut Meter,
 ) -> Result<C, Stop> {
-    let Terrain { shape, strides, target } = terrain;
+    let Terrain { shape, strides, target, .. } = terrain;
     walks.fill_by_cells(shape, strides, free, (tip.cell, *target), meter)?;
     let through = |cell: usize| cell != *target && free.contains(cell);
     let mut usable = C::empty(shape.cells);
