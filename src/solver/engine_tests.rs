@@ -131,6 +131,22 @@ proptest! {
         }
     }
 
+    /// Boards of one, two and four words a color, narrow enough for the plain search to list.
+    #[test]
+    fn the_search_by_periods_equals_the_listing_search(board in prop_oneof![larger_board(5..=8), larger_board(9..=21)], rule in testing::rule(), periods in 1..8u64) {
+        let mut listing = Solver::new(Config::search(Techniques::LIGHT), Limits { nodes: Some(3000), ..Limits::default() });
+        let mut by_periods = solver_with(&[search::start], None);
+        let short = rule.least_length(&board).map(|least| least as u64 + periods * rule.length_step() as u64);
+        for rule in [rule.clone().with_length(None), rule.clone().with_length(short)] {
+            if let Some(count) = listing.count(&board, &rule).count.filter(|_| rule.strides().windows(2).any(|pair| pair[0] != pair[1])) {
+                prop_assert_eq!(by_periods.count(&board, &rule).count, Some(count));
+                if rule.length().is_none() {
+                    prop_assert_eq!(by_periods.longest(&board, &rule).bound, listing.longest(&board, &rule).bound);
+                }
+            }
+        }
+    }
+
     #[test]
     fn the_cores_equal_the_sweep_on_boards_of_many_windows(board in larger_board(9..=12)) {
         let rule = Rule::default();

@@ -4,6 +4,7 @@ pub mod config;
 mod dfs;
 mod memo;
 pub mod observer;
+mod periods;
 mod sets;
 mod state;
 pub mod technique;

@@ -6,7 +6,7 @@
 
 use super::config::Techniques;
 use super::technique::Technique::{Distance, Memo, Order};
-use super::{Found, Query, Sought};
+use super::{Found, Query, Sought, periods};
 use crate::budget::Stop;
 use crate::engine::{Engine, Goal, Job, Turn};
 use crate::model::{Problem, Reason};
@@ -39,18 +39,29 @@ pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
         Goal::Count(None) => !job.problem.is_unit(),
         _ => true,
     };
-    applies
-        .then(|| Box::new(Styles { backward: (!job.problem.is_unit()).then(|| job.problem.reversed()) }) as _)
+    let backward = (!job.problem.is_unit()).then(|| job.problem.reversed());
+    applies.then(|| Box::new(Styles { backward, by_periods: periods::start(job) }) as _)
 }
 
 struct Styles {
     backward: Option<Problem>,
+    by_periods: Option<Box<dyn Engine>>,
 }
 
 impl Engine for Styles {
     fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
         let (cells, goal) = (job.problem.board.cells(), job.standing.goal);
         let work = share(job);
+        if let Some(by_periods) = &mut self.by_periods {
+            // The other styles are better only at finding a path, and for `Longest` only a first one.
+            let is_enough = matches!(goal, Goal::Count(_)) || goal == Goal::Longest && job.round > 1;
+            if is_enough || job.round > 0 {
+                by_periods.turn(job)?;
+            }
+            if is_enough {
+                return Ok(Turn::Paused);
+            }
+        }
         if let Goal::Count(_) = goal {
             if !job.problem.is_unit() {
                 search(job, None, Techniques::LIGHT, if job.is_alone { u64::MAX } else { work })?;
