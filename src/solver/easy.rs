@@ -9,7 +9,7 @@ use crate::engine::{Technique, Techniques};
 use crate::model::{Board, Outcome, Reason, Rule, Verdict};
 
 /// About what the scheduler costs to set up, in nodes.
-const BRIEF_NODES: u64 = 120;
+const BRIEF_NODES: u64 = 100;
 /// On a board this small, a brief search with the barest techniques nearly always does.
 const TINY_CELLS: usize = 40;
 
@@ -79,9 +79,13 @@ impl Solver {
             return Ok(Some(found.outcome()));
         }
         if rule.is_unit() || rule.revisit_start() {
-            return Ok(search(board, rule, Techniques::LIGHT)?.map(Found::outcome));
+            let found = search(board, rule, Techniques::LIGHT)?;
+            if found.is_some() || rule.revisit_start() {
+                return Ok(found.map(Found::outcome));
+            }
         }
-        // Under strides 1,2 the long last move hems a path in most, so it is better made first.
+        // A wrong early step from one end is seldom repeated from the other. And under strides 1,2
+        // the long last move hems a path in most, so it is better made first.
         Ok(search(&board.reversed(), &rule.reversed(), Techniques::LIGHT)?
             .map(|found| found.outcome().reversed()))
     }

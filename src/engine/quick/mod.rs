@@ -1,6 +1,8 @@
 //! Answers at the root for boards of up to 64 cells: a few floods and no allocation. Most easy
 //! cases end here. A failure to build a path proves nothing, and gives `None`.
 
+mod cover;
+mod edges;
 mod exact;
 mod walk;
 
