@@ -1,32 +1,42 @@
 #!/usr/bin/env python3
 """Runs the peers beside the release binary, and prints how many times faster exactpath is.
 
-It builds both sides, and installs the Python peers into target/peers. Every answer of exactpath is
-checked. A time of exactpath or textbook is that of the whole process, and the median of its runs.
+It builds every side, version 0.1.0 among them, and installs the Python peers into target/peers. Every
+answer of exactpath is checked. A time of a program is that of its whole process, and the median of its runs.
 """
 
 import argparse
+import functools
+import json
+import math
 import os
 import statistics
 import subprocess
 import sys
 import time
 import venv
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / "benches" / "peers"
 WORK = ROOT / "target" / "peers"
-BINARY = ROOT / "target" / "release" / "exactpath"
-TEXTBOOK = WORK / "textbook"
-PYTHON = WORK / "venv" / "bin" / "python"
+BASELINE_COMMIT = "bdd85ed"
 CPSAT_TIMEOUT = 10.0
 # The two sides take turns, so that a machine whose speed drifts slows both. The middle ratio is kept.
-TEXTBOOK_ROUNDS = 5
-# OEIS A007764.
-OPEN_12_PATHS = "182413291514248049241470885236"
+MOST_TURNS = 5
+TURNS_SECONDS = 6.0
+# OEIS A007764, by the side of the board.
+OPEN_PATHS = {
+    12: "182413291514248049241470885236",
+    14: "69450664761521361664274701548907358996488",
+    15: "227449714676812739631826459327989863387613323440",
+}
+SPARSE_PATHS = "48396869621729332547858053316151037862624979045607821312"
+
+Command = Sequence[str | Path]
 
 
 @dataclass
@@ -35,16 +45,57 @@ class Timing:
     answers: list[str]
 
 
-def output_of(*command: str | Path) -> str:
+@dataclass
+class Suite:
+    file: Path
+    answers: list[str] | None
+
+
+def output_of(*command: str | Path, folder: Path = ROOT) -> str:
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment, cwd=folder).stdout
 
 
-def time_process(command: list[str | Path], suite: Path, seconds: float = 1.0) -> Timing:
-    """Runs `command` on standard input for about `seconds`, and at least three times."""
+def built(folder: Path) -> Path:
+    output_of("cargo", "build", "--release", "--locked", "--quiet", f"--target-dir={folder / 'target'}", folder=folder)
+    return folder / "target" / "release" / "exactpath"
+
+
+@functools.cache
+def ours() -> Path:
+    return built(ROOT)
+
+
+@functools.cache
+def baseline() -> Path:
+    binary, source = WORK / f"exactpath-{BASELINE_COMMIT}", WORK / BASELINE_COMMIT
+    if not binary.exists():
+        source.mkdir(exist_ok=True)
+        output_of("git", "archive", f"--output={source}.tar", BASELINE_COMMIT)
+        output_of("tar", "--extract", f"--file={source}.tar", folder=source)
+        built(source).rename(binary)
+    return binary
+
+
+@functools.cache
+def textbook_program() -> Path:
+    output_of("g++", "-O2", "-o", WORK / "textbook", PEERS / "textbook.cpp")
+    return WORK / "textbook"
+
+
+@functools.cache
+def python() -> Path:
+    venv.create(WORK / "venv", with_pip=True, symlinks=True)
+    program = WORK / "venv" / "bin" / "python"
+    output_of(program, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "ortools", "graphillion")
+    return program
+
+
+def time_process(command: Command, suite: Path, seconds: float = 0.5) -> Timing:
+    """Runs `command` on standard input for about `seconds`."""
     times: list[float] = []
     answers = WORK / "answers.txt"
-    while len(times) < 3 or sum(times) < seconds:
+    while sum(times) < seconds:
         with suite.open() as source, answers.open("w") as sink:
             started = time.perf_counter()
             subprocess.run(command, stdin=source, stdout=sink, stderr=subprocess.DEVNULL, check=False)
@@ -53,70 +104,104 @@ def time_process(command: list[str | Path], suite: Path, seconds: float = 1.0) -
     return Timing(statistics.median(times) / max(len(lines), 1), lines)
 
 
-def textbook(rule: str) -> Callable[[Path, int], Timing]:
-    return lambda suite, _limit: time_process([TEXTBOOK, rule], suite)
-
-
-def self_timed(output: str) -> Timing:
+def self_timed(script: str, *arguments: str | Path) -> Timing:
     """Reads the `ANSWER SECONDS` lines of a Python peer."""
-    rows = [line.split() for line in output.splitlines()]
+    rows = [line.split() for line in output_of(python(), PEERS / script, *arguments).splitlines()]
     seconds = [CPSAT_TIMEOUT if answer == "UNKNOWN" else float(spent) for answer, spent in rows]
     return Timing(statistics.mean(seconds), [answer for answer, _ in rows])
 
 
-def cpsat(suite: Path, limit: int) -> Timing:
-    return self_timed(output_of(PYTHON, PEERS / "cpsat.py", suite, f"--limit={limit}", f"--timeout={CPSAT_TIMEOUT}"))
+@dataclass
+class Peer:
+    name: str
+    # It gets the suite, exactpath's arguments, and the number of boards that CP-SAT should take.
+    run: Callable[[Path, list[str], int], Timing]
 
 
-def graphillion(suite: Path, _limit: int) -> Timing:
-    return self_timed(output_of(PYTHON, PEERS / "zdd.py", suite, "--count"))
+def textbook(*arguments: str) -> Peer:
+    return Peer("textbook", lambda suite, *_: time_process([textbook_program(), *arguments], suite))
 
 
-# The work, its peer, and the ratio aimed at. Work with no peer only has to be decided.
-ROWS: dict[str, tuple[str, Callable[[Path, int], Timing] | None, int]] = {
-    "judge-x30": ("textbook", textbook("exact"), 5),
-    "judge-generated": ("textbook", textbook("exact"), 15),
-    "stride8": ("textbook", textbook("stride"), 150),
-    "stride8-x10": ("textbook", textbook("stride"), 150),
-    "exact8": ("CP-SAT", cpsat, 4000),
-    "exact64-edge": ("CP-SAT", cpsat, 1000),
-    "exact-mid": ("CP-SAT", cpsat, 200),
-    "exact-tight": ("CP-SAT", cpsat, 20),
-    "count-12x12": ("Graphillion", graphillion, 60),
-    "stride8-edge": ("", None, 0),
-    "exact-maze": ("", None, 0),
-    "exact-large": ("", None, 0),
-    "stride-large": ("", None, 0),
-    "slowest-length": ("", None, 0),
-    "slowest-stride": ("", None, 0),
+CPSAT = Peer("CP-SAT", lambda suite, _, boards: self_timed("cpsat.py", suite, f"--limit={boards}", f"--timeout={CPSAT_TIMEOUT}"))
+GRAPHILLION = Peer("Graphillion", lambda suite, *_: self_timed("zdd.py", suite, "--count"))
+BASELINE = Peer("0.1.0", lambda suite, arguments, _: time_process([baseline(), *arguments], suite))
+ONE_THREAD = Peer("one thread", lambda suite, arguments, _: time_process([ours(), *arguments[:-1], "--jobs=1"], suite))
+
+
+@dataclass
+class Row:
+    suite: str
+    # Each peer with the ratio aimed at. Work with no peer only has to be decided.
+    peers: Sequence[tuple[Peer, float]] = ()
+    arguments: str = "solve"
+    jobs: int = 1
+
+
+NO_LOSS = (BASELINE, 0.95)
+CAPPED = "solve --node-limit=200000 --config="
+ROWS = {
+    "judge-x30": Row("judge-x30", [(textbook("exact"), 5), NO_LOSS]),
+    "judge-generated": Row("judge-generated", [(textbook("exact"), 15), NO_LOSS]),
+    "stride8-x10": Row("stride8-x10", [(textbook("stride"), 150), NO_LOSS]),
+    "exact8": Row("exact8", [(CPSAT, 4000), (BASELINE, 1.5)]),
+    "exact64-edge": Row("exact64-edge", [(CPSAT, 1000), (BASELINE, 1.5)]),
+    "exact-mid": Row("exact-mid", [(CPSAT, 200), NO_LOSS]),
+    "exact-tight": Row("exact-tight", [(CPSAT, 20), NO_LOSS]),
+    "exact-maze": Row("exact-maze", [NO_LOSS]),
+    "exact-large": Row("exact-large", [NO_LOSS]),
+    "stride8-edge-x10": Row("stride8-edge-x10", [NO_LOSS]),
+    "stride-large": Row("stride-large", [NO_LOSS]),
+    "slowest-length": Row("slowest-length", [NO_LOSS]),
+    "slowest-stride": Row("slowest-stride", [NO_LOSS]),
+    "config-textbook": Row("exact8", [(textbook("exact", "200000"), 1.5)], CAPPED + "textbook"),
+    "config-classic": Row("exact8", [(BASELINE, 3)], CAPPED + "classic"),
+    "count-12x12": Row("open-12", [(GRAPHILLION, 60)], "count"),
+    "count-12x12-inner": Row("inner-12", [(BASELINE, 10)], "count --start=3,3 --target=8,8"),
+    "count-13x13-all": Row("inner-13", [(BASELINE, 8)], "count --start=0,0 --target=12,12 --length=168"),
+    "count-14x14": Row("open-14", [(BASELINE, 1.5)], "count"),
+    "count-15x15-threads": Row("open-15", [(ONE_THREAD, 1.6)], "count", jobs=2),
+    "count-20x20-short": Row("shortest-20", [], "count --length=38"),
+    "count-sparse": Row("count-sparse", [(BASELINE, 10)], "count"),
+    "stride-count-9x9": Row("stride-count-9x9", [(BASELINE, 15)], "count"),
+}
+# Suites that are judged by how much is settled in a time: the question, and the time for a case.
+REACH = {
+    "longest-wide": ("longest", "10s"),
+    "longest-stride": ("longest", "10s"),
+    "stride-length": ("solve", "2s"),
+    "stride-count": ("count", "10s"),
 }
 
 
-def prepare(name: str) -> tuple[Path, list[str] | None]:
-    """The suite's file, and its answers if they are known."""
+def jsonl(name: str) -> list[dict]:
+    return [json.loads(line) for line in (ROOT / "suites" / f"{name}.jsonl").read_text().splitlines()]
+
+
+def prepare(name: str) -> Suite:
     made = WORK / f"{name}.in"
-    if name in ("judge-x30", "stride8-x10"):
-        once, times = name.split("-x")
-        suite, answers = prepare(once)
-        made.write_text(suite.read_text().replace("0 0 0\n", "") * int(times) + "0 0 0\n" * (once == "judge"))
-        return made, (answers or []) * int(times)
+    kind, _, number = name.rpartition("-")
+    if number.startswith("x"):
+        once, times = prepare(kind), int(number[1:])
+        made.write_text(once.file.read_text().replace("0 0 0\n", "") * times + "0 0 0\n" * (kind == "judge"))
+        return Suite(made, (once.answers or []) * times)
+    if kind in ("open", "shortest"):
+        side = int(number)
+        rows = ["S" + "." * (side - 1), *["." * side] * (side - 2), "." * (side - 1) + "D"]
+        made.write_text("\n".join([f"{side} {side} 0", *rows, "0 0 0\n"]))
+        return Suite(made, [OPEN_PATHS[side] if kind == "open" else str(math.comb(2 * side - 2, side - 1))])
+    if kind == "inner":
+        made.write_text(("." * int(number) + "\n") * int(number))
+        return Suite(made, None)
     if name == "judge-generated":
-        output_of(BINARY, "generate", "--count=300000", "--size=2-6x2-6", "--seed=1", "--out", made)
-        return made, None
-    if name == "count-12x12":
-        made.write_text("\n".join(["12 12 0", "S" + "." * 11, *["." * 12] * 10, "." * 11 + "D", "0 0 0\n"]))
-        return made, [OPEN_12_PATHS]
-    suite = ROOT / "suites" / f"{name}.in"
-    return suite, suite.with_suffix(".ans").read_text().split()
-
-
-def build(needs_python: bool) -> None:
-    WORK.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
-    subprocess.run(["g++", "-O2", "-o", TEXTBOOK, PEERS / "textbook.cpp"], check=True)
-    if needs_python:
-        venv.create(WORK / "venv", with_pip=True, symlinks=True)
-        output_of(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "ortools", "graphillion")
+        output_of(ours(), "generate", "--count=300000", "--size=2-6x2-6", "--seed=1", "--out", made)
+        return Suite(made, None)
+    if name == "stride-count-9x9":
+        cases = [case for case in jsonl("stride-count") if len(case["board"]) == 9]
+        made.write_text("".join(json.dumps(case) + "\n" for case in cases))
+        return Suite(made, [case["count"] for case in cases])
+    if name == "count-sparse":
+        return Suite(ROOT / "suites" / "count-sparse.txt", [SPARSE_PATHS])
+    return Suite(ROOT / "suites" / f"{name}.in", (ROOT / "suites" / f"{name}.ans").read_text().split())
 
 
 def readable(seconds: float) -> str:
@@ -124,37 +209,77 @@ def readable(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
+def print_ratios(name: str, row: Row, boards: int) -> None:
+    suite = prepare(row.suite)
+    arguments = [*row.arguments.split(), f"--jobs={row.jobs}"]
+
+    def time_ours(truth: list[str] | None) -> Timing:
+        timing = time_process([ours(), *arguments], suite.file)
+        may_be_capped = ("UNKNOWN",) if row.arguments.startswith(CAPPED) else ()
+        pairs = zip(timing.answers, truth or [], strict=False)
+        if len(timing.answers) != len(truth or []) or any(given not in (true, *may_be_capped) for given, true in pairs):
+            sys.exit(f"{name}: exactpath gave a wrong answer, or none")
+        return timing
+
+    if not row.peers:
+        print(f"| {name} | {readable(time_ours(suite.answers).seconds_a_case)} | | | | |", flush=True)
+    for peer, target in row.peers:
+        turns: list[tuple[float, float]] = []
+        started = time.monotonic()
+        while len(turns) < MOST_TURNS and (not turns or time.monotonic() - started < TURNS_SECONDS):
+            theirs = peer.run(suite.file, arguments, boards)
+            turns.append((time_ours(suite.answers or theirs.answers).seconds_a_case, theirs.seconds_a_case))
+        mine, other = sorted(turns, key=lambda turn: turn[1] / turn[0])[(len(turns) - 1) // 2]
+        ratio = f"{other / mine:,.{2 if other < 10 * mine else 0}f}×"
+        print(f"| {name} | {readable(mine)} | {peer.name} | {readable(other)} | {ratio} | {target:,}× |", flush=True)
+
+
+def reach(binary: Path, name: str) -> str:
+    question, limit = REACH[name]
+    command = [binary, question, ROOT / "suites" / f"{name}.jsonl", "--jobs=1", f"--time-limit={limit}", "--output=jsonl"]
+    output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    pairs = list(zip(map(json.loads, output.splitlines()), jsonl(name), strict=True))
+    settled = [(record, truth) for record, truth in pairs if record["verdict"] != "unknown"]
+    summary = f"{len(settled)} of {len(pairs)}"
+    if question == "longest":
+        ends = [(len(record["moves"] or ""), record["bound"], truth) for record, truth in pairs]
+        is_right = all(best <= truth["bound"] and truth["best"] <= bound for best, bound, truth in ends)
+        gap = max(1 - best / bound for best, bound, _ in ends)
+        shortfall = max(0, *(1 - best / truth["best"] for best, _, truth in ends))
+        summary += f", gaps up to {gap:.1%}, paths up to {shortfall:.1%} under `best`"
+    elif question == "count":
+        is_right = all(record["count"] == truth["count"] for record, truth in settled)
+    else:
+        is_right = all(record["verdict"] == truth["answer"].lower() for record, truth in settled)
+    if not is_right:
+        sys.exit(f"{name}: {binary} gave a wrong answer")
+    if len(settled) == len(pairs):
+        summary += f", the slowest in {readable(max(record['stats']['micros'] for record, _ in pairs) / 1e6)}"
+    return summary
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", nargs="*", help=f"the rows to run, from: {', '.join(ROWS)} (default: all)")
+    parser.add_argument("work", nargs="*", help=f"the rows to run, from: {', '.join([*ROWS, *REACH])} (default: all)")
     parser.add_argument("--limit", type=int, default=100, help="boards that CP-SAT gets from each suite")
     args = parser.parse_args()
-    names = args.work or list(ROWS)
-    if unknown := set(names) - set(ROWS):
+    names = args.work or [*ROWS, *REACH]
+    if unknown := set(names) - {*ROWS, *REACH}:
         parser.error(f"no such row: {', '.join(unknown)}")
-    build(any(ROWS[name][1] in (cpsat, graphillion) for name in names))
+    WORK.mkdir(parents=True, exist_ok=True)
+    ours()
 
-    print("| Work | exactpath, a case | Peer | Peer, a case | Ratio | Target |\n|---|---|---|---|---|---|")
-    for name in names:
-        peer_name, peer, target = ROWS[name]
-        suite, truth = prepare(name)
-        question = "count" if peer is graphillion else "solve"
-        rounds = [
-            (
-                time_process([BINARY, question, "--jobs=1", "--time-limit=10s"], suite),
-                peer(suite, args.limit) if peer else None,
-            )
-            for _ in range(TEXTBOOK_ROUNDS if peer_name == "textbook" else 1)
-        ]
-        if any(ours.answers != (truth or (theirs.answers if theirs else None)) for ours, theirs in rounds):
-            sys.exit(f"{name}: exactpath gave a wrong answer, or none")
-        rounds.sort(key=lambda pair: pair[1].seconds_a_case / pair[0].seconds_a_case if pair[1] else 0)
-        ours, theirs = rounds[len(rounds) // 2]
-        columns = ["", "", "all decided", ""]
-        if theirs:
-            ratio = theirs.seconds_a_case / ours.seconds_a_case
-            columns = [peer_name, readable(theirs.seconds_a_case), f"{ratio:,.0f}×", f"{target:,}×"]
-        print(f"| {name} | {readable(ours.seconds_a_case)} | {' | '.join(columns)} |", flush=True)
+    if timed := [name for name in names if name in ROWS]:
+        print("| Work | exactpath, a case | Peer | Peer, a case | Ratio | Target |\n|---|---|---|---|---|---|")
+        for name in timed:
+            print_ratios(name, ROWS[name], args.limit)
+    if limited := [name for name in names if name in REACH]:
+        print("\n| Suite | A case may take | exactpath settles | 0.1.0 settles |\n|---|---|---|---|", flush=True)
+        # Each side has a core of its own.
+        with ThreadPoolExecutor(min(2, os.cpu_count() or 1)) as pool:
+            sides = [pool.submit(lambda binary: [reach(binary, name) for name in limited], binary) for binary in (ours(), baseline())]
+        for name, mine, theirs in zip(limited, *(side.result() for side in sides), strict=True):
+            print(f"| {name} | {REACH[name][1]} | {mine} | {theirs} |")
 
 
 if __name__ == "__main__":
