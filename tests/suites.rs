@@ -7,7 +7,8 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use exactpath::{Config, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
+use exactpath::{Case, Config, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
+use serde_json::Value;
 
 /// The file, and the step between the cases to solve.
 fn locate(file: &str, sample_step: usize) -> (PathBuf, usize) {
@@ -53,16 +54,58 @@ fn larger_boards() {
     }
 }
 
-#[test]
-fn census() {
-    let (path, step) = locate("census.jsonl", 3);
+/// The cases of a JSON Lines suite, each with its line's fields.
+fn with_truths(file: &str, sample_step: usize) -> impl Iterator<Item = (Case, Value)> {
+    let (path, step) = locate(file, sample_step);
     let truths = common::records(&fs::read_to_string(&path).unwrap());
-    let mut solver = Solver::default();
-    for (case, truth) in Reader::new(File::open(path).unwrap(), ReadOptions::default())
+    Reader::new(File::open(path).unwrap(), ReadOptions::default())
         .map(Result::unwrap)
         .zip(truths)
         .step_by(step)
-    {
+}
+
+fn solver_with(nodes: u64) -> Solver {
+    let mut limits = Limits::default();
+    limits.nodes = Some(nodes);
+    Solver::new(Config::default(), limits)
+}
+
+#[test]
+fn patterns_at_a_length() {
+    for (case, truth) in with_truths("stride-length.jsonl", 5) {
+        let verdict = solver_with(50_000_000).solve(&case.board, &case.rule).verdict();
+        assert_eq!(verdict.to_string().to_uppercase(), truth["answer"], "{truth}");
+    }
+}
+
+#[test]
+fn counts_under_a_pattern_and_on_a_sparse_board() {
+    for (case, truth) in with_truths("stride-count.jsonl", 4) {
+        assert_eq!(
+            Solver::default().count(&case.board, &case.rule).count.unwrap().to_string(),
+            truth["count"]
+        );
+    }
+    let sparse = fs::read_to_string(locate("count-sparse.txt", 1).0).unwrap();
+    let paths = "48396869621729332547858053316151037862624979045607821312\n";
+    assert_eq!(common::run("count --memory-limit 32MiB", sparse).ok(), paths);
+}
+
+#[test]
+fn the_longest_path_and_its_bound_agree_with_what_is_known() {
+    for (case, truth) in with_truths("longest-wide.jsonl", 5).chain(with_truths("longest-stride.jsonl", 5)) {
+        let longest = solver_with(3_000_000).longest(&case.board, &case.rule);
+        let (best, known) =
+            (longest.path.unwrap().len() as u64, |field: &str| truth[field].as_u64().unwrap());
+        assert!(best <= known("bound") && known("best") <= longest.bound as u64, "{}", truth["name"]);
+        assert!(5 * best >= 4 * known("best"), "{}: {best}", truth["name"]);
+    }
+}
+
+#[test]
+fn census() {
+    let mut solver = Solver::default();
+    for (case, truth) in with_truths("census.jsonl", 3) {
         let lengths: Vec<usize> = serde_json::from_value(truth["lengths"].clone()).unwrap();
         assert_eq!(
             solver.longest(&case.board, &case.rule).path.map(|path| path.len()),
