@@ -49,7 +49,9 @@ impl Engine for Rerouting {
             }
         };
         let ended = annealing.approach(field, aim, nodes, meter);
-        annealing.keep_if_nearest(field, aim);
+        if annealing.is_nearest(aim) {
+            annealing.nearest = annealing.track.path(field);
+        }
         standing.offer(annealing.nearest.clone(), Reason::Construction);
         ended.map(|()| Turn::Paused)
     }
@@ -72,11 +74,14 @@ struct Annealing {
 impl Annealing {
     fn approach(&mut self, field: &Field, aim: usize, nodes: u64, meter: &mut Meter) -> Result<(), Stop> {
         meter.activity.engine = "rerouting";
-        let mut spent = 0;
+        let (mut spent, mut next_copy) = (0, 0);
         while self.track.length != aim && spent < nodes {
-            let may_worsen = self.rng.u64(..ODDS[0] + spent / nodes.div_ceil(ODDS[1] - ODDS[0])) == 0;
-            if may_worsen {
-                self.keep_if_nearest(field, aim);
+            let odds = ODDS[0] + spent / nodes.div_ceil(ODDS[1] - ODDS[0]);
+            // The nearest path is copied before it is spoiled, which a long one can seldom afford.
+            let may_worsen = self.rng.u64(..odds) == 0 && (spent >= next_copy || !self.is_nearest(aim));
+            if may_worsen && self.is_nearest(aim) {
+                self.nearest = self.track.path(field);
+                next_copy = spent + self.track.length as u64;
             }
             let Annealing { track, cursor, stretch, rng, .. } = self;
             let work = stretch.reroute(track, field, *cursor, (aim, may_worsen), rng);
@@ -91,9 +96,8 @@ impl Annealing {
         Ok(())
     }
 
-    fn keep_if_nearest(&mut self, field: &Field, aim: usize) {
-        if self.track.length.abs_diff(aim) < self.nearest.len().abs_diff(aim) {
-            self.nearest = self.track.path(field);
-        }
+    /// Whether the path in hand is nearer the aim than any before it.
+    fn is_nearest(&self, aim: usize) -> bool {
+        self.track.length.abs_diff(aim) < self.nearest.len().abs_diff(aim)
     }
 }
