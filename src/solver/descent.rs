@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::lowering::{Lowering, Part};
-use super::schedule::Task;
+use super::schedule::{Task, unless_short_of_memory};
 use super::{Solver, exit};
 use crate::budget::Stop;
 use crate::engine::Goal;
@@ -11,14 +11,14 @@ use crate::engine::construct::{pushes_in, without_pushes};
 use crate::model::{Board, Path, Reason, Rule};
 
 /// A path of a part, and the shorter ones that it becomes as its pushes are undone.
-pub struct Run<'a> {
+pub struct Shortenings<'a> {
     part: &'a Part,
     own: Path,
     pushes: usize,
     multiple: usize,
 }
 
-impl Run<'_> {
+impl Shortenings<'_> {
     /// Its lengths in the whole case, longest first.
     pub fn lengths(&self) -> impl Iterator<Item = usize> {
         let lengths = (0..=self.pushes).map(|undone| self.part.length(self.own.len() - 2 * undone));
@@ -42,13 +42,13 @@ pub struct Census {
 }
 
 impl Solver {
-    /// Gives `visit` runs that hold every feasible length up to that of the task's best path and
+    /// Gives `visit` paths whose shortenings have every feasible length up to that of the task's best path and
     /// that is a `multiple`, longest first, for as long as it returns true.
     pub(super) fn descend(
         &mut self,
         longest: &Task,
         multiple: usize,
-        mut visit: impl FnMut(Run) -> bool,
+        mut visit: impl FnMut(Shortenings) -> bool,
     ) -> Result<(), Stop> {
         let (part, ladder) = (longest.part, longest.standing.ladder);
         let Some(mut last) = longest.standing.best.clone() else { return Ok(()) };
@@ -73,7 +73,7 @@ impl Solver {
             }
             if length == last.len() {
                 let pushes = if undoes_pushes { pushes_in(&last) } else { 0 };
-                if !visit(Run { part, own: last.clone(), pushes, multiple }) {
+                if !visit(Shortenings { part, own: last.clone(), pushes, multiple }) {
                     break;
                 }
                 length -= 2 * pushes;
@@ -90,21 +90,22 @@ impl Solver {
             (direct.iter().map(Path::len).collect(), Vec::new());
         for part in parts {
             let mut task = [Task::new(part, Goal::Lengths)];
-            match if self.techniques().is_some() { Err(Stop::Memory) } else { self.schedule(&mut task) } {
-                Ok(()) => lengths.extend(task[0].standing.lengths.iter().map(|&own| part.length(own))),
-                // No one sweep is cheap. Each path gives a run of lengths, so few need solving.
-                Err(Stop::Memory) => {
-                    task = [Task::new(part, Goal::Longest)];
-                    self.schedule(&mut task)?;
-                    self.descend(&task[0], *multiple, |run| {
-                        lengths.extend(run.lengths());
-                        run.lengths()
-                            .take(1)
-                            .for_each(|length| drop(exit::path(board, rule, run.path(length))));
-                        true
-                    })?;
-                }
-                Err(stop) => return Err(stop),
+            if self.techniques().is_none() {
+                unless_short_of_memory(self.schedule(&mut task), ())?;
+            }
+            lengths.extend(task[0].standing.lengths.iter().map(|&own| part.length(own)));
+            // Where no one pass is cheap, each path gives a run of lengths, so few need solving.
+            if !task[0].standing.is_settled() {
+                task = [Task::new(part, Goal::Longest)];
+                self.schedule(&mut task)?;
+                self.descend(&task[0], *multiple, |found| {
+                    lengths.extend(found.lengths());
+                    found
+                        .lengths()
+                        .take(1)
+                        .for_each(|length| drop(exit::path(board, rule, found.path(length))));
+                    true
+                })?;
             }
             reasons.extend(task[0].standing.reason());
         }
@@ -133,10 +134,10 @@ impl Solver {
             for task in &tasks {
                 let bound = task.part.length(task.standing.bound);
                 let mut reached = bound + 1;
-                let descended = solver.descend(task, lowering.multiple, |run| {
-                    for length in run.lengths() {
+                let descended = solver.descend(task, lowering.multiple, |found| {
+                    for length in found.lengths() {
                         if !feasible.contains(&length) {
-                            add(run.path(length), &mut feasible);
+                            add(found.path(length), &mut feasible);
                         }
                         reached = if ended.is_ok() { length } else { reached };
                     }

@@ -69,8 +69,8 @@ impl Solver {
         let (mut best, mut bound) = (lowering.direct.clone(), 0);
         for task in &tasks {
             let mut found = None;
-            let descended = self.descend(task, lowering.multiple, |run| {
-                found = run.lengths().next().map(|length| run.path(length));
+            let descended = self.descend(task, lowering.multiple, |paths| {
+                found = paths.lengths().next().map(|length| paths.path(length));
                 found.is_none()
             });
             ended = ended.and(descended);

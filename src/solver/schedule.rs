@@ -110,7 +110,7 @@ impl Solver {
 }
 
 /// What runs out of memory drops out, and the rest goes on.
-fn unless_short_of_memory<T>(result: Result<T, Stop>, instead: T) -> Result<T, Stop> {
+pub fn unless_short_of_memory<T>(result: Result<T, Stop>, instead: T) -> Result<T, Stop> {
     if matches!(result, Err(Stop::Memory)) { Ok(instead) } else { result }
 }
 
