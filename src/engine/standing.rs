@@ -129,7 +129,8 @@ impl Standing {
         self.settled_by.get_or_insert(reason);
     }
 
-    /// Notes that an engine expects the count to take `work` nodes. False if another expects fewer.
+    /// Notes that an engine expects the count to take as long as a sweep whose estimate is `work`.
+    /// False if another expects to be faster.
     pub fn bid_for_count(&mut self, work: f64) -> bool {
         self.lowest_bid = self.lowest_bid.min(work);
         work <= self.lowest_bid

@@ -217,3 +217,32 @@ proptest! {
         }
     }
 }
+
+/// Seven by seven rooms of five by five cells, with a door in each wall.
+fn rooms() -> Board {
+    let is_door = |along: usize, wall: usize| along % 6 == (along / 6 * 3 + wall / 6 * (along / 6 + 2)) % 5;
+    let is_open = |Cell { row, col }| match (row % 6, col % 6) {
+        (5, _) => is_door(col, row),
+        (_, 5) => is_door(row, col),
+        _ => true,
+    };
+    Board::new(41, 41, Cell::new(0, 0), Cell::new(40, 40), is_open).unwrap()
+}
+
+#[test]
+fn auto_settles_rooms_in_few_nodes_and_little_memory() {
+    let limits = Limits { nodes: Some(20_000_000), memory: 32 << 20, ..Limits::default() };
+    let (mut solver, board) = (Solver::new(Config::default(), limits), rooms());
+    let longest = solver.longest(&board, &Rule::default());
+    assert_eq!(longest.verdict(), Verdict::Yes);
+    let mut count = |length: usize| solver.count(&board, &Rule::exact(length as u64)).verdict();
+    assert_eq!([count(longest.bound), count(longest.bound + 2)], [Verdict::Yes, Verdict::No]);
+    assert_eq!(solver.count(&board, &Rule::default()).reason, Reason::Separators);
+}
+
+#[test]
+fn separators_retire_when_their_tables_do_not_fit() {
+    let limits = Limits { memory: 1 << 20, ..Limits::default() };
+    let mut solver = Solver { engines: &[separators::start], ..Solver::new(Config::default(), limits) };
+    assert_eq!(solver.longest(&rooms(), &Rule::default()).reason, Reason::MemoryLimit);
+}

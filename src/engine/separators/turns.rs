@@ -19,17 +19,20 @@ use crate::model::Reason;
 
 const SEED: u64 = 1905;
 /// A graph with more junctions is all but sure to be too wide, and dear to find that out about.
-const MOST_JUNCTIONS: usize = 1 << 20;
-/// A tree is first sought in a turn of this many nodes for each junction, and takes about half of it.
-const FIRST_TURN: u64 = 512;
-const FIRST_BEAM: u64 = 1024;
-const BEAM_GROWTH: u64 = 4;
+const MOST_JUNCTIONS: usize = 1 << 18;
+/// A tree is first sought in a turn of this many nodes for each junction, which is about what it takes.
+const FIRST_TURN: u64 = 256;
+const FIRST_SWEEPS: u64 = 16;
+const FIRST_BEAM: u64 = 512;
+const BEAM_GROWTH: u64 = 8;
 /// The search for a tree may take one part in this many of the work that the tree promises.
 const PLANNING_PARTS: f64 = 8.0;
 /// It expects to finish if full tables would take no more than this many turns.
 const NEAR: f64 = 32.0;
 /// If they would take more than this many, it takes only a part of its turn.
 const FAR: f64 = 1024.0;
+/// A sweep's bid for a count is this many times higher than the work of tables that take as long.
+const BID_PER_WORK: f64 = 4.0;
 /// All lengths are found in one pass only with this many cells for each junction. With fewer, one
 /// path gives a long run of lengths, and building them is faster.
 const MAZE_CELLS: usize = 3;
@@ -61,9 +64,6 @@ impl Engine for Separators {
     fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
         let Some(reduction @ Reduction { chain, .. }) = job.reduction else { return Ok(Turn::Retired) };
         let goal = job.standing.goal;
-        if job.round == 0 && goal != Goal::Lengths && !self.is_eager {
-            return Ok(Turn::Paused);
-        }
         let junctions = *self.junctions.get_or_insert_with(|| junctions_in(chain));
         let is_maze = MAZE_CELLS * junctions <= chain.cells();
         if junctions > MOST_JUNCTIONS || goal == Goal::Lengths && !is_maze && !self.is_eager {
@@ -74,9 +74,7 @@ impl Engine for Separators {
         }
 
         job.meter.activity.engine = "separators";
-        let turns_needed = self.tree.as_ref().map_or(0.0, Tree::work) / job.nodes as f64;
-        let nodes = if turns_needed > FAR && !job.is_alone { job.nodes / 8 } else { job.nodes };
-        let until = job.meter.activity.nodes.saturating_add(nodes);
+        let began = job.meter.activity.nodes;
         let (costs, tally) = match goal {
             Goal::Any | Goal::Longest => (Costs::Waste(&reduction.bound), Tally::Cheapest),
             Goal::Lengths => (Costs::Waste(&reduction.bound), Tally::Costs),
@@ -87,17 +85,17 @@ impl Engine for Separators {
         };
         // With no cap, the graph is the same at every turn.
         let graph = JunctionGraph::new(chain, costs, u32::MAX, job.meter)?;
-        self.plan(&graph, nodes / 2, job.meter)?;
+        self.plan(&graph, self.share(job) / 2, job.meter)?;
         let Some(tree) = self.tree.as_ref().filter(|tree| tree.width() <= SLOTS) else {
             return Ok(Turn::Retired);
         };
-        let work = tree.work();
+        let (work, until) = (tree.work(), began.saturating_add(self.share(job)));
         let is_outbid = match goal {
             Goal::Lengths if work > MOST_LISTING_WORK * chain.cells() as f64 => return Ok(Turn::Retired),
             // A join multiplies the counts of all costs by each other, where a sweep only adds them.
             Goal::Count(length) => {
                 let cost_count = costs.of_length(length.unwrap_or(0)) >> costs.step_log2();
-                !job.standing.bid_for_count(work * (1.0 + f64::from(cost_count) / 16.0))
+                !job.standing.bid_for_count(BID_PER_WORK * work * (1.0 + f64::from(cost_count) / 16.0))
             }
             _ => false,
         };
@@ -133,14 +131,20 @@ impl Separators {
         })
     }
 
+    /// The nodes that it takes of a turn.
+    fn share(&self, job: &Job) -> u64 {
+        let is_far = self.tree.as_ref().is_none_or(|tree| tree.work() > FAR * job.nodes as f64);
+        if is_far && !job.is_alone { job.nodes / 8 } else { job.nodes }
+    }
+
     /// Tries new trees for about `nodes` nodes, each annealed for longer than the last.
     fn plan(&mut self, graph: &JunctionGraph, nodes: u64, meter: &mut Meter) -> Result<(), Stop> {
         let until = self.planned.saturating_add(nodes);
         let mut least = self.tree.as_ref().map_or(f64::INFINITY, Tree::work);
-        while self.planned < until && PLANNING_PARTS * (self.planned as f64) < least {
+        while self.planned <= until && PLANNING_PARTS * (self.planned as f64) < least {
             let began = meter.activity.nodes;
             if let Some(mut tree) = Tree::cut(graph, &mut self.rng, meter)? {
-                let sweeps = 16 + self.planned / graph.junctions.len() as u64 / 8;
+                let sweeps = FIRST_SWEEPS + self.planned / graph.junctions.len() as u64 / 8;
                 tree.anneal(sweeps, &mut self.rng, meter)?;
                 if tree.work() < least {
                     (least, self.tree) = (tree.work(), Some(tree));
