@@ -296,3 +296,19 @@ fn results_are_decoded_as_suites_are() {
         assert!(run(&format!("verify {suite} -"), &saved).ok().contains("2 right"));
     }
 }
+
+#[test]
+fn the_maps_of_a_scenario_are_inputs_too() {
+    let scratch = Scratch::new();
+    let map = "type octile\nheight 2\nwidth 2\nmap\n..\n..\n";
+    scratch.write("a.map", map);
+    scratch.write("a.scen", "version 1\n0 a.map 2 2 0 0 1 1 1.41\n");
+    scratch.run("count a.scen --out a.map").fails_saying("also an input");
+    scratch.shell("cat a.scen | exactpath count --stats a.map").fails_saying("also an input");
+    assert_eq!(scratch.read("a.map"), map);
+    for _ in 0..2 {
+        scratch.run("count a.scen --out counts --resume").ok();
+    }
+    scratch.write("a.map", map.replacen("..", ".@", 1));
+    scratch.run("count a.scen --out counts --resume").fails_saying("suite");
+}

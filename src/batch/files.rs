@@ -9,6 +9,7 @@ use same_file::Handle;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Failure;
+use crate::format::{is_map, maps_of};
 
 /// A file, or standard input.
 #[derive(Clone, Debug)]
@@ -47,6 +48,11 @@ impl Input {
         }
     }
 
+    /// Where the maps of a scenario are looked for.
+    pub fn folder(&self) -> PathBuf {
+        Path::new(&self.name()).parent().map(Into::into).unwrap_or_default()
+    }
+
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Failure> {
         Ok(match self {
             Input::Stdin => Box::new(io::stdin()),
@@ -80,7 +86,7 @@ fn plain_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
-/// Refuses outputs that are an input or each other under any name, and those that cannot be
+/// Refuses outputs that are an input, a map or each other under any name, and those that cannot be
 /// written or that another run is writing. It changes no file that exists.
 pub fn guard_inputs(inputs: &[Input], outputs: &[Option<&Path>]) -> Result<(), Failure> {
     let mut taken = Vec::new();
@@ -95,6 +101,14 @@ pub fn guard_inputs(inputs: &[Input], outputs: &[Option<&Path>]) -> Result<(), F
         let Some(handle) = plain_file(path) else { return Ok(()) };
         if inputs.iter().any(|input| input.handle().as_ref() == Some(&handle)) {
             return Err(format!("{} is also an input: write to another file", path.display()).into());
+        }
+        // A scenario in a pipe does not tell its maps beforehand, so every map is kept.
+        if !inputs.is_empty() && is_map(handle.as_file()) {
+            let map = path.display();
+            return Err(format!(
+                "{map} is a map, and a scenario's map is also an input: write to another file"
+            )
+            .into());
         }
         if taken.contains(&handle) {
             return Err(format!("{} is named for two outputs: give each its own file", path.display()).into());
@@ -196,7 +210,8 @@ pub fn beside(path: &Path, ending: &str) -> PathBuf {
     name.into()
 }
 
-/// What identifies a suite: a hash of its bytes. An input that can be read only once is spooled.
+/// What identifies a suite: a hash of its bytes, and those of a scenario's maps. An input that can be
+/// read only once is spooled.
 pub fn fingerprint(inputs: &mut [Input]) -> Result<String, Failure> {
     let mut hasher = Xxh3Default::new();
     let mut chunk = vec![0; 1 << 16];
@@ -213,6 +228,9 @@ pub fn fingerprint(inputs: &mut [Input]) -> Result<String, Failure> {
         }
         if let Some(spool) = spool {
             *input = Input::Spooled(name, Arc::new(spool));
+        }
+        for map in maps_of(input.open()?, &input.folder()) {
+            hasher.update(&fs::read(&map).map_err(|error| Failure::io("read", &map, error))?);
         }
         // Where one file ends and the next begins matters too.
         hasher.update(&[0xFF]);

@@ -96,7 +96,7 @@ impl Feed for SuiteFeed {
             let Some((name, reader)) = &mut self.current else {
                 let Some(input) = self.inputs.next() else { break };
                 let counted = Counted { input: input.open()?, gauge: self.gauge.clone() };
-                self.options.folder = std::path::Path::new(&input.name()).parent().map(Into::into);
+                self.options.folder = Some(input.folder());
                 self.current = Some((input.name(), Reader::new(counted, self.options.clone())));
                 continue;
             };

@@ -40,6 +40,7 @@ pub use tags::Tags;
 
 pub(crate) use jsonl::json_error;
 pub(crate) use line::Line;
+pub(crate) use scenario::{is_map, maps_of};
 pub(crate) use source::Source;
 #[cfg(feature = "lab")]
 pub(crate) use write::{write_case, write_suite};

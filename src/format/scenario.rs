@@ -1,9 +1,12 @@
 //! The `.scen` files of the Moving AI benchmarks: one case a line, on a map in another file.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use super::alphabet::Legend;
+use super::detect::{Detector, Family};
 use super::map::MapParser;
 use super::parsed::Parsed;
 use super::terrain::{Asked, Terrain};
@@ -45,14 +48,10 @@ impl ScenarioParser {
         }
         // A map's name may have spaces, and any other character, in it.
         let line = &line.as_written();
-        let words: Vec<(usize, &str)> = line.words(0).take(64).collect();
-        let [_, (name_at, _), .., width, height, x, y, target_x, target_y, _] = words[..] else {
-            return Err(line.error(line.indent(), LAYOUT));
-        };
+        let ((name_at, name), [width, height, x, y, target_x, target_y]) = fields(line)?;
         let number = |(at, word): (usize, &str)| word.parse::<usize>().map_err(|_| line.error(at, LAYOUT));
         let (rows, cols) = (number(height)?, number(width)?);
         let endpoints = [Cell::new(number(y)?, number(x)?), Cell::new(number(target_y)?, number(target_x)?)];
-        let name = line.text()[name_at..width.0].trim_end();
         let (_, map) = match self.map.take().filter(|(known, _)| known == name) {
             Some(known) => self.map.insert(known),
             None => self
@@ -77,15 +76,57 @@ impl ScenarioParser {
     }
 }
 
-/// Looks for a map at its path from the scenario's folder, and then beside the scenario.
+/// A field, and its offset.
+type Field<'a> = (usize, &'a str);
+
+/// The map's name, and the six numbers after it.
+fn fields(line: &Line) -> Result<(Field<'_>, [Field<'_>; 6]), InputError> {
+    let words: Vec<Field> = line.words(0).take(64).collect();
+    let [_, (name_at, _), .., width, height, x, y, target_x, target_y, _] = words[..] else {
+        return Err(line.error(line.indent(), LAYOUT));
+    };
+    Ok(((name_at, line.text()[name_at..width.0].trim_end()), [width, height, x, y, target_x, target_y]))
+}
+
+/// A map is looked for at its path from the scenario's folder, and then beside the scenario.
+fn places(name: &str, folder: &Path) -> Vec<PathBuf> {
+    let name = name.replace('\\', "/");
+    let mut paths = vec![folder.join(&name), folder.join(Path::new(&name).file_name().unwrap_or_default())];
+    paths.dedup();
+    paths
+}
+
+/// Reads as far as the line that tells the family.
+fn family(source: &mut Source<impl Read>) -> Option<(Family, Line)> {
+    let mut detector = Detector::new(&ReadOptions::default());
+    std::iter::from_fn(|| source.next_filled_line().ok()?)
+        .find_map(|line| Some((detector.feed(&line)?, line)))
+}
+
+pub(crate) fn is_map(input: impl Read) -> bool {
+    matches!(family(&mut Source::new(input)), Some((Family::Map, _)))
+}
+
+/// The map files that `input` draws on, if it is a scenario. Its faults are for a reader to report.
+pub(crate) fn maps_of(input: impl Read, folder: &Path) -> Vec<PathBuf> {
+    let mut source = Source::new(input);
+    let Some((Family::Scenario, first)) = family(&mut source) else { return Vec::new() };
+    let lines = [first].into_iter().chain(std::iter::from_fn(|| source.next_filled_line().ok()?));
+    let names =
+        lines.filter_map(|line| fields(&line.as_written()).ok().map(|((_, name), _)| name.to_owned()));
+    let mut seen = HashSet::new();
+    names
+        .filter(|name| seen.insert(name.clone()))
+        .filter_map(|name| places(&name, folder).into_iter().find(|path| path.is_file()))
+        .collect()
+}
+
 fn load(name: &str, options: &ReadOptions) -> Result<Terrain, Remark> {
     let Some(folder) = &options.folder else {
         return Err(Remark::from("this case is on a map in another file")
             .with_remedy("to say where that is", Setting::Folder));
     };
-    let name = name.replace('\\', "/");
-    let mut paths = vec![folder.join(&name), folder.join(Path::new(&name).file_name().unwrap_or_default())];
-    paths.dedup();
+    let paths = places(name, folder);
     let Some(path) = paths.iter().find(|path| path.is_file()) else {
         let tried: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         return Err(
