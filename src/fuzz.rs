@@ -4,13 +4,14 @@
 use std::io::Read;
 
 use crate::batch::Meta;
-use crate::batch::verify::Claim;
 use crate::cache::codec::{self, Key};
-use crate::format::Source;
+use crate::lab::checker::Checker;
+use crate::lab::claim::{Grammar, SavedClaims};
+use crate::lab::{Contest, validate};
 use crate::record::fields::Record;
 use crate::record::{Form, Schema, columns, csv};
 use crate::report::summary::{GroupBy, Summary};
-use crate::solver::Question;
+use crate::solver::{CountOf, Question};
 use crate::{Cell, Format, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
 
 /// Hands over a few bytes at a time.
@@ -54,21 +55,34 @@ pub fn suites(bytes: &[u8]) -> bool {
             Err(error) => assert!(error.excerpt().1 <= error.excerpt().0.chars().count()),
         }
     }
-    if let Ok(Ok((_, cases))) = crate::lab::validate(text, None) {
-        assert_eq!(Reader::new(text, ReadOptions::default()).flatten().count() as u64, cases);
+    for contest in [None, Some(&Contest::default())] {
+        if let Ok(Ok((_, cases))) = validate(text, contest) {
+            assert_eq!(Reader::new(text, ReadOptions::default()).flatten().count() as u64, cases);
+        }
     }
     results.iter().any(Result::is_ok)
 }
 
-/// The readers of answers, saved results and `.meta` files.
+/// The checker, and the readers of answers, saved results and `.meta` files.
 pub fn results(bytes: &[u8]) -> bool {
     let mut is_read = serde_json::from_slice::<Meta>(bytes).is_ok_and(|meta| {
         meta.difference(&Meta::new(String::new(), serde_json::json!({"command": "solve"}), meta.shard));
         meta.difference(&meta).is_none()
     });
-    let mut source = Source::new(bytes);
-    while let Ok(Some(line)) = source.next_filled_line() {
-        is_read |= Claim::parse(&line).is_ok();
+    let juries = [
+        (Question::Solve, "YES RDR\nNO\n"),
+        (Question::Longest, "5\n2 RD\n"),
+        (Question::Lengths, "3 5\n2\n"),
+        (Question::Count(CountOf::AllLengths), "4\n2\n"),
+    ];
+    for (question, jury) in juries {
+        let check = |jury: &[u8], output: &[u8]| {
+            let cases = Reader::new(&b"2 3 3\nS..\n..D\n2 2 4\nS.\n.D\n"[..], ReadOptions::default());
+            let jury = SavedClaims::new(String::new(), jury, question);
+            Checker::new(Grammar::of(question), false)?.check_by_file(cases.flatten().map(Ok), jury, output)
+        };
+        assert!(check(jury.as_bytes(), bytes).is_ok(), "no output can put a right jury at fault");
+        is_read |= check(bytes, jury.as_bytes()).is_ok();
     }
     for form in [Form::Text { with_path: true }, Form::Jsonl, Form::Csv] {
         let (mut input, mut line, mut summary) =

@@ -30,6 +30,8 @@ pub enum Remedy {
     ShardsAsRecords,
     /// Go on with the unfinished run.
     Resume,
+    /// Say which question the answers are to.
+    AnotherQuestion,
 }
 
 impl Failure {

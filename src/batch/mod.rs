@@ -19,7 +19,6 @@ mod stream;
 mod suite;
 pub mod suite_run;
 mod totals;
-pub mod verify;
 mod worker;
 
 pub use crate::record::{Answered, Numbered};

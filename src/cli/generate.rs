@@ -1,11 +1,11 @@
 //! `generate`: writes a suite.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use super::contest_flags::QuestionFlag;
 use super::flags::{self, JobsFlag};
 use super::output::Output;
 use super::progress_line::ProgressLine;
@@ -13,12 +13,13 @@ use super::{Status, messages};
 use crate::batch::{Failure, guard_inputs};
 use crate::engine::Config;
 use crate::format::{Format, Tags};
+use crate::lab::Span;
 use crate::lab::generate::{
-    BoardKind, LengthChoice, MOST_POINTS, Recipe, Skew, Suite, SuiteRequest, SuiteSink, Swept, Unsaid,
+    BoardKind, Hardness, LengthChoice, MOST_POINTS, Recipe, Skew, Suite, SuiteRequest, SuiteSink, Swept,
+    Unsaid,
 };
 use crate::model::{Board, Rule};
-
-type Span = RangeInclusive<u64>;
+use crate::solver::{CountOf, Question};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,9 +35,11 @@ pub struct Args {
     /// Write the suite here, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Write one verdict a line here
+    /// Write one answer a line here
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
+    #[command(flatten)]
+    question: QuestionFlag,
     /// Make --count cases at each value of size, walls, loops or lengths, as JSON Lines with the value
     /// in `tags`: a list as in size=6x6,8x8, or FROM:TO:STEP as in walls=0:40:5; give several for a grid
     #[arg(long, value_name = "NAME=VALUES", value_parser = sweep)]
@@ -75,6 +78,9 @@ pub struct Args {
     /// Only cases with exactly one path
     #[arg(long, conflicts_with = "yes_share", help_heading = "Choosing")]
     one_path: bool,
+    /// Draw this many more boards for each case, and keep the one whose only path is longest
+    #[arg(long, value_name = "DRAWS", num_args = 0..=1, default_missing_value = "1000", value_parser = flags::amount, requires = "one_path", help_heading = "Choosing")]
+    favor_long: Option<u64>,
     /// Hill-climb each case toward many nodes under this configuration
     #[arg(long, visible_alias = "config", value_name = "C", help_heading = "Choosing")]
     hard_for: Option<Config>,
@@ -124,6 +130,7 @@ impl Args {
             yes_share: self.yes_share,
             distinct: self.distinct,
             one_path: self.one_path,
+            favor_long: self.favor_long.unwrap_or(0),
             hard_for: self.hard_for,
             climb_steps: self.climb_steps,
             climb_nodes: self.climb_nodes,
@@ -156,7 +163,9 @@ impl SuiteSink for Outputs {
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let requests = args.request().swept(&args.sweep)?;
     requests.iter().try_for_each(|request| Suite::new(request).map(drop))?;
-    say_how_to_read(&Suite::new(&requests[0])?.recipe);
+    let recipe = Suite::new(&requests[0])?.recipe;
+    let question = question(args, &recipe)?;
+    say_how_to_read(&recipe);
     let count = args.count.saturating_mul(requests.len() as u64);
     guard_inputs(&[], &[args.out.as_deref(), args.answers.as_deref()])?;
     let mut outputs = Outputs {
@@ -166,13 +175,15 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         count,
         earlier: 0,
     };
-    let mut skew = Skew::default();
+    let (mut skew, mut hardness) = (Skew::default(), Hardness::default());
     for request in &requests {
-        let written = Suite::new(request)?.write(args.jobs.count(), args.answers.is_some(), &mut outputs);
-        skew += written.map_err(|failure| match failure {
+        let written = Suite::new(request)?.write(args.jobs.count(), question, &mut outputs);
+        let written = written.map_err(|failure| match failure {
             Failure::Message(why) if !request.tags.is_empty() => format!("at {}: {why}", request.tags).into(),
             failure => failure,
         })?;
+        skew += written.skew;
+        hardness += written.hardness;
         outputs.earlier += args.count;
     }
     drop(outputs);
@@ -180,7 +191,35 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         let drawn = count + skew.rejected();
         messages::notice(&format!("not a fair sample of the sizes and walls: of {drawn} drawn, {skew}"));
     }
+    if let Some(config) = args.hard_for.filter(|_| hardness.cases > 0) {
+        say_how_hard(config, hardness, args.climb_nodes);
+    }
     Ok(Status::Done)
+}
+
+/// What `--answers` answers: the same as that command does when it reads the suite.
+fn question(args: &Args, recipe: &Recipe) -> Result<Option<Question>, Failure> {
+    let question = args.question.with_length_flag(recipe.unsaid().length.is_some());
+    if args.answers.is_none() && question != Question::Solve {
+        return Err("--question says what --answers holds: give --answers FILE too".into());
+    }
+    if question == Question::Count(CountOf::AllLengths) && recipe.lengths != LengthChoice::None {
+        messages::notice(
+            "the answers count paths of all lengths: to count only those of each case's length, use --question count-own",
+        );
+    }
+    Ok(args.answers.is_some().then_some(question))
+}
+
+fn say_how_hard(config: Config, Hardness { cases, fell_short, least, most, total }: Hardness, goal: u64) {
+    if fell_short == 0 {
+        return messages::notice(&format!("every case reached {goal} nodes under {config}"));
+    }
+    let mean = total / cases;
+    messages::notice(&format!("the cases reached {least} to {most} nodes under {config}, {mean} on average"));
+    messages::warning(&format!(
+        "{fell_short} of {cases} fell short of {goal} nodes: raise --climb-steps or --size, or lower --climb-nodes"
+    ));
 }
 
 fn say_how_to_read(recipe: &Recipe) {
@@ -204,7 +243,7 @@ fn span(text: &str, number: impl Fn(&str) -> Option<u64>) -> Option<Span> {
     Some(number(low.trim())?..=number(high.trim())?).filter(|span| !span.is_empty())
 }
 
-fn size(text: &str) -> Result<[Span; 2], &'static str> {
+pub(super) fn size(text: &str) -> Result<[Span; 2], &'static str> {
     let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| text.parse().ok().filter(|side| (1..=Board::MAX_SIDE as u64).contains(side));
     span(rows, side)
@@ -238,7 +277,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a share from 0 to 1, or from 0% to 100%")
 }
 
-fn lengths(text: &str) -> Result<LengthChoice, &'static str> {
+pub(super) fn lengths(text: &str) -> Result<LengthChoice, &'static str> {
     match text {
         "none" => Ok(LengthChoice::None),
         "random" => Ok(LengthChoice::Random),

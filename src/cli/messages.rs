@@ -8,10 +8,10 @@ use crate::batch::Failure;
 use crate::format::{Remark, Setting};
 
 pub fn error(failure: &Failure) {
-    let Failure::Input(name, error) = failure else { return say(Level::ERROR, &failure.to_string()) };
+    let Failure::Input(_, error) = failure else { return say(Level::ERROR, &failure.to_string()) };
     let (text, fault) = error.excerpt();
     let at = text.char_indices().nth(fault).map_or(text.len(), |(at, _)| at);
-    let title = format!("{name}:{}:{}: {}", error.line(), error.column(), error.remark().worded(as_flag));
+    let title = title(failure);
     let label = format!("line {}, column {}", error.line(), error.column());
     let marker = AnnotationKind::Primary.span(at..at).label(&label);
     show(
@@ -19,6 +19,12 @@ pub fn error(failure: &Failure) {
             .primary_title(&title)
             .element(Snippet::source(text).line_start(error.line()).annotation(marker)),
     );
+}
+
+/// A failure in one line.
+pub fn title(failure: &Failure) -> String {
+    let Failure::Input(name, error) = failure else { return failure.to_string() };
+    format!("{name}:{}:{}: {}", error.line(), error.column(), error.remark().worded(as_flag))
 }
 
 pub fn warning(message: &str) {

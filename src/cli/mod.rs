@@ -2,8 +2,10 @@
 //! It is public only so that the binary can reach it.
 
 mod cache;
+mod checker;
 mod compare;
 mod completions;
+mod contest_flags;
 mod flags;
 mod generate;
 mod machine;
@@ -66,8 +68,10 @@ enum Command {
     /// Print the exact number of paths of each case, or of those of one --length
     #[command(after_help = "Example:\n  exactpath count --length 48 open-7x7.txt")]
     Count(solve::Args),
-    /// Check a file of answers: each verdict, and each path given
-    #[command(after_help = "Example:\n  exactpath verify suite.txt answers.txt")]
+    /// Check a file of answers to any question, and each path given
+    #[command(
+        after_help = "Examples:\n  exactpath verify suite.txt answers.txt\n  exactpath verify --question longest suite.txt longest.txt"
+    )]
     Verify(verify::Args),
     /// Draw boards, with a path or the distance map, in the terminal or as SVG
     #[command(
@@ -91,12 +95,19 @@ enum Command {
     Stats(stats::Args),
     /// Test another program on generated cases, and shrink the first that it gets wrong
     #[command(
-        after_help = "Examples:\n  exactpath stress -- ./solution\n  exactpath stress --judge scau17973 -- python3 solution.py"
+        after_help = "Examples:\n  exactpath stress -- ./solution\n  exactpath stress --judge scau17973 -- python3 solution.py\n  exactpath stress --size 1-12x1-12 --strides 1,2 --question longest -- ./solution\n\nWith no limits given, they are those of hdu1010."
     )]
     Stress(stress::Args),
-    /// Check a file strictly against a judge's format and limits
-    #[command(after_help = "Example:\n  exactpath validate --judge hdu1010 1.in")]
+    /// Check a file strictly against a contest's format and limits
+    #[command(
+        after_help = "Examples:\n  exactpath validate --judge hdu1010 1.in\n  exactpath validate --size 1-12x1-12 --strides 1,2 --max-cases 20 1.in\n\nWith no limits given, each file's first line picks a judge."
+    )]
     Validate(validate::Args),
+    /// Judge a contestant's output by the jury's answers, as a testlib checker does
+    #[command(
+        after_help = "Example:\n  exactpath checker --require-path 1.in 1.out 1.ans\n\nExit status: 0 accepted; 1 wrong answer; 2 presentation error; 3 a fault of the jury or the set-up."
+    )]
+    Checker(checker::Args),
     /// Fill the cache with every feasible length of a suite's boards, with paths
     #[command(after_help = "Example:\n  exactpath precompute --cache work suite.txt")]
     Precompute(precompute::Args),
@@ -122,6 +133,8 @@ enum Status {
     Done,
     Differs,
     Undecided,
+    /// The checker has statuses of its own.
+    Graded(u8),
     /// Stopped by this signal.
     Signaled(u8),
 }
@@ -144,9 +157,8 @@ impl Status {
     }
 }
 
-/// Runs the command that the process was given.
-pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+fn run(command: Command) -> Result<Status, Failure> {
+    match command {
         Command::Solve(args) => solve::run(Question::Solve, &args.rest, args.path),
         Command::Longest(args) => solve::run(Question::Longest, &args.rest, args.path),
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false),
@@ -163,11 +175,26 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => completions::run(&args),
         Command::Man => man::run(),
         Command::Verify(args) => verify::run(&args),
+        Command::Checker(args) => Ok(checker::run(&args)),
+    }
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let result = match Cli::try_parse() {
+        Ok(cli) => run(cli.command),
+        Err(error)
+            if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|word| word == "checker") =>
+        {
+            Ok(checker::bad_usage(&error))
+        }
+        Err(error) => error.exit(),
     };
     let code = match result {
         Ok(Status::Done) | Err(Failure::OutputClosed) => 0,
         Ok(Status::Differs) => 1,
         Ok(Status::Undecided) => 3,
+        Ok(Status::Graded(code)) => code,
         Ok(Status::Signaled(signal)) => 128 + signal,
         Err(failure) => {
             messages::error(&with_remedy(failure));
@@ -189,6 +216,7 @@ fn with_remedy(failure: Failure) -> Failure {
         Remedy::ShardsInFiles => "write each shard with --shard K/N --out FILE",
         Remedy::ShardsAsRecords => "write each shard with --output jsonl or csv",
         Remedy::Resume => "run it again with --resume",
+        Remedy::AnotherQuestion => "if these answer another question, name it with --question",
     };
     format!("{fault}; {advice}").into()
 }

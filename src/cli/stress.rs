@@ -4,20 +4,24 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::contest_flags::{ContestFlags, QuestionFlag};
 use super::output::{self, Output};
 use super::signals::Signals;
 use super::{Status, flags, messages};
 use crate::batch::{Failure, Input, beside, guard_inputs};
 use crate::format::write_suite;
 use crate::lab::Judge;
-use crate::lab::stress::{Program, Stress};
+use crate::lab::stress::{Program, Stress, Task};
 use crate::report::counterexample;
+use crate::report::table::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The judge whose problem the program solves
-    #[arg(long, default_value = "hdu1010", ignore_case = true)]
-    judge: Judge,
+    #[command(flatten)]
+    question: QuestionFlag,
+    /// Demand a path with each yes, and with each longest length
+    #[arg(long)]
+    require_path: bool,
     /// Expect the answers of a program that lets a path step on the start once more
     #[arg(long)]
     revisit_start: bool,
@@ -37,9 +41,14 @@ pub struct Args {
     /// the next free number]
     #[arg(long, visible_alias = "save", value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Nodes for the right answer to each case; a case that needs more is left out
+    #[arg(long, value_name = "N", default_value = "2M", value_parser = flags::amount)]
+    node_limit: u64,
     /// The program and its arguments; no shell reads them
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<OsString>,
+    #[command(flatten)]
+    limits: ContestFlags,
 }
 
 fn answers_path(input: &Path) -> PathBuf {
@@ -63,32 +72,43 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
             args.command.iter().map(|argument| Input::File(argument.into())).collect();
         guard_inputs(&program_files, &[Some(path), Some(&answers_path(path))])?;
     }
+    let contest = args.limits.contest()?.unwrap_or_else(|| Judge::Hdu1010.contest());
+    let question = args.question.with_length_flag(contest.recipe()?.unsaid().length.is_some());
+    let Args { revisit_start, require_path: requires_path, timeout, .. } = *args;
+    let task = Task { contest, question, revisit_start, requires_path, timeout };
     let signals = Signals::catch()?;
     let program = Program { command: args.command.clone(), signal: signals.caught.clone() };
-    let mut stress = Stress::new(program, args.judge, args.revisit_start, args.seed, args.timeout);
+    let mut stress = Stress::new(program, &task, args.seed, args.node_limit)?;
     let found = stress
         .hunt(args.runs, args.time)
         .and_then(|found| found.map(|found| stress.shrink(found, args.time)).transpose());
     if let Some(status) = signals.status() {
         return Ok(status);
     }
+    let judge = task.contest.judge.map(Judge::name);
     let Some(found) = found? else {
-        let Stress { runs, cases, .. } = stress;
+        let Stress { runs, cases, left_out, .. } = stress;
+        if left_out > 0 {
+            let more = counted(left_out, "case");
+            messages::notice(&format!("left out {more} whose right answer needs more than --node-limit"));
+        }
+        let kind = judge.map(|name| format!(" {name}")).unwrap_or_default();
         return Output::stdout()
-            .write(format!("No failure on {cases} {} cases in {runs} runs.\n", args.judge.name()))
+            .write(format!("No failure on {cases}{kind} cases in {runs} runs.\n"))
             .map(|()| Status::Done);
     };
 
+    let rules = judge.map(|name| format!("The rules are those of {name}; --judge names the other.\n"));
     let report = format!(
-        "{}\nThe rules are those of {}; --judge names the other.\n\n{}",
-        counterexample::headline(&found, args.judge, args.timeout),
-        args.judge.name(),
-        counterexample::evidence(&found, args.judge),
+        "{}\n{}\n{}",
+        counterexample::headline(&found, args.timeout),
+        rules.unwrap_or_default(),
+        counterexample::evidence(&found),
     );
     let shown = Output::stdout().write(report);
     let path = args.out.clone().unwrap_or_else(free_name);
     output::save(&path, write_suite(&found.cases))?;
-    output::save(&answers_path(&path), counterexample::answers(&found, args.judge))?;
+    output::save(&answers_path(&path), counterexample::answers(&found))?;
     messages::notice(&format!("saved as {} and {}", path.display(), answers_path(&path).display()));
     Status::Differs.unless_failed(shown)
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::contest_flags::QuestionFlag;
 use super::flags::{ReadFlags, SolverFlags};
 use super::output::Output;
 use super::progress_line::ProgressLine;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
-use crate::batch::verify::{ClaimFeed, Finding, judge};
 use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge};
+use crate::lab::verify::{ClaimFeed, Finding, judge};
 use crate::report::table::counted;
 
 #[derive(clap::Args)]
@@ -18,6 +19,8 @@ pub struct Args {
     suite: PathBuf,
     /// One answer a case, as text or JSON Lines, or - for standard input
     answers: PathBuf,
+    #[command(flatten)]
+    question: QuestionFlag,
     #[command(flatten)]
     read: ReadFlags,
     #[command(flatten)]
@@ -70,7 +73,8 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     if matches!((&suite, &answers), (Input::Stdin, Input::Stdin)) {
         return Err("the suite and the answers cannot both be standard input".into());
     }
-    let suite = SuiteFeed::new(vec![suite], args.read.options(true), messages::remark);
+    let question = args.question.on(&args.read);
+    let suite = SuiteFeed::new(vec![suite], args.read.options_for(question), messages::remark);
     let solvers = args.solver.solvers();
     let mut reporter = Reporter {
         tally: Tally::default(),
@@ -80,11 +84,11 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     };
     let workers = solvers.into_iter().map(|mut solver| {
         move |item: &_, outlet: Outlet<Vec<Finding>>| {
-            let finding = judge(&mut solver, item);
+            let finding = judge(&mut solver, question, item);
             outlet.put(|findings| findings.push(finding));
         }
     });
-    let ending = pipeline::run(ClaimFeed::new(suite, &answers)?, workers.collect(), &mut reporter);
+    let ending = pipeline::run(ClaimFeed::new(suite, &answers, question)?, workers.collect(), &mut reporter);
 
     let Reporter { tally: Tally { right, wrong, undecided, missing, surplus }, mut output, progress, .. } =
         reporter;

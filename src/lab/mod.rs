@@ -1,11 +1,14 @@
-//! The pruning lab: generating suites, comparing techniques, and testing other programs.
+//! The lab: generating suites, comparing techniques, and judging other programs and their tests.
 
+pub mod checker;
+pub mod claim;
 pub mod compare;
+mod contest;
 pub mod generate;
-mod judge;
 mod random;
 pub mod stress;
 mod validate;
+pub mod verify;
 
-pub use judge::Judge;
+pub use contest::{Contest, Judge, Span};
 pub use validate::validate;

@@ -1,20 +1,27 @@
-//! Checks a file byte by byte against a judge's format and limits. It forgives nothing, so it
+//! Checks a file byte by byte against a contest's format and limits. It forgives nothing, so it
 //! shares no code with the readers.
 
 use std::io::{self, BufRead, Read};
-use std::ops::RangeInclusive;
 
-use super::Judge;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::generate::LengthChoice;
+use super::{Contest, Judge, Span};
 use crate::format::{Format, InputError};
-use crate::model::Role;
+use crate::model::{Board, Role, Rule};
 
-/// No valid line is nearly this long.
-const LONGEST_LINE: u64 = 200;
+/// No valid line is this long, not even the largest board as JSON.
+const LONGEST_LINE: u64 = 32 << 20;
 
-/// The judge and the number of cases, or the first fault. With no judge, the first line decides.
-pub fn validate(input: impl BufRead, judge: Option<Judge>) -> io::Result<Result<(Judge, u64), InputError>> {
+/// The contest's name and the number of cases, or the first fault. With no contest, the first line
+/// picks a judge.
+pub fn validate(
+    input: impl BufRead,
+    contest: Option<&Contest>,
+) -> io::Result<Result<(&'static str, u64), InputError>> {
     let mut scanner = Scanner { input, line: Vec::new(), number: 0, at: 0 };
-    match scanner.suite(judge) {
+    match scanner.suite(contest) {
         Ok(valid) => Ok(Ok(valid)),
         Err(Halt::Fault(fault)) => Ok(Err(fault)),
         Err(Halt::Io(error)) => Err(error),
@@ -34,94 +41,194 @@ struct Scanner<R> {
     at: usize,
 }
 
+/// The keys that a case in JSON may have.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Object<'a> {
+    #[serde(borrow)]
+    board: Vec<&'a str>,
+    strides: Option<Vec<u32>>,
+    length: Option<u64>,
+    #[serde(rename = "name")]
+    _name: Option<IgnoredAny>,
+    #[serde(rename = "tags")]
+    _tags: Option<IgnoredAny>,
+}
+
+/// Whether a board has had its start, and its target.
+type Marked = [bool; 2];
+
+/// The format of a file that begins with `line`, unless the contest's limits need another.
+fn format_of(line: &[u8], contest: &Contest) -> Format {
+    let has_lengths = contest.lengths.as_ref().map(|lengths| *lengths != LengthChoice::None);
+    let is_unit = contest.pattern.as_ref().map(Rule::is_unit);
+    let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+    let seen = match line.first() {
+        Some(b'{') => Some(Format::Jsonl),
+        Some(b'S' | b'D' | b'X' | b'.') => (has_lengths != Some(true)).then_some(Format::Grid),
+        _ if words == 2 => (has_lengths != Some(true) && is_unit != Some(true)).then_some(Format::Stride),
+        _ => has_lengths.unwrap_or(is_unit != Some(false)).then_some(Format::Length),
+    };
+    contest.format.or(seen).or_else(|| Some(contest.recipe().ok()?.format)).unwrap_or(Format::Jsonl)
+}
+
 impl<R: BufRead> Scanner<R> {
-    fn suite(&mut self, judge: Option<Judge>) -> Result<(Judge, u64), Halt> {
+    fn suite(&mut self, contest: Option<&Contest>) -> Result<(&'static str, u64), Halt> {
         self.next_line()?;
-        let has_two_numbers = String::from_utf8_lossy(&self.line).split_whitespace().count() == 2;
-        let judge = judge.unwrap_or(if has_two_numbers { Judge::Scau17973 } else { Judge::Hdu1010 });
+        let contest = &contest.cloned().unwrap_or_else(|| match format_of(&self.line, &Contest::default()) {
+            Format::Stride => Judge::Scau17973.contest(),
+            _ => Judge::Hdu1010.contest(),
+        });
+        let format = format_of(&self.line, contest);
+        let any_side = 1..=Board::MAX_SIDE as u64;
+        let size = &contest.size.clone().unwrap_or([any_side.clone(), any_side]);
         if self.line.starts_with(b"0 0") {
             return Err(self.fault("expected at least one case, found the terminator".into()));
         }
         let (mut cases, mut has_blank_lines) = (0, None);
         loop {
-            if judge.most_cases() == Some(cases) {
-                return Err(self.fault(format!("{} allows at most {cases} cases", judge.name())));
+            if contest.most_cases == Some(cases) {
+                let noun = if cases == 1 { "case" } else { "cases" };
+                return Err(self.fault(format!("{} allows at most {cases} {noun}", contest.name())));
             }
-            self.case(judge)?;
+            let first_line = (self.number, self.text());
+            let marked = match format {
+                Format::Length | Format::Stride => self.headed_case(format, size, contest)?,
+                Format::Grid | Format::Map => self.bare_case(size)?,
+                Format::Jsonl => self.json_case(size, contest)?,
+            };
+            if let Some(role) = marked.iter().position(|&is_marked| !is_marked) {
+                let message = format!("this board has no {}", Role::ALL[role].name());
+                return Err(Halt::Fault(InputError::new(message, first_line.0, 1, &first_line.1)));
+            }
             cases += 1;
-            if judge.format() == Format::Length {
-                if self.line.is_empty() || self.line.starts_with(b"0 ") {
-                    b"0 0 0".iter().try_for_each(|&byte| self.expect(byte, "the terminator `0 0 0`"))?;
-                    self.line_end()?;
-                    return if self.line.is_empty() {
-                        Ok((judge, cases))
-                    } else {
-                        Err(self.expected("the end of the file"))
-                    };
+            match format {
+                Format::Length if self.line.is_empty() || self.line.starts_with(b"0 ") => {
+                    self.terminator()?;
+                    return Ok((contest.name(), cases));
                 }
-            } else if self.line.is_empty() {
-                return Ok((judge, cases));
-            } else if *has_blank_lines.get_or_insert(self.line == b"\n") {
-                self.expect(b'\n', "a blank line, as after the first case")?;
-                self.next_line()?;
+                _ if self.line.is_empty() => return Ok((contest.name(), cases)),
+                Format::Stride | Format::Grid if *has_blank_lines.get_or_insert(self.line == b"\n") => {
+                    self.expect(b'\n', "a blank line, as after the first case")?;
+                    self.next_line()?;
+                }
+                _ => {}
             }
         }
     }
 
-    fn case(&mut self, judge: Judge) -> Result<(), Halt> {
-        let rows = self.number("rows", judge.sides())?;
-        self.expect(b' ', "one space")?;
-        let cols = self.number("cols", judge.sides())?;
-        if let Some(lengths) = judge.lengths() {
-            self.expect(b' ', "one space")?;
-            self.number("T", lengths)?;
-        }
-        let header = (self.number, self.text());
+    fn terminator(&mut self) -> Result<(), Halt> {
+        b"0 0 0".iter().try_for_each(|&byte| self.expect(byte, "the terminator `0 0 0`"))?;
         self.line_end()?;
-        let symbols = Role::ALL.map(|role| judge.format().symbols().first(role));
-        let mut is_marked = [false; 2];
+        if self.line.is_empty() { Ok(()) } else { Err(self.expected("the end of the file")) }
+    }
+
+    fn headed_case(&mut self, format: Format, size: &[Span; 2], contest: &Contest) -> Result<Marked, Halt> {
+        let rows = self.number("rows", &size[0])?;
+        self.expect(b' ', "one space")?;
+        let cols = self.number("cols", &size[1])?;
+        if format == Format::Length {
+            self.expect(b' ', "one space")?;
+            match &contest.lengths {
+                Some(LengthChoice::Between(lengths)) => self.number("T", lengths)?,
+                _ => self.number("T", &(0..=u64::MAX))?,
+            };
+        }
+        self.line_end()?;
+        let mut marked = Marked::default();
         for _ in 0..rows {
-            for _ in 0..cols {
-                let Some(role) = symbols.iter().position(|symbol| self.line.get(self.at) == Some(symbol))
-                else {
-                    return Err(self.expected(&format!(
-                        "{rows} rows of {cols} cells from `{}`",
-                        symbols.escape_ascii()
-                    )));
-                };
-                if is_marked.get_mut(role).is_some_and(|is_marked| std::mem::replace(is_marked, true)) {
-                    return Err(self.fault(format!("a second {}", Role::ALL[role].name())));
-                }
-                self.at += 1;
-            }
+            self.row(format, Some(rows), cols, &mut marked)?;
             self.line_end()?;
         }
-        match is_marked.iter().position(|&is_marked| !is_marked) {
-            Some(role) => Err(Halt::Fault(InputError::new(
-                format!("this board has no {}", Role::ALL[role].name()),
-                header.0,
-                1,
-                &header.1,
-            ))),
-            None => Ok(()),
-        }
+        Ok(marked)
     }
 
-    fn number(&mut self, name: &str, range: RangeInclusive<u64>) -> Result<u64, Halt> {
-        let digits: String = self.line[self.at..]
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .map(|&byte| char::from(byte))
-            .collect();
-        let wanted = format!("{name} from {} to {}", range.start(), range.end());
+    /// Rows as wide as the first, up to a blank line.
+    fn bare_case(&mut self, size: &[Span; 2]) -> Result<Marked, Halt> {
+        let cols = self.line.iter().take_while(|byte| byte.is_ascii_graphic()).count() as u64;
+        if cols == 0 {
+            return Err(self.expected("a row"));
+        }
+        self.within("cols", &size[1], cols)?;
+        let (mut rows, mut marked) = (0, Marked::default());
+        while !matches!(self.line[..], [] | [b'\n']) {
+            self.row(Format::Grid, None, cols, &mut marked)?;
+            self.line_end()?;
+            rows += 1;
+        }
+        self.within("rows", &size[0], rows).map(|()| marked)
+    }
+
+    fn json_case(&mut self, size: &[Span; 2], contest: &Contest) -> Result<Marked, Halt> {
+        if self.line.first() != Some(&b'{') {
+            return Err(self.expected("a JSON object"));
+        }
+        let text = self.line.trim_ascii_end().to_vec();
+        let Object { board, strides, length, .. } = serde_json::from_slice(&text).map_err(|error| {
+            self.at = error.column().saturating_sub(1);
+            self.fault(error.to_string().split(" at line ").next().unwrap_or_default().into())
+        })?;
+        let strides = strides.unwrap_or(vec![1]);
+        let pattern = Rule::pattern(&strides).map_err(|error| self.fault(error.to_string()))?;
+        if let Some(wanted) = contest.pattern.as_ref().filter(|&wanted| *wanted != pattern) {
+            return Err(self.fault(format!("expected the strides {:?}, found {strides:?}", wanted.strides())));
+        }
+        match (&contest.lengths, length) {
+            (Some(LengthChoice::Between(lengths)), Some(length)) => {
+                self.within("a length", lengths, length)?
+            }
+            (Some(LengthChoice::Between(_)), None) => {
+                return Err(self.fault("this case has no length".into()));
+            }
+            (Some(_), Some(length)) => return Err(self.fault(format!("expected no length, found {length}"))),
+            _ => {}
+        }
+        let (rows, cols) = (board.len() as u64, board.first().map_or(0, |row| row.len() as u64));
+        self.within("rows", &size[0], rows)?;
+        self.within("cols", &size[1], cols)?;
+        let mut marked = Marked::default();
+        for row in board {
+            self.at = row.as_ptr().addr() - text.as_ptr().addr();
+            self.row(Format::Jsonl, Some(rows), cols, &mut marked)?;
+            self.expect(b'"', "the end of the row")?;
+        }
+        self.at = text.len();
+        self.line_end().map(|()| marked)
+    }
+
+    fn row(&mut self, format: Format, rows: Option<u64>, cols: u64, marked: &mut Marked) -> Result<(), Halt> {
+        let symbols = Role::ALL.map(|role| format.symbols().first(role));
+        for _ in 0..cols {
+            let Some(role) = symbols.iter().position(|symbol| self.line.get(self.at) == Some(symbol)) else {
+                let rows = rows.map(|rows| format!("{rows} ")).unwrap_or_default();
+                return Err(
+                    self.expected(&format!("{rows}rows of {cols} cells from `{}`", symbols.escape_ascii()))
+                );
+            };
+            if marked.get_mut(role).is_some_and(|is_marked| std::mem::replace(is_marked, true)) {
+                return Err(self.fault(format!("a second {}", Role::ALL[role].name())));
+            }
+            self.at += 1;
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, name: &str, range: &Span) -> Result<u64, Halt> {
+        let digits = self.line[self.at..].iter().take_while(|byte| byte.is_ascii_digit());
+        let digits: String = digits.take(24).map(|&byte| char::from(byte)).collect();
         match digits.parse() {
-            _ if digits.is_empty() => Err(self.expected(&wanted)),
-            Ok(number) if range.contains(&number) && !digits.starts_with('0') => {
+            _ if digits.is_empty() => Err(self.expected(&ranged(name, range))),
+            Ok(number) if range.contains(&number) && (digits == "0" || !digits.starts_with('0')) => {
                 self.at += digits.len();
                 Ok(number)
             }
-            _ => Err(self.fault(format!("expected {wanted}, found {digits}"))),
+            _ => Err(self.fault(format!("expected {}, found {digits}", ranged(name, range)))),
         }
+    }
+
+    fn within(&self, name: &str, range: &Span, number: u64) -> Result<(), Halt> {
+        let fault = || self.fault(format!("expected {}, found {number}", ranged(name, range)));
+        range.contains(&number).then_some(()).ok_or_else(fault)
     }
 
     fn expect(&mut self, byte: u8, name: &str) -> Result<(), Halt> {
@@ -162,5 +269,13 @@ impl<R: BufRead> Scanner<R> {
 
     fn text(&self) -> String {
         String::from_utf8_lossy(&self.line).trim_end_matches(['\r', '\n']).into()
+    }
+}
+
+fn ranged(name: &str, range: &Span) -> String {
+    match (range.start(), range.end()) {
+        (low, high) if low == high => format!("{name} to be {low}"),
+        (low, &u64::MAX) => format!("{name} of {low} or more"),
+        (low, high) => format!("{name} from {low} to {high}"),
     }
 }

@@ -41,9 +41,9 @@ pub struct Record {
 }
 
 /// A field that only one command writes: absent for the others, and null where it has no value.
-type Own<T> = Option<Option<T>>;
+pub type Own<T> = Option<Option<T>>;
 
-fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) -> Result<Own<T>, D::Error> {
+pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) -> Result<Own<T>, D::Error> {
     Option::deserialize(field).map(Some)
 }
 

@@ -11,7 +11,7 @@ pub fn write(answered: &Answered, with_path: bool, out: &mut Vec<u8>) {
         Answer::Solve(outcome) if !with_path => {
             write_verdict(answered.item.case.format, outcome.verdict(), out)
         }
-        _ => write_any(answered, with_path, out),
+        answer => write_answer(answered.item.case.format, answer, with_path, out),
     }
 }
 
@@ -36,16 +36,16 @@ const fn lines(format: Format) -> [([u8; 8], usize); 3] {
     [line(format.word(Verdict::Yes)), line(format.word(Verdict::No)), line(format.word(Verdict::Unknown))]
 }
 
-fn write_any(answered: &Answered, with_path: bool, out: &mut Vec<u8>) {
-    match answered.answer {
-        Answer::Solve(outcome) => out.extend(answered.item.case.format.word(outcome.verdict()).as_bytes()),
+pub fn write_answer(format: Format, answer: &Answer, with_path: bool, out: &mut Vec<u8>) {
+    match answer {
+        Answer::Solve(outcome) => out.extend(format.word(outcome.verdict()).as_bytes()),
         Answer::Longest(longest) => out.extend(longest_text(longest).as_bytes()),
         Answer::Lengths(Lengths { lengths: Some(lengths), .. }) if lengths.is_empty() => out.extend(b"none"),
         Answer::Lengths(Lengths { lengths: Some(lengths), .. }) => out.extend(spaced(lengths).as_bytes()),
         Answer::Count(Count { count: Some(count), .. }) => out.extend(count.to_string().as_bytes()),
         Answer::Lengths(_) | Answer::Count(_) => out.extend(b"UNKNOWN"),
     }
-    if with_path && let Some(path) = answered.answer.path() {
+    if with_path && let Some(path) = answer.path() {
         out.push(b' ');
         out.extend(path.steps().map(|step| step.letter()));
     }

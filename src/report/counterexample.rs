@@ -4,27 +4,28 @@ use std::time::Duration;
 
 use super::figure::printable;
 use crate::format::write_suite;
-use crate::lab::Judge;
+use crate::lab::checker::Rejected;
+use crate::lab::claim::clipped;
 use crate::lab::stress::{Counterexample, Misbehavior};
-use crate::model::Outcome;
+use crate::record::text;
 
 /// Lines of the program's own output that are shown.
 const SHOWN_LINES: usize = 12;
 
-/// The right answers, each yes with a path.
-pub fn answers(found: &Counterexample, judge: Judge) -> String {
-    let answer = |truth: &Outcome| {
-        let moves = truth.path.as_ref().map(|path| format!(" {path}")).unwrap_or_default();
-        format!("{}{moves}\n", judge.format().word(truth.verdict()))
-    };
-    found.truths.iter().map(answer).collect()
+/// The right answers, each with its path if it has one.
+pub fn answers(found: &Counterexample) -> Vec<u8> {
+    let mut out = Vec::new();
+    for (case, truth) in found.cases.iter().zip(&found.truths) {
+        text::write_answer(case.format, truth, true, &mut out);
+    }
+    out
 }
 
 /// The input, the right answers, and what the program printed.
-pub fn evidence(found: &Counterexample, judge: Judge) -> String {
-    let (input, answers) = (write_suite(&found.cases), answers(found, judge));
-    let input = String::from_utf8_lossy(&input);
-    let mut report = format!("Input:\n{input}\nRight answers, each yes with a path:\n{answers}");
+pub fn evidence(found: &Counterexample) -> String {
+    let texts = [write_suite(&found.cases), answers(found)];
+    let [input, answers] = texts.each_ref().map(|text| String::from_utf8_lossy(text));
+    let mut report = format!("Input:\n{input}\nRight answers:\n{answers}");
     report += &excerpt("The program's output", &found.stdout);
     if !found.stderr.trim().is_empty() {
         report += &excerpt("Its standard error", &found.stderr);
@@ -33,26 +34,20 @@ pub fn evidence(found: &Counterexample, judge: Judge) -> String {
 }
 
 /// What went wrong.
-pub fn headline(found: &Counterexample, judge: Judge, timeout: Duration) -> String {
+pub fn headline(found: &Counterexample, timeout: Duration) -> String {
     let cases = found.cases.len();
     let mut headline = match &found.fault {
-        Misbehavior::WrongAnswer(index) if *index == cases => {
-            "Wrong answer: there is more output than one verdict a case.".into()
+        Misbehavior::WrongAnswer(Rejected { case: None, .. }) => {
+            "Wrong answer: there is more output than one answer a case.".into()
         }
-        Misbehavior::WrongAnswer(index) => {
-            let given = found
-                .stdout
-                .split_whitespace()
-                .nth(*index)
-                .map_or("nothing".into(), |word| format!("{:.40}", printable(word)));
-            let expected = judge.format().word(found.truths[*index].verdict());
-            format!("Wrong answer on case {} of {cases}: expected {expected}, got {given}.", index + 1)
+        Misbehavior::WrongAnswer(Rejected { case: Some(number), why, .. }) => {
+            format!("Wrong answer on case {number} of {cases}: {}.", clipped(why, 200))
         }
         Misbehavior::Crash(status) => format!("Crash: the program ended with {status}."),
         Misbehavior::TimeOut => format!("Time-out: the program was still running after {timeout:?}."),
         Misbehavior::Flood => "Endless output: the program was stopped.".into(),
     };
-    if cases > 1 && found.fault != Misbehavior::TimeOut {
+    if cases > 1 && !found.is_time_out() {
         headline += "\nIt took more than one case to show this: look for state or unread input left over between cases.";
     }
     headline

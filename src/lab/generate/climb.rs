@@ -1,5 +1,7 @@
 //! Hill-climbs toward a case that takes a given configuration many nodes.
 
+use std::ops::AddAssign;
+
 use super::{GenerateError, Generator, LengthChoice};
 use crate::budget::Limits;
 use crate::engine::Config;
@@ -20,6 +22,33 @@ pub struct Climb {
 impl Climb {
     pub(super) fn victim(self, solver: &Solver) -> Solver {
         solver.sibling(self.config, Limits { nodes: Some(self.enough_nodes), ..Limits::default() })
+    }
+}
+
+/// The nodes that the cases of a suite take the configuration that they were made hard for.
+#[derive(Clone, Copy, Debug)]
+pub struct Hardness {
+    pub cases: u64,
+    /// Those that take fewer than the climb was to reach.
+    pub fell_short: u64,
+    pub least: u64,
+    pub most: u64,
+    pub total: u64,
+}
+
+impl Default for Hardness {
+    fn default() -> Hardness {
+        Hardness { cases: 0, fell_short: 0, least: u64::MAX, most: 0, total: 0 }
+    }
+}
+
+impl AddAssign for Hardness {
+    #[inline]
+    fn add_assign(&mut self, other: Hardness) {
+        self.cases += other.cases;
+        self.fell_short += other.fell_short;
+        (self.least, self.most) = (self.least.min(other.least), self.most.max(other.most));
+        self.total += other.total;
     }
 }
 
@@ -53,6 +82,8 @@ impl Generator {
             }
         }
         self.skew.climbed += u64::from(case.board != drawn);
+        let (fell_short, nodes) = (u64::from(nodes < enough_nodes), nodes.min(enough_nodes));
+        self.hardness = Hardness { cases: 1, fell_short, least: nodes, most: nodes, total: nodes };
         Ok(case)
     }
 

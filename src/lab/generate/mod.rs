@@ -13,6 +13,7 @@ mod suite;
 mod sweep;
 
 use self::climb::Climb;
+pub use self::climb::Hardness;
 pub use self::layout::{BoardKind, Layout};
 use self::lengths::Fitting;
 pub use self::lengths::LengthChoice;
@@ -25,7 +26,7 @@ use super::random::Random;
 use crate::batch::Failure;
 use crate::format::{Case, Format};
 use crate::model::{Board, Reason, Rule, Verdict};
-use crate::solver::Solver;
+use crate::solver::{Answer, Question, Solver};
 
 /// Draws for one case before the recipe counts as impossible: at most this many...
 const MOST_DRAWS: u64 = 100_000;
@@ -52,6 +53,8 @@ pub struct Recipe {
     pub format: Format,
     /// Keeps only the cases that have exactly one path.
     pub one_path: bool,
+    /// Further draws for a case with a longer path.
+    pub favor_long: u64,
     pub climb: Option<Climb>,
 }
 
@@ -61,12 +64,14 @@ pub struct Generator {
     /// Stands in for the solver that `climb` makes boards hard for.
     victim: Option<Solver>,
     skew: Skew,
+    /// That of the last case alone.
+    hardness: Hardness,
 }
 
 impl Generator {
     pub fn new(recipe: Recipe, solver: Solver) -> Generator {
         let victim = recipe.climb.map(|climb| climb.victim(&solver));
-        Generator { recipe, solver, victim, skew: Skew::default() }
+        Generator { recipe, solver, victim, skew: Skew::default(), hardness: Hardness::default() }
     }
 
     /// A case that meets the recipe, with the verdict `wanted` if one is.
@@ -78,15 +83,13 @@ impl Generator {
         for draw in 0..most_draws {
             // A no that counting cannot settle either is better, but some boards have none.
             let is_choosy = wanted == Some(Verdict::No) && draw < most_draws / 50;
-            let drawn = match self.recipe.layout.board(random) {
-                Some(board) => self.with_length(board, wanted.is_some(), random)?,
-                None => Err(Rejection::TooSmall),
-            };
-            match drawn {
+            match self.draw(wanted.is_some(), random)? {
                 Err(why) => skew.reject(why),
                 Ok(case) if is_choosy && is_plain_no(&case) => skew.reject(Rejection::PlainNo),
                 Ok(case) if self.accepts(&case, wanted)? => {
                     self.skew += skew;
+                    let case =
+                        if self.recipe.favor_long > 0 { self.longest_of_more(case, random)? } else { case };
                     return if self.victim.is_some() { self.climb(case, wanted, random) } else { Ok(case) };
                 }
                 Ok(_) if self.recipe.one_path => skew.reject(Rejection::NotOnePath),
@@ -101,6 +104,42 @@ impl Generator {
         Err(GenerateError(format!(
             "no case{demand} turned up among the boards drawn, {skew}: try other sizes, walls or lengths"
         )))
+    }
+
+    #[inline]
+    fn draw(
+        &mut self,
+        needs_parity: bool,
+        random: &mut Random,
+    ) -> Result<Result<Case, Rejection>, GenerateError> {
+        match self.recipe.layout.board(random) {
+            Some(board) => self.with_length(board, needs_parity, random),
+            None => Ok(Err(Rejection::TooSmall)),
+        }
+    }
+
+    /// Of `case` and some more draws, the first with the longest path among those that have only one.
+    fn longest_of_more(&mut self, mut case: Case, random: &mut Random) -> Result<Case, GenerateError> {
+        let mut longest = self.path_length(&case)?;
+        for _ in 0..self.recipe.favor_long {
+            // One cause for all that lose, since which test they fail first depends on the solver.
+            self.skew.reject(Rejection::Shorter);
+            let Ok(rival) = self.draw(true, random)? else { continue };
+            if rival.rule.length().is_some_and(|length| length <= longest) {
+                continue;
+            }
+            // Any short path rules a rival out: it is the only one, or there are several.
+            let length = self.path_length(&rival)?;
+            if length > longest && self.accepts(&rival, None)? {
+                (case, longest) = (rival, length);
+            }
+        }
+        Ok(case)
+    }
+
+    /// The length of some path, or 0.
+    fn path_length(&mut self, case: &Case) -> Result<u64, GenerateError> {
+        Ok(self.answer(Question::Solve, case)?.path().map_or(0, |path| path.len() as u64))
     }
 
     /// The case of `board`, unless it has no length of the kind asked for.
@@ -142,12 +181,12 @@ impl Generator {
             let (is_unique, reason) = self.solver.has_one_path(&case.board, &case.rule);
             return settled(reason, "the number of paths", &case.board).map(|()| is_unique);
         }
-        wanted.map_or(Ok(true), |wanted| Ok(self.verdict(case)? == wanted))
+        wanted.map_or(Ok(true), |wanted| Ok(self.answer(Question::Solve, case)?.verdict() == wanted))
     }
 
-    pub fn verdict(&mut self, case: &Case) -> Result<Verdict, GenerateError> {
-        let outcome = self.solver.solve(&case.board, &case.rule);
-        settled(outcome.reason, "the answer", &case.board).map(|()| outcome.verdict())
+    fn answer(&mut self, question: Question, case: &Case) -> Result<Answer, GenerateError> {
+        let answer = question.ask(&mut self.solver, case);
+        settled(answer.reason(), "the answer", &case.board).map(|()| answer)
     }
 }
 

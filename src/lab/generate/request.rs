@@ -58,6 +58,9 @@ pub struct SuiteRequest {
     pub distinct: bool,
     /// Only cases with exactly one path.
     pub one_path: bool,
+    /// With `one_path`, this many more boards are drawn for each case, and the one whose path is
+    /// longest is kept. Default: 0.
+    pub favor_long: u64,
     /// Hill-climbs each case toward many nodes under this configuration.
     pub hard_for: Option<Config>,
     /// Changes tried on each case in a climb. Default: 300.
@@ -87,6 +90,7 @@ impl Default for SuiteRequest {
             yes_share: None,
             distinct: false,
             one_path: false,
+            favor_long: 0,
             hard_for: None,
             climb_steps: 300,
             climb_nodes: 1_000_000,
@@ -102,7 +106,7 @@ impl SuiteRequest {
         Suite::new(self).map(|suite| suite.cases())
     }
 
-    pub(super) fn recipe(&self) -> Result<Recipe, GenerateError> {
+    pub(crate) fn recipe(&self) -> Result<Recipe, GenerateError> {
         let pattern = match (&self.strides, self.format) {
             (Some(strides), _) => Rule::pattern(strides).map_err(|error| GenerateError(error.to_string()))?,
             (None, format) => format.map(implied_pattern).unwrap_or_default(),
@@ -125,6 +129,7 @@ impl SuiteRequest {
             lengths,
             format,
             one_path: self.one_path,
+            favor_long: self.favor_long,
             climb: self.hard_for.map(|config| Climb {
                 config,
                 steps: self.climb_steps,
@@ -153,6 +158,9 @@ impl SuiteRequest {
             }
             _ if self.yes_share.is_some() && self.one_path => {
                 "every case with one path is a yes, so the share of yes answers cannot be chosen"
+            }
+            _ if self.favor_long > 0 && !self.one_path => {
+                "only among cases with one path can long ones be favored"
             }
             (Format::Map, _) => "the map format cannot hold a suite: it marks no endpoints",
             (Format::Length, LengthChoice::None) => {

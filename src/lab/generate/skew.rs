@@ -13,10 +13,11 @@ pub enum Rejection {
     OtherAnswer,
     NotOnePath,
     Repeat,
+    Shorter,
 }
 
 /// The words for each `Rejection`, in its order.
-const WORDS: [&str; 7] = [
+const WORDS: [&str; 8] = [
     "with fewer than two open cells",
     "with no path",
     "where parity or the pattern allows no length asked for",
@@ -24,6 +25,7 @@ const WORDS: [&str; 7] = [
     "with the other answer",
     "without exactly one path",
     "that repeated an earlier board",
+    "in favor of a board with one long path",
 ];
 
 /// The boards that were rejected or changed to meet a [`SuiteRequest`](crate::SuiteRequest). With

@@ -5,7 +5,7 @@ use std::mem::take;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{GenerateError, Generator, Recipe, Rejection, Skew, SuiteRequest};
+use super::{GenerateError, Generator, Hardness, Recipe, Rejection, Skew, SuiteRequest};
 use crate::batch::Failure;
 use crate::batch::pipeline::{self, Feed, Outlet, Piece, Run, Sink};
 use crate::budget::Limits;
@@ -14,7 +14,8 @@ use crate::format::{Case, Tags, write_case};
 use crate::grid::symmetry::canonical;
 use crate::lab::random::Random;
 use crate::model::Verdict;
-use crate::solver::Solver;
+use crate::record::text;
+use crate::solver::{Answer, Question, Solver};
 
 /// Repeats in a row after which there counts as being no new board.
 const MOST_REPEATS: u64 = 50_000;
@@ -28,11 +29,17 @@ pub struct Suite<'a> {
 
 /// Where the text of a suite goes.
 pub trait SuiteSink {
-    /// More of the suite, and a line for each of its verdicts if those are wanted.
+    /// More of the suite, and a line for each of its answers if those are wanted.
     fn write(&mut self, cases: &[u8], answers: &[u8]) -> Result<(), Failure>;
 
     /// Called every so often, with the cases written.
     fn tick(&mut self, written: u64);
+}
+
+/// What is to be said of a suite that has been written.
+pub struct Written {
+    pub skew: Skew,
+    pub hardness: Hardness,
 }
 
 impl<'a> Suite<'a> {
@@ -42,13 +49,19 @@ impl<'a> Suite<'a> {
     }
 
     pub(super) fn cases(&self) -> GeneratedCases {
-        GeneratedCases { tickets: self.tickets(), maker: self.maker(false) }
+        GeneratedCases { tickets: self.tickets(), maker: self.maker(None) }
     }
 
-    /// Writes the same cases as `cases` gives, up to the first that cannot be made.
-    pub fn write(&self, jobs: usize, with_answers: bool, sink: &mut impl SuiteSink) -> Result<Skew, Failure> {
+    /// Writes the same cases as `cases` gives, up to the first that cannot be made, and their
+    /// answers to `question`.
+    pub fn write(
+        &self,
+        jobs: usize,
+        question: Option<Question>,
+        sink: &mut impl SuiteSink,
+    ) -> Result<Written, Failure> {
         let workers = (0..jobs).map(|_| {
-            let mut maker = self.maker(with_answers);
+            let mut maker = self.maker(question);
             move |&ticket: &Ticket, outlet: Outlet<Passage>| {
                 let made = maker.make(ticket);
                 outlet.put(|passage| {
@@ -57,19 +70,20 @@ impl<'a> Suite<'a> {
                 });
             }
         });
-        let mut writer = Writer { sieve: self.maker(with_answers), sink, written: 0 };
+        let mut writer =
+            Writer { sieve: self.maker(question), sink, written: 0, hardness: Hardness::default() };
         pipeline::run(self.tickets(), workers.collect(), &mut writer)?;
         writer.sink.write(self.recipe.format.terminator(), b"")?;
-        Ok(writer.sieve.generator.skew)
+        Ok(Written { skew: writer.sieve.generator.skew, hardness: writer.hardness })
     }
 
-    fn maker(&self, with_answers: bool) -> Maker {
+    fn maker(&self, question: Option<Question>) -> Maker {
         let generator = Generator::new(self.recipe.clone(), self.solver.clone());
         Maker {
             generator,
             seed: self.request.seed,
             tags: self.request.tags.clone(),
-            with_answers,
+            question,
             seen: self.request.distinct.then(HashSet::new),
         }
     }
@@ -154,14 +168,15 @@ impl Feed for Tickets {
 struct Made {
     ticket: Ticket,
     case: Case,
-    verdict: Option<Verdict>,
+    answer: Option<Answer>,
+    hardness: Hardness,
 }
 
 struct Maker {
     generator: Generator,
     seed: u64,
     tags: Tags,
-    with_answers: bool,
+    question: Option<Question>,
     /// Fingerprints of the canonical boards so far, if they must be distinct. A collision could only
     /// drop a new board.
     seen: Option<HashSet<u128>>,
@@ -177,15 +192,15 @@ impl Maker {
     fn make_from(&mut self, ticket: Ticket, random: &mut Random) -> Result<Made, GenerateError> {
         let mut case = self.generator.make(ticket.wanted, random)?;
         case.tags.clone_from(&self.tags);
-        let verdict = self.with_answers.then(|| self.generator.verdict(&case)).transpose()?;
-        Ok(Made { ticket, case, verdict })
+        let answer = self.question.map(|question| self.generator.answer(question, &case)).transpose()?;
+        Ok(Made { ticket, case, answer, hardness: self.generator.hardness })
     }
 
     /// Makes a repeat again until it is new. One maker must see all cases, in their order.
     fn first_new(&mut self, mut made: Made) -> Result<Made, GenerateError> {
         let mut random = Random::new(!self.seed, made.ticket.index);
-        // A climb is so dear that far fewer repeats can be waited for.
-        let most_repeats = if self.generator.victim.is_some() {
+        // A climb, or a choice among many draws, is so dear that far fewer repeats can be waited for.
+        let most_repeats = if self.generator.victim.is_some() || self.generator.recipe.favor_long > 0 {
             100
         } else {
             MOST_REPEATS / made.case.board.words().len() as u64 + 10
@@ -211,6 +226,7 @@ struct Passage {
     cases: Vec<u8>,
     answers: Vec<u8>,
     skew: Skew,
+    hardness: Hardness,
     error: Option<GenerateError>,
     /// Cases that are not text yet, because only the writer knows whether they are repeats.
     unchecked: Vec<Made>,
@@ -219,6 +235,7 @@ struct Passage {
 impl Piece for Passage {
     fn weight(&self) -> usize {
         self.cases.len()
+            + self.answers.len()
             + self.unchecked.iter().map(|made| size_of::<Made>() + made.case.board.cells() / 8).sum::<usize>()
     }
 }
@@ -230,11 +247,12 @@ impl Passage {
             _ if self.error.is_some() => {}
             Err(error) => self.error = Some(error),
             Ok(made) if may_repeat => self.unchecked.push(made),
-            Ok(Made { ticket, case, verdict }) => {
+            Ok(Made { ticket, case, answer, hardness }) => {
+                self.hardness += hardness;
                 self.cases.extend(if ticket.index > 0 { case.format.separator() } else { b"" });
                 write_case(&case, &mut self.cases);
-                if let Some(verdict) = verdict {
-                    self.answers.extend(case.format.word(verdict).bytes().chain(*b"\n"));
+                if let Some(answer) = answer {
+                    text::write_answer(case.format, &answer, false, &mut self.answers);
                 }
             }
         }
@@ -246,6 +264,7 @@ struct Writer<'a, S> {
     sieve: Maker,
     sink: &'a mut S,
     written: u64,
+    hardness: Hardness,
 }
 
 impl<S: SuiteSink> Sink<Passage> for Writer<'_, S> {
@@ -258,6 +277,7 @@ impl<S: SuiteSink> Sink<Passage> for Writer<'_, S> {
         }
         self.sink.write(&passage.cases, &passage.answers)?;
         self.sieve.generator.skew += passage.skew;
+        self.hardness += passage.hardness;
         self.written += items;
         passage.error.or(later_error).map_or(Ok(()), |error| Err(error.into()))
     }

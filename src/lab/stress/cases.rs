@@ -2,29 +2,48 @@
 
 use crate::batch::Failure;
 use crate::format::Case;
-use crate::lab::Judge;
-use crate::lab::generate::{BoardKind, Generator, Layout, LengthChoice, Recipe};
+use crate::lab::Span;
+use crate::lab::generate::{Generator, Layout, LengthChoice, Recipe};
 use crate::lab::random::Random;
-use crate::model::Rule;
 use crate::solver::Solver;
 
 pub struct CaseSource {
-    judge: Judge,
-    pattern: Rule,
+    /// The contest's own, with its sizes.
+    recipe: Recipe,
+    /// `None` if the cases have none.
+    lengths: Option<Span>,
+    solver: Solver,
     random: Random,
+    /// The sizes at which a kind of length could not be had. To find that out again would be slow.
+    hopeless: Vec<([u64; 2], LengthChoice)>,
 }
 
 impl CaseSource {
-    pub fn new(judge: Judge, revisit_start: bool, seed: u64) -> CaseSource {
-        CaseSource {
-            judge,
-            pattern: judge.pattern().with_revisit_start(revisit_start),
-            random: Random::new(seed, 0),
-        }
+    pub fn new(recipe: Recipe, solver: Solver, seed: u64) -> CaseSource {
+        let lengths = match &recipe.lengths {
+            LengthChoice::None => None,
+            LengthChoice::Between(range) => Some(range.clone()),
+            _ => Some(1..=recipe.layout.rows.end() * recipe.layout.cols.end()),
+        };
+        CaseSource { recipe, lengths, solver, random: Random::new(seed, 0), hopeless: Vec::new() }
     }
 
-    /// A case of at most `rows` by `cols` cells, within the judge's limits.
+    /// The contest's rows and columns that are nearest to these.
+    pub fn nearest_size(&self, rows: u64, cols: u64) -> [u64; 2] {
+        let Layout { rows: all_rows, cols: all_cols, .. } = &self.recipe.layout;
+        [(rows, all_rows), (cols, all_cols)].map(|(side, all)| side.clamp(*all.start(), *all.end()))
+    }
+
+    pub fn allows(&self, Case { board, rule, .. }: &Case) -> bool {
+        let (rows, cols) = (board.rows() as u64, board.cols() as u64);
+        self.nearest_size(rows, cols) == [rows, cols]
+            && self.lengths.as_ref().zip(rule.length()).is_none_or(|(all, length)| all.contains(&length))
+    }
+
+    /// A case within the contest's limits, of at most `rows` by `cols` cells if those allow it.
     pub fn draw(&mut self, rows: u64, cols: u64) -> Result<Case, Failure> {
+        let size = self.nearest_size(rows, cols);
+        let Some(range) = self.lengths.clone() else { return self.make(size, LengthChoice::None) };
         let kinds = [
             // The cell count is tight, and a path must be found or refuted in full.
             LengthChoice::Hard,
@@ -33,24 +52,25 @@ impl CaseSource {
             LengthChoice::Share(1..=100),
             LengthChoice::Random,
             // Most of these are refused at the header.
-            self.judge.lengths().map_or(LengthChoice::None, LengthChoice::Between),
+            LengthChoice::Between(range.clone()),
         ];
-        let lengths = self
-            .judge
-            .lengths()
-            .map_or(LengthChoice::None, |_| kinds[self.random.index(kinds.len())].clone());
+        let kind = (size, kinds[self.random.index(kinds.len())].clone());
+        if !self.hopeless.contains(&kind) {
+            match self.make(size, kind.1.clone()) {
+                Ok(case) if self.allows(&case) => return Ok(case),
+                Ok(_) => {}
+                Err(_) => self.hopeless.push(kind),
+            }
+        }
+        self.make(size, LengthChoice::Between(range))
+    }
+
+    fn make(&mut self, [rows, cols]: [u64; 2], lengths: LengthChoice) -> Result<Case, Failure> {
         let walls = [0..=0, 0..=20, 10..=35, 10..=50][self.random.index(4)].clone();
-        let least = *self.judge.sides().start();
+        let all = &self.recipe.layout;
         let layout =
-            Layout { kind: BoardKind::Scatter, rows: least..=rows, cols: least..=cols, walls, loops: 0 };
-        let recipe = Recipe {
-            layout,
-            pattern: self.pattern.clone(),
-            lengths,
-            format: self.judge.format(),
-            one_path: false,
-            climb: None,
-        };
-        Ok(Generator::new(recipe, Solver::default()).make(None, &mut self.random)?)
+            Layout { rows: *all.rows.start()..=rows, cols: *all.cols.start()..=cols, walls, ..all.clone() };
+        let recipe = Recipe { layout, lengths, ..self.recipe.clone() };
+        Ok(Generator::new(recipe, self.solver.clone()).make(None, &mut self.random)?)
     }
 }

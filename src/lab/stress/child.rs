@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// A program that prints more than this is in a loop.
+/// A program that prints more than this, beside what its answers may need, is in a loop.
 const MOST_OUTPUT: u64 = 1 << 20;
 
 pub enum Ended {
@@ -58,6 +58,8 @@ impl Program {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
 
+        // No answer is longer than a list of lengths, which has a number for every other cell.
+        let most_output = MOST_OUTPUT + 5 * input.len() as u64;
         let started = Instant::now();
         let mut group = Group(command.spawn()?);
         let ended = loop {
@@ -65,7 +67,7 @@ impl Program {
                 break Ended::Exited(status);
             } else if self.signal.load(Relaxed) != 0 {
                 return Err(io::ErrorKind::Interrupted.into());
-            } else if stdout.metadata()?.len() > MOST_OUTPUT || stderr.metadata()?.len() > 64 * MOST_OUTPUT {
+            } else if stdout.metadata()?.len() > most_output || stderr.metadata()?.len() > 64 * MOST_OUTPUT {
                 break Ended::Flooded;
             } else if started.elapsed() > timeout {
                 break Ended::TimedOut;
@@ -76,13 +78,13 @@ impl Program {
         };
         let took = started.elapsed();
         drop(group);
-        Ok(Finished { ended, stdout: head(stdout)?, stderr: head(stderr)?, took })
+        Ok(Finished { ended, stdout: head(stdout, most_output)?, stderr: head(stderr, MOST_OUTPUT)?, took })
     }
 }
 
-fn head(mut file: File) -> io::Result<String> {
+fn head(mut file: File, most: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
-    file.take(MOST_OUTPUT).read_to_end(&mut bytes)?;
+    file.take(most).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -1,4 +1,4 @@
-//! Tests another program on seeded cases within a judge's limits, and shrinks the first failure.
+//! Tests another program on seeded cases within a contest's limits, and shrinks the first failure.
 
 mod cases;
 mod child;
@@ -9,23 +9,28 @@ use std::time::{Duration, Instant};
 use self::cases::CaseSource;
 pub use self::child::Program;
 use self::child::{Ended, Finished};
-use super::Judge;
-use crate::batch::Failure;
+use super::Contest;
+use super::checker::{Checker, Rejected};
+use super::claim::{Claim, Grammar};
+use crate::batch::{Failure, Numbered};
+use crate::budget::Limits;
+use crate::engine::Config;
 use crate::format::{Case, write_suite};
-use crate::model::Outcome;
-use crate::solver::Solver;
+use crate::model::Verdict;
+use crate::solver::{Answer, Question, Solver};
 
-/// Cases in one file, where the judge sets no limit.
+/// The most cases in one file...
 const CASES_PER_FILE: u64 = 50;
+/// ...and the most cells, if it has several.
+const CELLS_PER_FILE: u64 = 100_000;
 /// Of every few runs one is a file of many cases, which finds state left over between cases.
 const RUNS_PER_FILE: u64 = 3;
 /// The first runs have the smallest boards, and each side grows by one after this many.
 const RUNS_PER_SIZE: u64 = 6;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Misbehavior {
-    /// The index of the first word of the output that is wrong, missing or surplus.
-    WrongAnswer(usize),
+    WrongAnswer(Rejected),
     /// How the program ended.
     Crash(String),
     TimeOut,
@@ -35,78 +40,132 @@ pub enum Misbehavior {
 /// An input on which the program fails.
 pub struct Counterexample {
     pub cases: Vec<Case>,
-    pub truths: Vec<Outcome>,
+    pub truths: Vec<Answer>,
     pub fault: Misbehavior,
     pub stdout: String,
     pub stderr: String,
 }
 
+impl Counterexample {
+    pub fn is_time_out(&self) -> bool {
+        matches!(self.fault, Misbehavior::TimeOut)
+    }
+}
+
+/// What the program must do.
+pub struct Task {
+    pub contest: Contest,
+    pub question: Question,
+    pub revisit_start: bool,
+    pub requires_path: bool,
+    pub timeout: Duration,
+}
+
 pub struct Stress {
     program: Program,
-    judge: Judge,
+    checker: Checker,
     timeout: Duration,
+    most_cases: u64,
     source: CaseSource,
     solver: Solver,
     /// The longest that a run which passed has taken.
     slowest_pass: Duration,
     pub runs: u64,
     pub cases: u64,
+    /// Cases that were drawn and not used, since their own answers passed the node limit.
+    pub left_out: u64,
 }
 
 impl Stress {
-    pub fn new(program: Program, judge: Judge, revisit_start: bool, seed: u64, timeout: Duration) -> Stress {
-        let source = CaseSource::new(judge, revisit_start, seed);
-        Stress {
+    pub fn new(program: Program, task: &Task, seed: u64, node_limit: u64) -> Result<Stress, Failure> {
+        let Task { ref contest, question, revisit_start, requires_path, timeout } = *task;
+        let mut recipe = contest.recipe()?;
+        recipe.pattern = recipe.pattern.with_revisit_start(revisit_start);
+        // The known judges compare words, and have no checker.
+        let is_literal = contest.judge.is_some() && question == Question::Solve && !requires_path;
+        let grammar = Grammar { question, only_words_of: is_literal.then_some(recipe.format) };
+        let solver = Solver::new(Config::default(), Limits { nodes: Some(node_limit), ..Limits::default() });
+        Ok(Stress {
             program,
-            judge,
+            checker: Checker::new(grammar, requires_path)?,
             timeout,
-            source,
-            solver: Solver::default(),
+            most_cases: contest.most_cases.map_or(CASES_PER_FILE, |most| most.min(CASES_PER_FILE)),
+            source: CaseSource::new(recipe, solver.clone(), seed),
+            solver,
             slowest_pass: Duration::ZERO,
             runs: 0,
             cases: 0,
-        }
+            left_out: 0,
+        })
     }
 
     /// Runs the program until it fails, has had `most_runs` runs, or `time` is up.
     pub fn hunt(&mut self, most_runs: u64, time: Duration) -> Result<Option<Counterexample>, Failure> {
         let started = Instant::now();
-        while self.runs < most_runs && (self.runs == 0 || started.elapsed() < time) {
-            // A slow program gets few runs, so its boards must grow with the clock.
-            let by_clock = (started.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-3) * 16.0) as u64;
+        let longest_side = self.source.nearest_size(u64::MAX, u64::MAX).into_iter().fold(8, u64::max);
+        while self.runs < most_runs && (self.runs + self.left_out == 0 || started.elapsed() < time) {
+            // With few runs or a slow program, the boards must still be full-sized half way through.
+            let share = started.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-3);
+            let by_share = share.max(self.runs as f64 / most_runs as f64) * 2.0 * longest_side as f64;
             let by_runs = self.runs / RUNS_PER_SIZE.min(most_runs / 12).max(1);
-            let side = (3 + by_runs.max(by_clock)).min(*self.judge.sides().end());
+            let side = by_runs.max(by_share as u64).saturating_add(3);
+            let [rows, cols] = self.source.nearest_size(side, side);
             let is_file = self.runs % RUNS_PER_FILE == 1;
-            let count = if is_file { self.judge.most_cases().unwrap_or(CASES_PER_FILE) } else { 1 };
-            let cases =
-                (0..count).map(|_| self.source.draw(side, side)).collect::<Result<Vec<Case>, Failure>>()?;
+            let count = if is_file { (CELLS_PER_FILE / (rows * cols)).clamp(1, self.most_cases) } else { 1 };
+            let (mut cases, mut truths) = (Vec::new(), Vec::new());
+            for _ in (0..count).take_while(|&drawn| drawn == 0 || started.elapsed() < time) {
+                let case = self.source.draw(rows, cols)?;
+                let Some(truth) = self.truth(&case) else {
+                    self.left_out += 1;
+                    continue;
+                };
+                cases.push(case);
+                truths.push(truth);
+            }
+            if cases.is_empty() {
+                continue;
+            }
             self.runs += 1;
-            self.cases += count;
-            if let Some(found) = self.try_cases(cases, self.timeout)? {
+            self.cases += cases.len() as u64;
+            if let Some(found) = self.try_cases(cases, truths, self.timeout)? {
                 return Ok(Some(found));
             }
+        }
+        if self.runs == 0 {
+            return Err("the answer to each case drawn is out of reach: raise the node limit or the time, \
+                        or allow smaller boards"
+                .into());
         }
         Ok(None)
     }
 
-    fn try_cases(&mut self, cases: Vec<Case>, timeout: Duration) -> Result<Option<Counterexample>, Failure> {
+    /// `None` if it is out of reach.
+    fn truth(&mut self, case: &Case) -> Option<Answer> {
+        let answer = self.checker.question().ask(&mut self.solver, case);
+        (answer.verdict() != Verdict::Unknown).then_some(answer)
+    }
+
+    fn try_cases(
+        &mut self,
+        cases: Vec<Case>,
+        truths: Vec<Answer>,
+        timeout: Duration,
+    ) -> Result<Option<Counterexample>, Failure> {
         let ran = self.program.run(&write_suite(&cases), timeout);
         let Finished { ended, stdout, stderr, took } =
             ran.map_err(|error| Failure::io("run", self.program.command[0].as_ref(), error))?;
-        let truths: Vec<Outcome> =
-            cases.iter().map(|case| self.solver.solve(&case.board, &case.rule)).collect();
         let fault = match ended {
             Ended::TimedOut => Misbehavior::TimeOut,
             Ended::Flooded => Misbehavior::Flood,
             Ended::Exited(status) if !status.success() => Misbehavior::Crash(status.to_string()),
             Ended::Exited(_) => {
-                let mut words = stdout.split_whitespace();
-                let expected = truths.iter().map(|truth| Some(self.judge.format().word(truth.verdict())));
-                let Some(index) = expected.chain([None]).position(|expected| words.next() != expected) else {
+                let items = (1..).zip(&cases).map(|(number, case)| Numbered { number, case: case.clone() });
+                let answered = items.zip(truths.iter().map(Claim::from)).map(Ok);
+                let Some(rejected) = self.checker.check(answered, stdout.as_bytes())? else {
                     self.slowest_pass = self.slowest_pass.max(took);
                     return Ok(None);
                 };
-                Misbehavior::WrongAnswer(index)
+                Misbehavior::WrongAnswer(rejected)
             }
         };
         Ok(Some(Counterexample { cases, truths, fault, stdout, stderr }))

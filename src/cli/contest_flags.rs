@@ -1,0 +1,107 @@
+//! The flags that say what a contest asks, and within what limits.
+
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
+
+use super::flags::{self, ReadFlags};
+use super::generate;
+use crate::batch::Failure;
+use crate::format::Format;
+use crate::lab::generate::LengthChoice;
+use crate::lab::{Contest, Judge, Span};
+use crate::model::Rule;
+use crate::solver::{CountOf, Question};
+
+impl ValueEnum for Question {
+    fn value_variants<'a>() -> &'a [Question] {
+        use Question::{Count, Lengths, Longest, Solve};
+        &[Solve, Longest, Lengths, Count(CountOf::AllLengths), Count(CountOf::OwnLength)]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(if *self == Question::Count(CountOf::OwnLength) { "count-own" } else { self.name() }.into())
+    }
+}
+
+#[derive(Args)]
+pub struct QuestionFlag {
+    /// What the answers are to: the command of that name, where count-own is `count --length own`
+    #[arg(long, default_value = "solve", ignore_case = true)]
+    question: Question,
+}
+
+impl QuestionFlag {
+    /// The question for a suite that is read with these flags.
+    pub fn on(&self, read: &ReadFlags) -> Question {
+        self.with_length_flag(read.length.is_some())
+    }
+
+    /// As for `count` itself, any `--length` on the reader makes a count heed lengths.
+    pub fn with_length_flag(&self, has_length_flag: bool) -> Question {
+        match self.question {
+            Question::Count(_) if has_length_flag => Question::Count(CountOf::OwnLength),
+            question => question,
+        }
+    }
+}
+
+impl ValueEnum for Judge {
+    fn value_variants<'a>() -> &'a [Judge] {
+        &[Judge::Hdu1010, Judge::Scau17973]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Judge::Hdu1010 => {
+                PossibleValue::new("hdu1010").help("An exact length: 2 to 6 a side, 0 < T < 50")
+            }
+            Judge::Scau17973 => {
+                PossibleValue::new("scau17973").help("Strides 1,2: 1 to 8 a side, at most 20 cases")
+            }
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct ContestFlags {
+    /// A known judge's limits, in place of the flags below
+    #[arg(long, ignore_case = true, conflicts_with_all = ["size", "lengths", "strides", "format", "max_cases"])]
+    judge: Option<Judge>,
+    /// Rows x columns, each a number or a range, as in 1-12x1-12
+    #[arg(long, value_parser = generate::size)]
+    size: Option<[Span; 2]>,
+    /// The cases' lengths, as in 1-49, or none
+    #[arg(long, visible_alias = "length", value_name = "RANGE", value_parser = lengths)]
+    lengths: Option<LengthChoice>,
+    /// The stride pattern, as in 1,2
+    #[arg(long, value_name = "PATTERN", value_parser = flags::strides)]
+    strides: Option<Rule>,
+    /// length, stride, grid or jsonl
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
+    format: Option<Format>,
+    /// The most cases in one file
+    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
+    max_cases: Option<u64>,
+}
+
+impl ContestFlags {
+    /// `None` if none of the flags is given.
+    pub fn contest(&self) -> Result<Option<Contest>, Failure> {
+        let own = Contest {
+            judge: None,
+            format: self.format,
+            size: self.size.clone(),
+            lengths: self.lengths.clone(),
+            pattern: self.strides.clone(),
+            most_cases: self.max_cases,
+        };
+        own.recipe()?;
+        Ok(if own == Contest::default() { self.judge.map(Judge::contest) } else { Some(own) })
+    }
+}
+
+fn lengths(text: &str) -> Result<LengthChoice, &'static str> {
+    let is_limit = |choice: &LengthChoice| matches!(choice, LengthChoice::None | LengthChoice::Between(_));
+    generate::lengths(text).ok().filter(is_limit).ok_or("expected a length, a range such as 1-49, or none")
+}
