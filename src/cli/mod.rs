@@ -20,6 +20,7 @@ mod signals;
 mod solve;
 mod stats;
 mod stress;
+mod trace;
 mod validate;
 mod verify;
 
@@ -78,6 +79,11 @@ enum Command {
         after_help = "Examples:\n  exactpath show --distances maze.txt\n  exactpath show --path --case 2 --svg case2.svg suite.txt"
     )]
     Show(show::Args),
+    /// Print the search on one case event by event, or write a page that replays it
+    #[command(
+        after_help = "Examples:\n  exactpath trace --config textbook --output jsonl board.txt\n  exactpath trace --config textbook --config full --html replay.html board.txt"
+    )]
+    Trace(trace::Args),
     /// Write a suite of random cases
     #[command(
         after_help = "Examples:\n  exactpath generate --count 1000 --size 8x8 --lengths hard --seed 1\n  exactpath generate --size 2-6x2-6 --yes-share 0.5 --out 1.in --answers 1.ans"
@@ -164,6 +170,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false),
         Command::Count(args) => solve::run(args.read.count_question(), &args, false),
         Command::Show(args) => show::run(&args),
+        Command::Trace(args) => trace::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Stats(args) => stats::run(&args),

@@ -25,13 +25,23 @@ impl DistanceMap {
 
     /// The map over all the open cells of `board`.
     pub fn of(board: &crate::model::Board, strides: &[u32], meter: &mut Meter) -> Result<DistanceMap, Stop> {
+        DistanceMap::over(board, &super::Growable::from_words(board.words()), strides, meter)
+    }
+
+    /// The map over the `free` cells of `board`, from those and from its start.
+    pub fn over(
+        board: &crate::model::Board,
+        free: &super::Growable,
+        strides: &[u32],
+        meter: &mut Meter,
+    ) -> Result<DistanceMap, Stop> {
         let mut lease = meter.lease();
         lease.grow(board.cells() + DistanceMap::bytes(board.cells(), strides.len()))?;
-        let (mut map, open) = (DistanceMap::default(), super::Growable::from_words(board.words()));
+        let mut map = DistanceMap::default();
         map.fill_by_cells(
             &Shape::of(board),
             strides,
-            &open,
+            free,
             (board.start_index(), board.target_index()),
             meter,
         )?;

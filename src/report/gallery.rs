@@ -19,11 +19,23 @@ pub struct Overlay {
 
 /// Hands `draw` the figure of each case, or `only` of one. Returns how many a limit left incomplete.
 pub fn figures(
-    mut feed: SuiteFeed,
+    feed: SuiteFeed,
     only: Option<u64>,
     overlay: Overlay,
     solver: &mut Solver,
     mut draw: impl FnMut(&Figure) -> Result<(), Failure>,
+) -> Result<u64, Failure> {
+    each_case(feed, only, |item| {
+        let (figure, is_undecided) = figure(overlay, solver, item);
+        draw(&figure).map(|()| is_undecided)
+    })
+}
+
+/// Hands `visit` each case, or `only` one. Returns how many it called undecided.
+pub fn each_case(
+    mut feed: SuiteFeed,
+    only: Option<u64>,
+    mut visit: impl FnMut(Numbered) -> Result<bool, Failure>,
 ) -> Result<u64, Failure> {
     let (mut batch, mut read, mut undecided) = (Vec::new(), 0, 0);
     while only.is_none_or(|wanted| read < wanted) {
@@ -31,9 +43,7 @@ pub fn figures(
         let Some(last) = batch.last() else { break };
         read = last.number;
         for item in batch.drain(..).filter(|item| only.is_none_or(|wanted| item.number == wanted)) {
-            let (figure, is_undecided) = figure(overlay, solver, item);
-            draw(&figure)?;
-            undecided += u64::from(is_undecided);
+            undecided += u64::from(visit(item)?);
         }
     }
     match only {
@@ -44,13 +54,19 @@ pub fn figures(
     }
 }
 
-/// The figure of a case, and whether a limit left something out of it.
-fn figure(overlay: Overlay, solver: &mut Solver, Numbered { number, case }: Numbered) -> (Figure, bool) {
-    let name = case.name.map(|name| format!(" ({name})")).unwrap_or_default();
-    let mut caption = format!("case {number}{name}: {}×{}", case.board.rows(), case.board.cols());
+/// A case's number, name, size and pattern.
+pub fn heading(Numbered { number, case }: &Numbered) -> String {
+    let name = case.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+    let mut heading = format!("case {number}{name}: {}×{}", case.board.rows(), case.board.cols());
     if !case.rule.is_unit() {
-        caption += &format!(", strides {}", text::spaced(case.rule.strides()).replace(' ', ","));
+        heading += &format!(", strides {}", text::spaced(case.rule.strides()).replace(' ', ","));
     }
+    heading
+}
+
+/// The figure of a case, and whether a limit left something out of it.
+fn figure(overlay: Overlay, solver: &mut Solver, item: Numbered) -> (Figure, bool) {
+    let (mut caption, case) = (heading(&item), item.case);
     let (mut path, mut verdict) = (None, Verdict::Yes);
     if overlay.longest {
         let longest = solver.longest(&case.board, &case.rule);

@@ -10,6 +10,7 @@ mod prelude;
 mod prover;
 mod question;
 mod schedule;
+pub(crate) mod trace;
 
 pub use self::question::{Answer, CountOf, Question};
 use crate::budget::{Account, Handle, Limits, Meter, Stop};

@@ -160,7 +160,8 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
     fn show<T>(&mut self, tip: Tip, event: impl FnOnce(&mut O, &Node) -> T) -> T {
         let (Tip { cell, phase, depth, left }, Query { board, rule, .. }) = (tip, self.query);
         let (left, free) = (self.state.is_exact.then_some(left), self.state.free.words());
-        event(self.observer, &Node { board, rule, cell, phase, depth, left, free })
+        let usable = if self.state.narrows() { self.state.usable.words() } else { free };
+        event(self.observer, &Node { board, rule, cell, phase, depth, left, free, usable })
     }
 
     /// Notes a path that has reached the target. True if that ends the search.

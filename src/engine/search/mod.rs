@@ -152,6 +152,12 @@ impl Searcher {
         }
     }
 
+    /// `run`, with the ledger's observer in place of the user's prunes.
+    pub fn run_observed(&mut self, query: Query, ledger: Ledger<dyn Observer + '_>) -> Result<(), Stop> {
+        ledger.stats.off = query.techniques_off();
+        self.workspaces.run(query, ledger)
+    }
+
     /// Gives the memo's table back, if it has more than `bytes`.
     #[inline]
     pub fn keep_at_most(&mut self, bytes: usize) {

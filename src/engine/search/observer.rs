@@ -16,6 +16,7 @@ pub struct Node<'a> {
     pub(super) depth: usize,
     pub(super) left: Option<usize>,
     pub(super) free: &'a [u64],
+    pub(super) usable: &'a [u64],
 }
 
 impl<'a> Node<'a> {
@@ -60,6 +61,11 @@ impl<'a> Node<'a> {
         (0..node.board.cells())
             .filter(move |&index| node.holds(index))
             .map(move |index| node.board.cell_at(index as u32))
+    }
+
+    /// The free cells that are not usable, one bit each. It is stale until the node has been narrowed.
+    pub(crate) fn ruled_out(&self) -> impl Iterator<Item = u64> {
+        self.free.iter().zip(self.usable).map(|(free, usable)| free & !usable)
     }
 
     fn holds(&self, index: usize) -> bool {

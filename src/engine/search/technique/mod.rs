@@ -61,6 +61,8 @@ pub enum Set {
 
 pub struct Row {
     name: &'static str,
+    /// Its doc comment: one sentence, which a replay shows as the reason for a cut.
+    pub sentence: &'static str,
     pub role: Role,
     pub needs: Needs,
     pub sets: &'static [Set],
@@ -69,12 +71,12 @@ pub struct Row {
 }
 
 macro_rules! techniques {
-    ($($(#[$doc:meta])* $variant:ident $name:ident, $role:ident, $needs:ident, $reason:ident, [$($set:ident)*] $(, $test:path)?;)*) => {
+    ($($(#[doc = $doc:literal])* $variant:ident $name:ident, $role:ident, $needs:ident, $reason:ident, [$($set:ident)*] $(, $test:path)?;)*) => {
         /// One way in which the depth-first search saves work.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Technique {
-            $($(#[$doc])* $variant,)*
+            $($(#[doc = $doc])* $variant,)*
         }
 
         impl Technique {
@@ -84,6 +86,7 @@ macro_rules! techniques {
                 match self {
                     $(Technique::$variant => Row {
                         name: stringify!($name),
+                        sentence: concat!($($doc),*).trim_ascii(),
                         role: Role::$role,
                         needs: Needs::$needs,
                         sets: &[$(Set::$set),*],
@@ -114,15 +117,15 @@ techniques! {
     Manhattan manhattan, Glances, ExactLength, Manhattan, [Textbook Classic Full Bare],       manhattan::cuts;
     /// The distance round the walls must fit in the length left.
     Distance  distance,  Glances, Nothing,     Distance,  [Classic Full Light],               distance::cuts;
-    /// Failed states are remembered.
+    /// A position that has failed before, with the same cells left, would fail again.
     Memo      memo,      Glances, Nothing,     Exhausted, [Classic Full Light],               memo::cuts;
     /// A flood over the free cells must join position and target.
     Reach     reach,     Narrows, Nothing,     Reach,     [Full Light Bare],                  reach::cuts;
     /// Enough usable cells of both checkerboard colors must be left.
     Color     color,     Counts,  Length,      Color,     [Full Light Bare],                  color::cuts;
-    /// Dead ends are not usable.
+    /// Dead ends are not usable, and enough other cells must be left.
     Deadend   deadend,   Narrows, Nothing,     Deadend,   [Full Light Bare],                  deadend::cuts;
-    /// Only the blocks between position and target are usable.
+    /// Cells behind a cut cell are not usable, and enough others must be left.
     Blocks    blocks,    Narrows, Nothing,     Blocks,    [Full],                             blocks::cuts;
     /// The memo is keyed by the usable cells.
     Region    region,    Recalls, Memo,        Exhausted, [Full Light],                       region::cuts;

@@ -1,0 +1,121 @@
+//! The depth-first search on one case, event by event.
+
+use std::ops::ControlFlow;
+
+use super::easy::misfit;
+use super::{Solver, exit};
+use crate::engine::search::observer::Observer;
+use crate::engine::search::technique::Role;
+use crate::engine::search::{Found, Ledger, Query};
+use crate::engine::{Node, Technique, Techniques};
+use crate::grid::distance::DistanceMap;
+use crate::grid::{CellSet, Growable};
+use crate::model::{Board, Cell, Outcome, Reason, Rule};
+
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    /// With the free cells that are not usable, one bit each, if the search worked them out here.
+    Enter(Option<&'a [u64]>),
+    Cut(Technique),
+    Found,
+    /// Every node is left again, but for those of the path found or in hand at a limit.
+    Back,
+}
+
+/// What happens at the node on `cell`, after `depth` moves.
+#[derive(Clone, Copy)]
+pub struct Event<'a> {
+    pub step: Step<'a>,
+    pub depth: usize,
+    pub cell: Cell,
+}
+
+impl Solver {
+    /// Runs the search that `solve` runs under a named configuration, and takes `auto` as `full`.
+    /// `None` if `sink` broke it off.
+    pub(crate) fn trace(
+        &mut self,
+        board: &Board,
+        rule: &Rule,
+        sink: &mut dyn FnMut(Event) -> ControlFlow<()>,
+    ) -> Option<Outcome> {
+        let query = Query::new(board, rule, self.techniques().unwrap_or(Techniques::FULL));
+        let memo_is_late = query.techniques.has(Technique::Region);
+        let mut tracer = Tracer { sink, memo_is_late, entered: None, ruled_out: Vec::new(), is_over: false };
+        let ended = self.measure(|Solver { searcher, meter, stats, .. }| {
+            if let Some(reason) = misfit(board, rule) {
+                return Ok(Outcome::without_path(reason));
+            }
+            let mut found = Found::default();
+            searcher
+                .run_observed(query, Ledger { found: &mut found, meter, stats, observer: &mut tracer })?;
+            Ok(found.outcome())
+        });
+        tracer.tell_entry(None);
+        (!tracer.is_over).then(|| exit::outcome(board, rule, ended.unwrap_or_else(Outcome::without_path)))
+    }
+
+    /// The map that `distance` consults: its walks do not cross a start that is used up.
+    pub(crate) fn distances_of_search(&mut self, board: &Board, rule: &Rule) -> Result<DistanceMap, Reason> {
+        let mut free = Growable::from_words(board.words());
+        if !rule.revisit_start() {
+            free.remove(board.start_index());
+        }
+        self.measure(|solver| DistanceMap::over(board, &free, rule.strides(), &mut solver.meter))
+    }
+}
+
+struct Tracer<'a> {
+    sink: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
+    /// Whether the memo is asked after the usable cells are worked out.
+    memo_is_late: bool,
+    /// An entry is held back until its usable cells are known.
+    entered: Option<(usize, Cell)>,
+    ruled_out: Vec<u64>,
+    is_over: bool,
+}
+
+impl Tracer<'_> {
+    fn tell_entry(&mut self, narrowed: Option<&Node>) {
+        let Some((depth, cell)) = self.entered.take() else { return };
+        let ruled_out = narrowed.map(|node| {
+            self.ruled_out.clear();
+            self.ruled_out.extend(node.ruled_out());
+            &self.ruled_out[..]
+        });
+        self.is_over =
+            self.is_over || (self.sink)(Event { step: Step::Enter(ruled_out), depth, cell }).is_break();
+    }
+
+    fn tell(&mut self, step: Step, node: &Node, is_narrowed: bool) {
+        self.tell_entry(is_narrowed.then_some(node));
+        let event = Event { step, depth: node.depth(), cell: node.position() };
+        self.is_over = self.is_over || (self.sink)(event).is_break();
+    }
+}
+
+impl Observer for Tracer<'_> {
+    fn entered(&mut self, node: &Node) {
+        self.entered = Some((node.depth(), node.position()));
+    }
+
+    /// Cutting every node ends a search that nobody follows any more. Its result is thrown away.
+    fn cuts(&mut self, node: &Node) -> bool {
+        self.tell_entry(Some(node));
+        self.is_over
+    }
+
+    fn cut(&mut self, node: &Node, technique: Technique) {
+        let is_narrowed =
+            technique.row().role != Role::Glances || technique == Technique::Memo && self.memo_is_late;
+        self.tell(Step::Cut(technique), node, is_narrowed);
+    }
+
+    fn found(&mut self, node: &Node) {
+        self.tell(Step::Found, node, false);
+    }
+
+    fn left(&mut self, node: &Node) {
+        self.tell(Step::Back, node, false);
+    }
+}
