@@ -2,10 +2,11 @@
 
 mod common;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader};
 
 use common::{Scratch, command, endless_case, records, run};
+use exactpath::{ReadOptions, Reader};
 use serde_json::{Value, json};
 
 #[test]
@@ -95,4 +96,182 @@ fn trace_refuses_what_it_cannot_show() {
     scratch.run("trace case.txt --html page.html --max-events 2M").fails_saying("at most 1000000 events");
     scratch.run("trace case.txt --html case.txt").fails_saying("case.txt");
     assert_eq!(scratch.read("case.txt"), "1 3 2\nS.D\n");
+}
+
+/// One figure of `explain`, read as a student would.
+struct Told {
+    words: String,
+    /// What is written on each cell of the first picture.
+    cells: Vec<((i64, i64), String)>,
+}
+
+impl Told {
+    fn all(output: &str) -> Vec<Told> {
+        let read = |case: &str| {
+            let mut paragraphs = case.split("\n\n");
+            let words = paragraphs.next().unwrap().replace('\n', " ");
+            let rows = paragraphs.next().unwrap().lines().filter(|line| !line.starts_with("key:"));
+            let cells = (0..).zip(rows).flat_map(|(row, line)| {
+                (0..).zip(line.split_whitespace()).map(move |(col, text)| ((row, col), text.to_owned()))
+            });
+            Told { words, cells: cells.collect() }
+        };
+        output.split("\ncase ").map(read).collect()
+    }
+
+    /// The numbers from `phrase` on, if it is said.
+    fn numbers(&self, phrase: &str) -> Option<Vec<usize>> {
+        let rest = self.words.split_once(phrase)?.1;
+        Some(
+            rest.split(|letter: char| !letter.is_ascii_digit())
+                .filter_map(|word| word.parse().ok())
+                .collect(),
+        )
+    }
+
+    fn count(&self, symbols: &str) -> usize {
+        self.cells.iter().filter(|(_, text)| text.contains(|symbol| symbols.contains(symbol))).count()
+    }
+
+    fn beside(&self, (row, col): (i64, i64)) -> impl Iterator<Item = &str> {
+        let is_beside = move |(r, c): (i64, i64)| (r - row).abs() + (c - col).abs() == 1;
+        self.cells.iter().filter(move |(place, _)| is_beside(*place)).map(|(_, text)| &text[..])
+    }
+
+    /// The cells that are neither walls nor struck out, of the start's color or of the other.
+    fn usable(&self, is_dark: bool) -> impl Iterator<Item = &((i64, i64), String)> {
+        let ((row, col), _) = *self.cells.iter().find(|(_, text)| text.contains('S')).unwrap();
+        let has_color = move |(r, c): (i64, i64)| ((row + col + r + c) % 2 == 0) == is_dark;
+        self.cells.iter().filter(move |(place, text)| has_color(*place) && text != "X" && text != "/")
+    }
+
+    /// Checks each number against the picture and the board's `lengths`. Returns the kinds of sentence met.
+    fn check(&self, wanted: usize, lengths: &[usize]) -> Vec<&'static str> {
+        let mut met = Vec::new();
+        let mut check = |phrase, test: &dyn Fn(&[usize]) -> bool| {
+            if let Some(numbers) = self.numbers(phrase) {
+                assert!(test(&numbers), "{phrase}: {}", self.words);
+                met.push(phrase);
+            }
+        };
+        let (light, dark) = (self.usable(false).count(), self.usable(true).count() - 1);
+        check("The path drawn has", &|n| lengths.contains(&n[0]));
+        check("would have at least", &|n| n[0] == wanted);
+        check("every path is even", &|n| n[0] % 2 == 1 && self.usable(true).any(|(_, text)| text == "D"));
+        check("every path is odd", &|n| n[0] % 2 == 0 && self.usable(false).any(|(_, text)| text == "D"));
+        check("so it takes", &|n| n[..2] == [wanted, light + dark] && n[0] > n[1]);
+        check("No path can use the", &|n| n[0] == self.count("/"));
+        check("circled cut cell", &|_| self.count("(") > 0);
+        check("so a path of", &|n| {
+            n[..5] == [wanted, wanted.div_ceil(2), wanted / 2, light, dark]
+                && (n[1] == light + n[5] || n[2] == dark + n[5])
+        });
+        check("Walls shut those cells in", &|_| {
+            let mut reached = self.cells.iter().filter(|(_, text)| !".XD".contains(text));
+            reached.all(|(place, _)| self.beside(*place).all(|text| text != "." && text != "D"))
+        });
+        check("The shortest way to D takes", &|n| n[..2] == [lengths[0], wanted] && n[0] > n[1]);
+        check("The starred ones,", &|n| n[0] == self.count("★") && n[1] == self.count("012"));
+        check("The numbers add up to", &|n| {
+            let is_dark = self.words.contains("one dark end");
+            let most = |text: &str| if text.contains(['S', 'D']) { 1 } else { 2 };
+            let mut sum = 0;
+            for (place, text) in self.usable(!is_dark) {
+                let stars = self.beside(*place).filter(|text| text.contains('★')).count();
+                let room = text.chars().find_map(|digit| digit.to_digit(10)).unwrap_or(0) as usize;
+                let bridges = self.words.matches(&format!(" {},{} and ", place.0, place.1)).count();
+                assert!(room == stars.min(most(text)) || bridges > 0 && room < stars, "{}", self.words);
+                sum += room;
+            }
+            let others: Vec<_> = self.usable(is_dark).filter(|(_, text)| !text.contains('★')).collect();
+            let steps: usize = others.iter().map(|(_, text)| most(text)).sum();
+            n[..9] == [sum, others.len(), 2, 1, steps, sum, steps, sum + steps, wanted]
+                && (*lengths.last().unwrap()..wanted).contains(&n[7])
+        });
+        check("allows up to", &|n| {
+            let most = self.numbers("So no path has more than").unwrap()[0];
+            most < n[0] && (*lengths.last().unwrap()..wanted).contains(&most) && self.count("a") > 0
+        });
+        check("nearest shorter length", &|n| lengths.iter().rfind(|&&length| length < wanted) == Some(&n[0]));
+        check("nearest longer length", &|n| lengths.iter().find(|&&length| length > wanted) == Some(&n[0]));
+        check("No longer path exists", &|_| lengths.iter().all(|&length| length < wanted));
+        met
+    }
+}
+
+#[test]
+fn the_numbers_of_an_explanation_are_true_of_its_board() {
+    let mut met = BTreeSet::new();
+    for (suite, every) in [("judge", 20), ("exact64-edge", 7)] {
+        let file = std::fs::File::open(common::root().join(format!("suites/{suite}.in"))).unwrap();
+        let cases: Vec<_> =
+            Reader::new(file, ReadOptions::default()).step_by(every).map(Result::unwrap).collect();
+        let input: String = cases
+            .iter()
+            .map(|case| format!("{}\n", json!({"board": case.board, "length": case.rule.length()})))
+            .collect();
+        let lengths = records(&run("lengths --output jsonl", &input).ok());
+        let [verdicts, longest] =
+            ["", "--longest"].map(|flag| Told::all(&run(&format!("explain {flag}"), &input).ok()));
+        assert_eq!([verdicts.len(), longest.len()], [cases.len(); 2]);
+        for (index, case) in cases.iter().enumerate() {
+            let lengths: Vec<usize> = serde_json::from_value(lengths[index]["lengths"].clone()).unwrap();
+            let wanted = case.rule.length().unwrap() as usize;
+            assert_eq!(verdicts[index].words.contains(": YES"), lengths.contains(&wanted));
+            // A drawn path joins its cells, so such a picture has no marks to count.
+            for (told, wanted) in
+                [(&verdicts[index], wanted), (&longest[index], lengths.last().map_or(0, |most| most + 2))]
+            {
+                let has_path = told.cells.iter().any(|(_, text)| text.contains(['─', '│']));
+                let plain = case.board.to_string().replace('\n', "");
+                let places = (0..case.board.rows() as i64)
+                    .flat_map(|row| (0..case.board.cols() as i64).map(move |col| (row, col)));
+                let bare: Vec<_> = places.zip(plain.chars().map(String::from)).collect();
+                let cells = if has_path { bare.clone() } else { told.cells.clone() };
+                assert!(
+                    cells.iter().map(|(_, text)| text == "X").eq(bare.iter().map(|(_, text)| text == "X"))
+                );
+                if wanted > 0 {
+                    met.extend(Told { words: told.words.clone(), cells }.check(wanted, &lengths));
+                }
+            }
+        }
+    }
+    assert!(met.len() >= 15, "{met:?}");
+}
+
+#[test]
+fn explain_covers_patterns_revisits_bridges_and_limits() {
+    for (flags, board, words) in [
+        ("--length 0", "S.D", "a path has at least 1 step"),
+        ("--strides 1,2 --length 4", "S...D", "a multiple of 3, and 4 is not"),
+        ("--strides 2", "S..D", "every path is odd, and no multiple of 2 is"),
+        ("--strides 1,2", "S.X..\n..X.D", "none ends the pattern on D"),
+        ("--strides 1,2", "S..D", "has 3 steps: R RR."),
+        ("--strides 1,2 --length 3", "S.....\n......\n......\n....D.", "takes 9 steps, which is more than 3"),
+        (
+            "--revisit-start --longest",
+            ".....\n...X.\nSXDX.",
+            "to 1,0 S now marks where that move ends, with at least 7 steps",
+        ),
+        (
+            "--length 14",
+            "XX....\n....X.\nS.X.X.\nXX.D..",
+            "must take: between 1,2 and 1,1. The numbers add up to 5.",
+        ),
+    ] {
+        let told = run(&format!("explain {flags}"), board).ok().replace('\n', " ");
+        assert!(told.contains(words), "{flags}: {told}");
+    }
+    let undecided = run("explain suites/exact-tight.in --case 1 --longest --node-limit 1", "");
+    assert!(undecided.code == 3 && undecided.out.contains("(node-limit)"), "{undecided:?}");
+}
+
+#[test]
+fn an_explanation_as_svg_has_its_sentences_and_keeps_a_name_as_text() {
+    let scratch = Scratch::new();
+    scratch.write("case.jsonl", r#"{"board": ["S..", "..D"], "length": 4, "name": "<b>&"}"#);
+    assert_eq!(scratch.run("explain case.jsonl --svg why.svg").ok(), "");
+    let svg = scratch.read("why.svg");
+    assert!(svg.contains("(&lt;b&gt;&amp;)") && svg.contains("S is dark, and D is light"), "{svg}");
 }

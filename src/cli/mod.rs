@@ -6,6 +6,7 @@ mod checker;
 mod compare;
 mod completions;
 mod contest_flags;
+mod explain;
 mod flags;
 mod generate;
 mod machine;
@@ -79,6 +80,11 @@ enum Command {
         after_help = "Examples:\n  exactpath show --distances maze.txt\n  exactpath show --path --case 2 --svg case2.svg suite.txt"
     )]
     Show(show::Args),
+    /// Say why each case has its answer, over the board with the evidence marked
+    #[command(
+        after_help = "Examples:\n  exactpath explain --length 24 board.txt\n  exactpath explain --longest --case 2 --svg why.svg suite.txt"
+    )]
+    Explain(explain::Args),
     /// Print the search on one case event by event, or write a page that replays it
     #[command(
         after_help = "Examples:\n  exactpath trace --config textbook --output jsonl board.txt\n  exactpath trace --config textbook --config full --html replay.html board.txt"
@@ -170,6 +176,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false),
         Command::Count(args) => solve::run(args.read.count_question(), &args, false),
         Command::Show(args) => show::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Trace(args) => trace::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Compare(args) => compare::run(&args),

@@ -1,11 +1,12 @@
 //! `show`: draws boards.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags::{self, ReadFlags, SolverFlags};
 use super::output::{self, Output};
 use super::{Status, messages};
 use crate::batch::{Failure, Input, SuiteFeed, guard_inputs};
+use crate::report::figure::Figure;
 use crate::report::gallery::{self, Overlay};
 use crate::report::svg::Drawing;
 use crate::report::terminal;
@@ -41,18 +42,40 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     guard_inputs(&inputs, &[args.svg.as_deref()])?;
     let feed = SuiteFeed::new(inputs, args.read.options(false), messages::remark);
     let mut solver = Solver::new(args.solver.config, args.solver.budget.limits());
-    let (mut output, mut drawing) = (Output::stdout(), Drawing::default());
-    let has_color = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-    let (overlay, mut gap) =
-        (Overlay { path: args.path, longest: args.longest, distances: args.distances }, "");
-    let undecided = gallery::figures(feed, args.case, overlay, &mut solver, |figure| {
-        match args.svg {
-            Some(_) => drawing.add(figure),
-            None => output
-                .write(std::mem::replace(&mut gap, "\n").to_owned() + &terminal::draw(figure, has_color))?,
+    let overlay = Overlay { path: args.path, longest: args.longest, distances: args.distances };
+    let mut easel = Easel::new(args.svg.as_deref());
+    let undecided = gallery::figures(feed, args.case, overlay, &mut solver, |figure| easel.draw(figure))?;
+    easel.finish().map(|()| Status::of(0, undecided))
+}
+
+/// Where figures go: into one SVG file, or to the terminal as they come.
+pub enum Easel<'a> {
+    Svg(&'a Path, Drawing),
+    Terminal { gap: &'static str },
+}
+
+impl Easel<'_> {
+    pub fn new(svg: Option<&Path>) -> Easel<'_> {
+        svg.map_or(Easel::Terminal { gap: "" }, |path| Easel::Svg(path, Drawing::default()))
+    }
+
+    pub fn draw(&mut self, figure: &Figure) -> Result<(), Failure> {
+        match self {
+            Easel::Svg(_, drawing) => drawing.add(figure),
+            Easel::Terminal { gap } => {
+                let has_color =
+                    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+                Output::stdout()
+                    .write(std::mem::replace(gap, "\n").to_owned() + &terminal::draw(figure, has_color))?;
+            }
         }
         Ok(())
-    })?;
-    args.svg.as_ref().map_or(Ok(()), |path| output::save(path, drawing.finish()))?;
-    Ok(Status::of(0, undecided))
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        match self {
+            Easel::Svg(path, drawing) => output::save(path, drawing.finish()),
+            Easel::Terminal { .. } => Ok(()),
+        }
+    }
 }

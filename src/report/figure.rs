@@ -1,16 +1,42 @@
 //! A board with what is to be drawn on it.
 
+use super::marks::Marks;
 use crate::grid::distance::DistanceMap;
 use crate::model::{Board, Cell, Path};
+
+/// The letters in a line of a figure's sentences.
+const LINE_WIDTH: usize = 80;
 
 pub struct Figure {
     pub caption: String,
     pub board: Board,
     pub path: Option<Path>,
     pub distances: Option<DistanceMap>,
+    pub sentences: Vec<String>,
+    pub marks: Marks,
 }
 
 impl Figure {
+    pub fn new(caption: String, board: Board) -> Figure {
+        Figure { caption, board, path: None, distances: None, sentences: Vec::new(), marks: Marks::default() }
+    }
+
+    pub fn say(&mut self, sentence: impl Into<String>) {
+        self.sentences.push(sentence.into());
+    }
+
+    /// The sentences, each from a new line, broken at spaces.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for (index, word) in self.sentences.iter().flat_map(|sentence| sentence.split(' ').enumerate()) {
+            match lines.last_mut().filter(|line| index > 0 && line.len() + word.len() < LINE_WIDTH) {
+                Some(line) => *line += &format!(" {word}"),
+                None => lines.push(word.into()),
+            }
+        }
+        lines
+    }
+
     /// The cells of the path, from the start.
     pub fn path_cells(&self) -> impl Iterator<Item = Cell> + '_ {
         let later = self.path.iter().flat_map(Path::steps).scan(self.board.start(), |cell, step| {

@@ -87,5 +87,5 @@ fn figure(overlay: Overlay, solver: &mut Solver, item: Numbered) -> (Figure, boo
         caption += &format!(", no distances ({limit})");
     }
     let is_undecided = verdict == Verdict::Unknown || distances.is_err();
-    (Figure { caption, board: case.board, path, distances: distances.ok().flatten() }, is_undecided)
+    (Figure { path, distances: distances.ok().flatten(), ..Figure::new(caption, case.board) }, is_undecided)
 }

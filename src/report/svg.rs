@@ -1,19 +1,26 @@
 //! Boards drawn as SVG, one below another. A cell is one unit of its board's own coordinates.
 
 use super::figure::{Figure, markup_text};
+use super::marks::Tint;
 use crate::model::{Cell, Role};
 
 const MARGIN: f64 = 12.0;
 const CAPTION_HEIGHT: f64 = 24.0;
+const LINE_HEIGHT: f64 = 19.0;
 const CAPTION_LETTER_WIDTH: f64 = 8.0;
 /// Below this many pixels a cell, numbers and grid lines would be a blur.
 const LEGIBLE: f64 = 16.0;
+/// Below this many, so would a checkerboard.
+const FINEST_CHECKS: f64 = 6.0;
 /// Distances are shaded in this many steps.
 const SHADES: u32 = 16;
 // From the Okabe–Ito palette, which the color-blind can tell apart.
 const PATH_COLOR: &str = "#0072b2";
 const START_COLOR: &str = "#009e73";
 const TARGET_COLOR: &str = "#d55e00";
+const WALL_COLOR: &str = "#3d4450";
+/// By [`Tint`]. Each but the checkerboard's also has a sign.
+const TINT_COLORS: [&str; 5] = ["#e6c65c", "white", "#c4c9d1", "#e3a3c7", "#bfe1f6"];
 
 #[derive(Default)]
 pub struct Drawing {
@@ -26,20 +33,27 @@ impl Drawing {
     pub fn add(&mut self, figure: &Figure) {
         let (rows, cols) = (figure.board.rows(), figure.board.cols());
         let scale = (900 / rows.max(cols)).clamp(1, 32) as f64;
-        let top = self.height + MARGIN + CAPTION_HEIGHT;
-        let out = &mut self.body;
-        *out += &format!(
-            "<text x='{MARGIN}' y='{}' font-size='14'>{}</text>\n",
-            top - 10.0,
-            markup_text(&figure.caption)
-        );
+        let (out, mut lines) = (&mut self.body, figure.lines());
+        lines
+            .extend(figure.marks.is_checkered.then(|| "(Dark cells are gold, and light ones white.)".into()));
+        let (mut top, mut letters) = (self.height + MARGIN + CAPTION_HEIGHT - LINE_HEIGHT, 0);
+        for (index, line) in [&figure.caption].into_iter().chain(&lines).enumerate() {
+            let weight = if index == 0 && !lines.is_empty() { " font-weight='bold'" } else { "" };
+            top += LINE_HEIGHT;
+            letters = letters.max(line.chars().count());
+            *out += &format!(
+                "<text x='{MARGIN}' y='{}' font-size='14'{weight}>{}</text>\n",
+                top - 10.0,
+                markup_text(line)
+            );
+        }
         *out += &format!("<g transform='translate({MARGIN} {top}) scale({scale})' text-anchor='middle'>\n");
         draw_cells(figure, scale, out);
+        draw_strokes(figure, out);
         draw_path(figure, out);
         draw_labels(figure, scale, out);
         *out += "</g>\n";
-        let caption_width = figure.caption.chars().count() as f64 * CAPTION_LETTER_WIDTH;
-        self.width = self.width.max(cols as f64 * scale).max(caption_width);
+        self.width = self.width.max(cols as f64 * scale).max(letters as f64 * CAPTION_LETTER_WIDTH);
         self.height = top + rows as f64 * scale;
     }
 
@@ -57,11 +71,17 @@ impl Drawing {
 fn draw_cells(figure: &Figure, scale: f64, out: &mut String) {
     let (rows, cols) = (figure.board.rows(), figure.board.cols());
     let farthest = u64::from(figure.farthest()) + 1;
-    let shade = |cell: Cell| match figure.distance(cell) {
-        Some(distance) => Some((u64::from(distance) * u64::from(SHADES) / farthest) as usize),
-        None => (!figure.board.is_open(cell)).then_some(SHADES as usize),
+    let mut colors: Vec<_> =
+        (0..SHADES).map(|shade| format!("rgb(255,{},{})", 190 + 4 * shade, 90 + 10 * shade)).collect();
+    colors.extend([WALL_COLOR].into_iter().chain(TINT_COLORS).map(String::from));
+    let shade = |cell: Cell| match (figure.distance(cell), figure.marks.tint(&figure.board, cell)) {
+        (Some(distance), _) => Some((u64::from(distance) * u64::from(SHADES) / farthest) as usize),
+        (_, Some(Tint::Light)) => None,
+        (_, Some(Tint::Dark)) if scale < FINEST_CHECKS => None,
+        (_, Some(tint)) => Some(SHADES as usize + 1 + tint as usize),
+        (None, None) => (!figure.board.is_open(cell)).then_some(SHADES as usize),
     };
-    let mut shapes = vec![String::new(); SHADES as usize + 1];
+    let mut shapes = vec![String::new(); colors.len()];
     for row in 0..rows {
         let shades: Vec<_> = (0..cols).map(|col| shade(Cell::new(row, col))).collect();
         let mut col = 0;
@@ -72,12 +92,7 @@ fn draw_cells(figure: &Figure, scale: f64, out: &mut String) {
             col += run.len();
         }
     }
-    for (shade, shape) in (0..).zip(shapes).filter(|(_, shape)| !shape.is_empty()) {
-        let color = if shade == SHADES {
-            "#3d4450".into()
-        } else {
-            format!("rgb(255,{},{})", 190 + 4 * shade, 90 + 10 * shade)
-        };
+    for (color, shape) in colors.iter().zip(shapes).filter(|(_, shape)| !shape.is_empty()) {
         *out += &format!("<path fill='{color}' shape-rendering='crispEdges' d='{shape}'/>\n");
     }
     if scale >= LEGIBLE {
@@ -88,9 +103,24 @@ fn draw_cells(figure: &Figure, scale: f64, out: &mut String) {
         *out += &format!("<path stroke='#8888' stroke-width='.02' d='{lines}'/>\n");
     }
     *out += &format!(
-        "<rect width='{cols}' height='{rows}' fill='none' stroke='#3d4450' stroke-width='{}'/>\n",
+        "<rect width='{cols}' height='{rows}' fill='none' stroke='{WALL_COLOR}' stroke-width='{}'/>\n",
         1.5 / scale
     );
+}
+
+/// Strikes out and circles the cells that are marked so.
+fn draw_strokes(figure: &Figure, out: &mut String) {
+    let mut shape = String::new();
+    for cell @ Cell { row, col } in figure.cells().filter(|_| !figure.marks.is_empty()) {
+        if figure.marks.tints.get(&cell) == Some(&Tint::StruckOut) {
+            shape += &format!("M{} {row}l-1 1", col + 1);
+        } else if figure.marks.circled.contains(&cell) {
+            shape += &format!("M{col}.03 {row}.5a.47 .47 0 0 0 .94 0a.47 .47 0 0 0-.94 0");
+        }
+    }
+    if !shape.is_empty() {
+        *out += &format!("<path fill='none' stroke='#222' stroke-width='.06' d='{shape}'/>\n");
+    }
 }
 
 fn draw_path(figure: &Figure, out: &mut String) {
@@ -101,7 +131,7 @@ fn draw_path(figure: &Figure, out: &mut String) {
         .map(|leg| format!("{}{}", ["v-", "v", "h-", "h"][leg[0] as usize], leg.len()))
         .collect();
     // The numbers must stay legible on top of the line.
-    let opacity = if figure.distances.is_some() { 0.35 } else { 1.0 };
+    let opacity = if figure.distances.is_some() || !figure.marks.labels.is_empty() { 0.35 } else { 1.0 };
     *out += &format!(
         "<path fill='none' stroke='{PATH_COLOR}' stroke-opacity='{opacity}' stroke-width='.28' stroke-linejoin='round' d='M{}.5 {}.5{legs}'/>\n",
         start.col, start.row
@@ -119,15 +149,16 @@ fn draw_labels(figure: &Figure, scale: f64, out: &mut String) {
         return;
     }
     for cell in figure.cells() {
-        let (letter, style) = match figure.board.role(cell) {
-            Role::Start => (Some("S"), " fill='white' font-weight='bold'"),
-            Role::Target => (Some("D"), " fill='white' font-weight='bold'"),
-            Role::Wall | Role::Open => (None, ""),
+        let style = match figure.board.role(cell) {
+            Role::Start | Role::Target => " fill='white' font-weight='bold'",
+            Role::Wall | Role::Open => "",
         };
-        if let Some(label) =
-            figure.distance(cell).map(|distance| distance.to_string()).or(letter.map(String::from))
-        {
-            let size = (1.3 / label.len() as f64).min(0.5);
+        let label = figure
+            .distance(cell)
+            .map_or_else(|| figure.marks.text(&figure.board, cell), |distance| distance.to_string());
+        if !label.is_empty() {
+            let room = if style.is_empty() || figure.distances.is_some() { 1.3 } else { 0.8 };
+            let size = (room / label.chars().count() as f64).min(0.5);
             let baseline = cell.row as f64 + 0.5 + 0.36 * size;
             *out += &format!(
                 "<text x='{}.5' y='{baseline:.2}' font-size='{size:.2}'{style}>{label}</text>\n",

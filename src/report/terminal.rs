@@ -3,18 +3,34 @@
 use anstyle::{AnsiColor, Style};
 
 use super::figure::{Figure, printable};
+use super::marks::Tint;
 use crate::grid::field::way;
 use crate::model::{Direction, Path, Role};
 
 /// The line through a cell, by its set of ways.
 const LINES: [&str; 16] = ["·", "╵", "╷", "│", "╴", "┘", "┐", "┤", "╶", "└", "┌", "├", "─", "┴", "┬", "┼"];
 
+/// The tints that have a symbol, with their names in the key.
+const SYMBOLS: [(Tint, &str, &str); 4] = [
+    (Tint::Dark, "■", "dark"),
+    (Tint::Light, "□", "light"),
+    (Tint::StruckOut, "/", "struck out"),
+    (Tint::Starred, "★", "starred"),
+];
+
 pub fn draw(figure: &Figure, has_color: bool) -> String {
     let paint = |style: Style, text: &str| {
         if has_color { format!("{style}{text}{style:#}") } else { text.to_owned() }
     };
     let mut out = printable(&figure.caption) + "\n";
-    if figure.path.is_some() || figure.distances.is_none() {
+    if !figure.sentences.is_empty() {
+        out += &(figure.lines().join("\n") + "\n\n");
+    }
+    if !figure.marks.is_empty() {
+        draw_marks(figure, paint, &mut out);
+        out += if figure.path.is_some() { "\n" } else { "" };
+    }
+    if figure.path.is_some() || figure.distances.is_none() && figure.marks.is_empty() {
         draw_board(figure, paint, &mut out);
     }
     if figure.distances.is_some() {
@@ -51,6 +67,49 @@ fn draw_board(figure: &Figure, paint: impl Fn(Style, &str) -> String, out: &mut 
             0 => " ".into(),
             _ => paint(line_style, "─"),
         };
+    }
+}
+
+fn draw_marks(figure: &Figure, paint: impl Fn(Style, &str) -> String, out: &mut String) {
+    let Figure { board, marks, .. } = figure;
+    let text_of = |cell| {
+        let symbol = SYMBOLS.iter().find(|(tint, ..)| Some(*tint) == marks.tint(board, cell));
+        let mut text = marks.text(board, cell);
+        if text.is_empty() {
+            text += symbol.map_or(if board.is_open(cell) { "." } else { "X" }, |(_, symbol, _)| symbol);
+        }
+        match marks.circled.contains(&cell) {
+            true => format!("({text})"),
+            false => text,
+        }
+    };
+    let width = figure.cells().map(|cell| text_of(cell).chars().count()).max().unwrap_or(1);
+    let mut is_drawn = [false; SYMBOLS.len()];
+    for cell in figure.cells() {
+        let style = match (board.role(cell), marks.tint(board, cell)) {
+            (Role::Open, Some(Tint::Starred)) => AnsiColor::Magenta.on_default().bold(),
+            (Role::Open, Some(Tint::Noted)) => AnsiColor::Cyan.on_default().bold(),
+            (role, _) => style_of(role),
+        };
+        let text = text_of(cell);
+        is_drawn
+            .iter_mut()
+            .zip(SYMBOLS)
+            .for_each(|(is_drawn, (tint, ..))| *is_drawn |= marks.tint(board, cell) == Some(tint));
+        *out += &paint(
+            style,
+            &if marks.circled.is_empty() { format!("{text:>width$}") } else { format!("{text:^width$}") },
+        );
+        if cell.col + 1 == board.cols() {
+            out.truncate(out.trim_end_matches(' ').len());
+        }
+        out.push(if cell.col + 1 == board.cols() { '\n' } else { ' ' });
+    }
+    let drawn = SYMBOLS.iter().zip(is_drawn).filter(|(_, is_drawn)| *is_drawn);
+    let mut key: Vec<_> = drawn.map(|((_, symbol, name), _)| format!("{symbol} {name}")).collect();
+    key.extend((!marks.circled.is_empty()).then(|| "( ) circled".into()));
+    if !key.is_empty() {
+        *out += &format!("key: {}\n", key.join(", "));
     }
 }
 

@@ -1,0 +1,46 @@
+//! `explain`: says why each case has its answer.
+
+use std::path::PathBuf;
+
+use super::flags::{self, BudgetFlags, ReadFlags};
+use super::show::Easel;
+use super::{Status, messages};
+use crate::batch::{Failure, Input, SuiteFeed, guard_inputs};
+use crate::engine::Config;
+use crate::model::Verdict;
+use crate::report::{explain, gallery};
+use crate::solver::Solver;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Suites to read, in order [default: standard input]
+    files: Vec<PathBuf>,
+    /// Explain the longest length, and ignore the case's own
+    #[arg(long)]
+    longest: bool,
+    /// Explain only this case, counted from 1
+    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
+    case: Option<u64>,
+    /// Draw into this SVG file, and not in the terminal
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadFlags,
+    #[command(flatten)]
+    budget: BudgetFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status, Failure> {
+    let inputs = Input::all(&args.files)?;
+    guard_inputs(&inputs, &[args.svg.as_deref()])?;
+    let feed = SuiteFeed::new(inputs, args.read.options(!args.longest), messages::remark);
+    let mut solver = Solver::new(Config::default(), args.budget.limits());
+    let mut easel = Easel::new(args.svg.as_deref());
+    let explain = if args.longest { explain::longest } else { explain::verdict };
+    let undecided = gallery::each_case(feed, args.case, |item| {
+        let explanation = explain(&mut solver, &item);
+        explanation.figures.iter().try_for_each(|figure| easel.draw(figure))?;
+        Ok(explanation.verdict == Verdict::Unknown)
+    })?;
+    easel.finish().map(|()| Status::of(0, undecided))
+}

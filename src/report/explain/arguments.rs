@@ -1,0 +1,177 @@
+//! Each kind of evidence, in words and marks.
+
+use super::{competition, counted, spots};
+use crate::model::evidence::{Argument, Evidence, Pocket, Visit};
+use crate::model::{Board, Cell, Direction, Rule};
+use crate::report::figure::Figure;
+use crate::report::marks::{Tint, is_dark};
+
+/// The paths that the evidence denies: those of `least` steps, or of more unless it `is_exact`.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub rule: &'a Rule,
+    pub least: u64,
+    pub is_exact: bool,
+}
+
+/// `figure` with the evidence, and after it the figures of any parts.
+pub fn tell(mut figure: Figure, Evidence { pockets, argument }: &Evidence, wanted: Wanted) -> Vec<Figure> {
+    let start = if wanted.rule.revisit_start() { "counting S" } else { "besides S" };
+    match argument {
+        Argument::Parity => parity(&mut figure, &format!("{} is not", wanted.least)),
+        Argument::Pattern => pattern(&mut figure, wanted.rule),
+        Argument::Cells { needed, free } => figure.say(format!(
+            "Each step uses up a cell, so it takes {needed} of them, and the board has only {} {start}.",
+            counted(free, "open cell")
+        )),
+        Argument::Colors { needed, free } => {
+            strike_out(&mut figure, pockets);
+            checker(&mut figure);
+            figure.say(format!(
+                "Steps land on light and dark cells in turn, so a path of {} needs {} light and {} dark.",
+                counted(wanted.least, "step"),
+                needed[1],
+                needed[0]
+            ));
+            let (scarce, missing) = if free[1] < needed[1] {
+                ("light", needed[1] - free[1])
+            } else {
+                ("dark", needed[0] - free[0])
+            };
+            figure.say(format!(
+                "There are {} light and {} dark {start}: {} too few.",
+                free[1],
+                free[0],
+                counted(missing, &format!("{scarce} cell"))
+            ));
+        }
+        Argument::Closed(visits) => {
+            number(&mut figure, visits.iter(), wanted.rule);
+            figure.say(match (visits.len(), wanted.rule.is_unit()) {
+                (1, _) => "No move from S is possible.",
+                (_, true) => "Walls shut those cells in, and D is not among them.",
+                (_, false) => "No move from them leads anywhere new, and none ends the pattern on D.",
+            });
+        }
+        Argument::Distance { visits, shortest } => {
+            number(&mut figure, visits.iter().filter(|visit| visit.steps < *shortest), wanted.rule);
+            let shortest = counted(shortest, "step");
+            figure
+                .say(format!("The shortest way to D takes {shortest}, which is more than {}.", wanted.least));
+        }
+        Argument::Prices(prices) => {
+            strike_out(&mut figure, pockets);
+            checker(&mut figure);
+            competition::tell(&mut figure, prices, wanted.least);
+        }
+        Argument::Cores(cores) if cores.longest > 0 => {
+            strike_out(&mut figure, pockets);
+            spots::tell(&mut figure, cores, wanted.least);
+        }
+        Argument::Split(parts) => return first_moves(figure, parts, wanted),
+        Argument::Cores(_) | Argument::Search { .. } | Argument::Moves | Argument::Again => {
+            figure.say(
+                "No short argument was found: only a search of every way shows that there is no such path.",
+            );
+        }
+    }
+    vec![figure]
+}
+
+fn checker(figure: &mut Figure) {
+    figure.marks.is_checkered = true;
+    let color = if is_dark(&figure.board, figure.board.target()) { "dark too" } else { "light" };
+    figure.say(format!("Color the board like a checkerboard: S is dark, and D is {color}."));
+}
+
+fn parity(figure: &mut Figure, but: &str) {
+    checker(figure);
+    let parity = if is_dark(&figure.board, figure.board.target()) { "even" } else { "odd" };
+    figure.say(format!("Each step changes the color, so the length of every path is {parity}, and {but}."));
+}
+
+fn pattern(figure: &mut Figure, rule: &Rule) {
+    let period = rule.period();
+    let whole = format!("A path ends as its pattern does, so its length is a multiple of {period}");
+    match rule.length() {
+        Some(0) => figure.say("S and D are different cells, so a path has at least 1 step."),
+        Some(length) => figure.say(format!("{whole}, and {length} is not.")),
+        None => {
+            figure.say(format!("{whole}."));
+            parity(figure, &format!("no multiple of {period} is"));
+        }
+    }
+}
+
+fn strike_out(figure: &mut Figure, pockets: &[Pocket]) {
+    let (mut walled_in, mut dead_ends, mut behind) = (0, 0, 0);
+    for Pocket { cut, cells } in pockets {
+        figure.marks.tints.extend(cells.iter().map(|&cell| (cell, Tint::StruckOut)));
+        match (cut, cells.len()) {
+            (None, size) => walled_in += size,
+            (Some(_), 1) => dead_ends += 1,
+            (Some(cut), size) => {
+                figure.marks.circled.insert(*cut);
+                behind += size;
+            }
+        }
+    }
+    let kinds = [
+        (walled_in, "walled off"),
+        (dead_ends, "at a dead end"),
+        (behind, "behind a circled cut cell, which a path would have to pass twice"),
+    ];
+    let kinds: Vec<_> = kinds.into_iter().filter(|&(cells, _)| cells > 0).collect();
+    let places = match kinds[..] {
+        [] => return,
+        [(_, kind)] => kind.to_owned(),
+        _ => kinds.iter().map(|(cells, kind)| format!("{cells} {kind}")).collect::<Vec<_>>().join(", "),
+    };
+    let cells = counted(walled_in + dead_ends + behind, "cell");
+    figure.say(format!("No path can use the {cells} struck out: {places}."));
+}
+
+fn number<'a>(figure: &mut Figure, visits: impl Iterator<Item = &'a Visit>, rule: &Rule) {
+    visits.filter(|visit| visit.steps > 0).for_each(|visit| figure.marks.note(visit.cell, visit.steps));
+    if figure.marks.labels.is_empty() {
+        return;
+    }
+    figure.say(if rule.is_unit() {
+        "Each number is the fewest steps from S to its cell."
+    } else {
+        "Let the moves cross each other, which can only help. Each number is the fewest steps after which \
+         a move ends on its cell, at one place in the pattern."
+    });
+}
+
+fn first_moves(mut figure: Figure, parts: &[(Direction, Evidence)], wanted: Wanted) -> Vec<Figure> {
+    let (board, stride) = (figure.board.clone(), wanted.rule.strides()[0]);
+    figure.say(format!(
+        "The path may step on S again, so take each first move by itself. There {} that could lead on.",
+        if parts.len() == 1 { "is 1".into() } else { format!("are {}", parts.len()) }
+    ));
+    let rule = &wanted.rule.clone().with_revisit_start(false);
+    let wanted = Wanted { rule, least: wanted.least.saturating_sub(stride.into()), ..wanted };
+    let mut figures = vec![figure];
+    for (way, evidence) in parts {
+        let steps = std::iter::successors(Some(board.start()), |&cell| Some(way.from(cell)));
+        let mut passed: Vec<Cell> = steps.skip(1).take(stride as usize).collect();
+        let end = passed.pop().expect("a stride is at least 1");
+        let is_open = |cell| board.is_open(cell) && !passed.contains(&cell);
+        let rest =
+            Board::new(board.rows(), board.cols(), end, board.target(), is_open).expect("the move is legal");
+        let mut part =
+            Figure::new(format!("first move {}, to {end}", format!("{way:?}").to_lowercase()), rest);
+        let left = match wanted.least {
+            0 => String::new(),
+            least if wanted.is_exact => format!(", with {} to go", counted(least, "step")),
+            least => format!(", with at least {} to go", counted(least, "step")),
+        };
+        part.say(format!("S now marks where that move ends{left}."));
+        if let [_, next, ..] = rule.strides() {
+            part.say(format!("The pattern goes on with its second stride, {next}."));
+        }
+        figures.extend(tell(part, evidence, wanted));
+    }
+    figures
+}

@@ -1,0 +1,47 @@
+//! The lengths that exist, on either side of one that does not.
+
+use crate::model::{Board, Path, Rule, Verdict};
+use crate::report::figure::Figure;
+use crate::solver::Solver;
+
+/// A path of the first of `lengths` that has one. The error is a length that a limit left open.
+fn first_of(
+    solver: &mut Solver,
+    board: &Board,
+    rule: &Rule,
+    lengths: impl Iterator<Item = u64>,
+) -> Result<Option<Path>, u64> {
+    for length in lengths {
+        let outcome = solver.solve(board, &rule.clone().with_length(Some(length)));
+        match outcome.verdict() {
+            Verdict::Yes => return Ok(outcome.path),
+            Verdict::Unknown => return Err(length),
+            Verdict::No => {}
+        }
+    }
+    Ok(None)
+}
+
+/// Says nothing if the rule has no length. Its length must be one that parity and the pattern allow.
+pub fn tell(solver: &mut Solver, figure: &mut Figure, rule: &Rule) {
+    let (Some(length), board, step) = (rule.length(), &figure.board, rule.length_step()) else { return };
+    if solver.solve(board, &rule.clone().with_length(None)).verdict() == Verdict::No {
+        return figure.say("There is no path of any other length either.");
+    }
+    let shorter = first_of(solver, board, rule, (1..=length).rev().step_by(step).skip(1));
+    let longer = first_of(solver, board, rule, (length..=board.open_count() as u64).step_by(step).skip(1));
+    for (side, nearest) in [("shorter", shorter), ("longer", longer)] {
+        let sentence = match nearest {
+            Ok(Some(path)) if figure.path.is_none() && figure.marks.labels.is_empty() => {
+                format!(
+                    "The nearest {side} length that exists is {}, as drawn.",
+                    figure.path.insert(path).len()
+                )
+            }
+            Ok(Some(path)) => format!("The nearest {side} length that exists is {}.", path.len()),
+            Ok(None) => format!("No {side} path exists."),
+            Err(open) => format!("A limit left it open whether length {open} exists."),
+        };
+        figure.say(sentence);
+    }
+}
