@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Bits, Shape};
+use super::Bits;
 use crate::budget::{Meter, Stop};
 use crate::model::Direction;
 
@@ -83,19 +83,19 @@ impl BlockFinder {
 /// all at once, and no cell needs a number.
 #[inline(always)]
 pub fn between_by_words<const N: usize>(
-    shape: &Shape<Bits<N>>,
+    neighbors: impl Fn(Bits<N>) -> Bits<N>,
     cells: Bits<N>,
     (from, to): (Bits<N>, Bits<N>),
     stack: &mut [[Bits<N>; 3]],
 ) -> Option<Bits<N>> {
     let (all, mut unseen, mut dropped) = (cells | from | to, cells - from - to, Bits::EMPTY);
     // The cell on top, and the neighbors of what has been seen of its subtree.
-    let (mut top, mut touched, mut depth) = (to, shape.around(to), 0);
+    let (mut top, mut touched, mut depth) = (to, neighbors(to), 0);
     loop {
         let next = (touched & unseen).lowest();
         if !next.is_empty() {
             stack[depth] = [top, touched, unseen];
-            (top, touched, unseen, depth) = (next, shape.around(next), unseen ^ next, depth + 1);
+            (top, touched, unseen, depth) = (next, neighbors(next), unseen ^ next, depth + 1);
         } else if depth > 0 {
             depth -= 1;
             let [parent, touched_before, unseen_before] = stack[depth];

@@ -114,6 +114,13 @@ impl<const N: usize> Bits<N> {
         }))
     }
 
+    /// The cell of a set that has just one.
+    #[inline(always)]
+    pub fn sole_index(self) -> usize {
+        let word: usize = (1..N).map(|word| word * usize::from(self.0[word] != 0)).sum();
+        64 * word + self.0.into_iter().fold(0, |any, word| any | word).trailing_zeros() as usize
+    }
+
     /// Every index raised by `by`, which is 1 to 63.
     #[inline(always)]
     pub(super) fn raised(self, by: u32) -> Self {

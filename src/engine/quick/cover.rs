@@ -22,7 +22,8 @@ type Ways = [Word; 4];
 #[inline(never)]
 pub fn settle(board: &Board, mut edges: Edges, length: usize, mut missing: usize) -> Option<Settled> {
     let (shape, [open, start, target]) = Shape::with_masks(board);
-    let block = between_by_words(&shape, open, (start, target), &mut [[Word::EMPTY; 3]; 64])?;
+    let block =
+        between_by_words(|cell| shape.around(cell), open, (start, target), &mut [[Word::EMPTY; 3]; 64])?;
     if length > shape.longest_alternation(board.start_index(), &block) {
         return Some(Settled::refuted(Reason::Blocks));
     }

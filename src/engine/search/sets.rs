@@ -5,6 +5,7 @@ use std::borrow::Borrow;
 
 use super::Query;
 use super::state::{Terrain, Tip};
+use super::technique::order::{self, Landings};
 use super::technique::{blocks, deadend, reach};
 use crate::budget::{Meter, Stop};
 use crate::engine::Technique;
@@ -51,6 +52,10 @@ pub trait SearchSet: CellSet + Default {
         scratch: &mut Self::BlockScratch,
         meter: &mut Meter,
     ) -> Result<bool, Stop>;
+    #[inline(always)]
+    fn landings(&self, terrain: &Terrain<Self>, tip: Tip) -> Landings {
+        order::landings_by_cells(terrain, tip, self)
+    }
     /// Gives the number of neighbors that a cell has in this set.
     fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize;
 }
@@ -124,7 +129,18 @@ impl<const N: usize> SearchSet for Bits<N> {
         meter.tick(8 * N)?;
         stack.resize(64 * N, [Self::EMPTY; 3]);
         let ends = (Self::only(tip.cell), Self::only(terrain.target));
-        Ok(between_by_words(terrain.shape, *self, ends, stack).map(|block| *self = block).is_some())
+        Ok(between_by_words(|cell| terrain.shape.around(cell), *self, ends, stack)
+            .map(|block| *self = block)
+            .is_some())
+    }
+
+    #[inline(always)]
+    fn landings(&self, terrain: &Terrain<Self>, tip: Tip) -> Landings {
+        if N == 1 {
+            order::landings_by_words(terrain, tip, *self)
+        } else {
+            order::landings_by_cells(terrain, tip, self)
+        }
     }
 
     #[inline(always)]

@@ -34,9 +34,9 @@ impl<const N: usize> Spot<N> {
 
 pub struct Lattice<const N: usize> {
     pub root: Spot<N>,
-    width: usize,
+    pub width: usize,
     is_transposed: bool,
-    target: usize,
+    pub target: usize,
     stages: Vec<Stage<N>>,
     /// The stage that can end a path.
     last_stage: usize,

@@ -8,6 +8,7 @@
 mod counts;
 mod flood;
 mod lattice;
+mod rooms;
 mod table;
 mod walk;
 
@@ -18,28 +19,30 @@ use crate::engine::{Engine, Goal, Job, Turn};
 
 /// On boards with more open cells than this, it seldom comes to an end unless it counts.
 const HOPEFUL_CELLS: usize = 170;
-/// The end that is behind gets one part in this many of a turn.
-const PARTS: u64 = 8;
+/// The end that is behind gets half of the first turn, and half as much of each later one, down to
+/// one part in this many.
+const MOST_PARTS: u64 = 16;
 
 pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
     if job.problem.is_unit() || matches!(job.standing.goal, Goal::Any | Goal::Lengths) {
         return None;
     }
-    Ends::<1>::start(job).or_else(|| Ends::<2>::start(job)).or_else(|| Ends::<4>::start(job))
+    Ends::<1, 2>::start(job).or_else(|| Ends::<2, 4>::start(job)).or_else(|| Ends::<4, 8>::start(job))
 }
 
-/// A walk from each end of the path, as one can be far shorter than the other.
-struct Ends<const N: usize>([Walk<N>; 2]);
+/// A walk from each end of the path, as one can be far shorter than the other. Each color takes
+/// `N` words, and `BOTH` is twice that.
+struct Ends<const N: usize, const BOTH: usize>([Walk<N, BOTH>; 2]);
 
-impl<const N: usize> Ends<N> {
+impl<const N: usize, const BOTH: usize> Ends<N, BOTH> {
     fn start(job: &Job) -> Option<Box<dyn Engine>> {
         let forward = Walk::new(Lattice::of(job.problem)?, false, job.meter);
         let backward = Walk::new(Lattice::of(&job.problem.reversed())?, true, job.meter);
-        Some(Box::new(Ends::<N>([forward, backward])))
+        Some(Box::new(Ends::<N, BOTH>([forward, backward])))
     }
 }
 
-impl<const N: usize> Engine for Ends<N> {
+impl<const N: usize, const BOTH: usize> Engine for Ends<N, BOTH> {
     fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
         job.meter.activity.engine = "search";
         let nodes = match job.standing.goal {
@@ -50,7 +53,7 @@ impl<const N: usize> Engine for Ends<N> {
         if self.0[1].progress() > self.0[0].progress() {
             self.0.swap(0, 1);
         }
-        let behind = nodes / if job.round < 2 { 2 } else { PARTS };
+        let behind = nodes / 2u64.saturating_pow(job.round + 1).min(MOST_PARTS);
         for (walk, nodes) in self.0.iter_mut().zip([nodes - behind, behind]) {
             if !job.standing.is_settled() {
                 job.meter.turn(nodes, |meter| walk.run(job.standing, meter))?;

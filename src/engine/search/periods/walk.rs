@@ -5,10 +5,14 @@
 
 use super::counts::Counts;
 use super::lattice::{Lattice, Spot};
+use super::rooms::Rooms;
 use super::table::Table;
 use crate::budget::{Meter, Stop};
 use crate::engine::{Goal, Standing};
 use crate::model::Reason;
+
+/// With fewer usable cells, looking for rooms costs more than the nodes that it saves.
+const FEW_CELLS: usize = 20;
 
 /// A node whose children are being tried.
 struct Frame<const N: usize> {
@@ -19,7 +23,7 @@ struct Frame<const N: usize> {
     value: u64,
 }
 
-pub struct Walk<const N: usize> {
+pub struct Walk<const N: usize, const BOTH: usize> {
     lattice: Lattice<N>,
     is_backward: bool,
     /// The first stands before the root, and gathers the answer.
@@ -27,13 +31,14 @@ pub struct Walk<const N: usize> {
     pending: Vec<Spot<N>>,
     table: Table<N>,
     counts: Counts,
+    rooms: Option<Rooms<BOTH>>,
 }
 
-impl<const N: usize> Walk<N> {
-    pub fn new(lattice: Lattice<N>, is_backward: bool, meter: &Meter) -> Walk<N> {
+impl<const N: usize, const BOTH: usize> Walk<N, BOTH> {
+    pub fn new(lattice: Lattice<N>, is_backward: bool, meter: &Meter) -> Self {
         let frames = vec![Frame { spot: lattice.root, first_child: 0, children: 1, value: 0 }];
         let (pending, counts) = (vec![lattice.root], Counts::new(meter.lease()));
-        Walk { lattice, is_backward, frames, pending, table: Table::default(), counts }
+        Walk { lattice, is_backward, frames, pending, table: Table::default(), counts, rooms: None }
     }
 
     /// The share of the tree that is done, if all children of a node were of one size.
@@ -93,15 +98,17 @@ impl<const N: usize> Walk<N> {
     /// The value of a node if that is known at once. Otherwise it gets a frame.
     #[inline(always)]
     fn open(&mut self, mut spot: Spot<N>, goal: Goal, least: usize) -> Option<u64> {
-        let (left, walked) = (left(goal, &spot), usize::from(spot.walked));
-        if !self.lattice.narrow(&mut spot, left.unwrap_or(usize::MAX)) {
+        let steps = left(goal, &spot).unwrap_or(usize::MAX);
+        if !self.lattice.narrow(&mut spot, steps) {
             return Some(0);
         }
-        if least > walked && walked + spot.longest_rest() < least {
-            return Some(if goal == Goal::Longest { 1 + spot.longest_rest() as u64 } else { 0 });
+        if let Some(value) = self.known(&spot, goal, least) {
+            return Some(value);
         }
-        let settles = |&value: &u64| goal != Goal::Longest || value == 0 || walked + value as usize <= least;
-        if let Some(value) = self.table.get(&spot, left.unwrap_or(0)).filter(settles) {
+        if spot.longest_rest() >= FEW_CELLS
+            && self.rooms.get_or_insert_with(|| Rooms::of(&self.lattice)).drop_from(&mut spot)
+            && let Some(value) = self.known(&spot, goal, least)
+        {
             return Some(value);
         }
         let first_child = self.pending.len();
@@ -112,6 +119,17 @@ impl<const N: usize> Walk<N> {
         );
         self.frames.push(Frame { spot, first_child, children: self.pending.len() - first_child, value: 0 });
         None
+    }
+
+    /// A value that shows the node needs no search: by the count of its cells, or from the table.
+    #[inline(always)]
+    fn known(&self, spot: &Spot<N>, goal: Goal, least: usize) -> Option<u64> {
+        let walked = usize::from(spot.walked);
+        if least > walked && walked + spot.longest_rest() < least {
+            return Some(if goal == Goal::Longest { 1 + spot.longest_rest() as u64 } else { 0 });
+        }
+        let settles = |&value: &u64| goal != Goal::Longest || value == 0 || walked + value as usize <= least;
+        self.table.get(spot, left(goal, spot).unwrap_or(0)).filter(settles)
     }
 
     #[cold]

@@ -8,8 +8,8 @@ use std::hint::select_unpredictable;
 
 use crate::engine::search::sets::SearchSet;
 use crate::engine::search::state::{Terrain, Tip};
-use crate::grid::CellSet;
 use crate::grid::distance::DistanceMap;
+use crate::grid::{Bits, CellSet};
 use crate::model::Direction;
 
 /// Spare length above which a path has "much to spend".
@@ -57,35 +57,42 @@ impl Moves {
     }
 }
 
-/// A cell of the board, and whether the rule allows a move in `direction` to it over `usable` cells.
-/// On one word it takes no branch, as none would be predicted.
+/// For each direction, a cell of the board, and whether the rule allows a move to it.
+pub type Landings = [(usize, bool); 4];
+
+/// The moves over `usable` cells. A single step takes no branch, as none would be predicted.
 #[inline(always)]
-fn landing<C: SearchSet>(terrain: &Terrain<C>, tip: Tip, direction: Direction, usable: &C) -> (usize, bool) {
+pub fn landings_by_cells<C: CellSet>(terrain: &Terrain<C>, tip: Tip, usable: &C) -> Landings {
     let through = |cell| cell != terrain.target && usable.contains(cell);
-    let end = match terrain.strides[tip.phase] {
-        1 => terrain.shape.step_or_stay(tip.cell, direction),
-        stride if C::IS_WORD => {
-            // A move that is stopped on the way ends where it began.
-            let (mut cell, mut is_open) = (terrain.shape.step_or_stay(tip.cell, direction), true);
-            for _ in 1..stride {
-                let next = terrain.shape.step_or_stay(cell, direction);
-                is_open &= (next != cell) & (cell != terrain.target) & usable.contains(cell);
-                cell = next;
-            }
-            select_unpredictable(is_open, cell, tip.cell)
-        }
-        stride => terrain.shape.slide(tip.cell, direction, stride, through).unwrap_or(tip.cell),
-    };
-    let may_end = (end != terrain.target) | (terrain.phase_after(tip.phase) == 0);
-    (end, (end != tip.cell) & usable.contains(end) & may_end)
+    let mut landings = [(0, false); 4];
+    for direction in Direction::ALL {
+        let end = match terrain.strides[tip.phase] {
+            1 => terrain.shape.step_or_stay(tip.cell, direction),
+            stride => terrain.shape.slide(tip.cell, direction, stride, through).unwrap_or(tip.cell),
+        };
+        let may_end = (end != terrain.target) | (terrain.phase_after(tip.phase) == 0);
+        landings[direction as usize] = (end, (end != tip.cell) & usable.contains(end) & may_end);
+    }
+    landings
+}
+
+/// The same by shifts, which pays only for a board that lies in the first word.
+#[inline(always)]
+pub fn landings_by_words<const N: usize>(terrain: &Terrain<Bits<N>>, tip: Tip, usable: Bits<N>) -> Landings {
+    let through = usable - Bits::only(terrain.target);
+    let allowed = if terrain.phase_after(tip.phase) == 0 { usable } else { through };
+    let [up, down, left, right] =
+        terrain.shape.slides([Bits::only(tip.cell); 4], terrain.strides[tip.phase], through);
+    let landing = |end: Bits<N>| (end.0[0].trailing_zeros() as usize % 64, end.meets(allowed));
+    [landing(up), landing(down), landing(left), landing(right)]
 }
 
 /// The moves in the order up, down, left, right.
 #[inline(always)]
 pub fn plain<C: SearchSet>(terrain: &Terrain<C>, tip: Tip, usable: &C) -> Moves {
-    let mut moves = Moves::NONE;
+    let (mut moves, landings) = (Moves::NONE, usable.landings(terrain, tip));
     for direction in Direction::ALL.into_iter().rev() {
-        moves.push_front_if(landing(terrain, tip, direction, usable).1, direction);
+        moves.push_front_if(landings[direction as usize].1, direction);
     }
     moves
 }
@@ -108,10 +115,11 @@ pub fn best_first<C: SearchSet>(
     map: Option<&DistanceMap>,
 ) -> Moves {
     const ABSENT: u32 = u32::MAX;
+    let landings = usable.landings(terrain, tip);
     let has_much = tip.left > distance(terrain, map, tip.cell, tip.phase) as usize + MUCH;
     let (mut keys, degree) = ([ABSENT; 4], usable.degrees(terrain.shape));
     for direction in Direction::ALL {
-        let (end, is_allowed) = landing(terrain, tip, direction, usable);
+        let (end, is_allowed) = landings[direction as usize];
         let distance = distance(terrain, map, end, terrain.phase_after(tip.phase));
         let rank = if has_much { (degree(end) as u32) << 25 | (FAR - distance) } else { distance };
         keys[direction as usize] = select_unpredictable(is_allowed, rank << 2 | direction as u32, ABSENT);
