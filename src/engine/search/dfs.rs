@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use super::config::Techniques;
-use super::memo::Memo;
+use super::memo::{Memo, Place};
 use super::observer::{Node, Observer};
 use super::sets::SearchSet;
 use super::state::{State, Tables, Terrain, Tip};
@@ -27,7 +27,7 @@ struct Frame<Kept> {
 /// The tables that a search reuses.
 #[derive(Default)]
 pub struct Workspace<C: SearchSet> {
-    frames: Vec<Frame<C::Kept>>,
+    frames: Vec<(Frame<C::Kept>, Place)>,
     tables: Tables<C>,
     /// Pays for the stack, on boards where that can be large.
     lease: Option<Lease>,
@@ -48,19 +48,22 @@ pub struct Ledger<'a, O: ?Sized> {
 }
 
 /// A search whose techniques are among the bits of `AMONG`. `STEPS` promises single steps on one
-/// word with no fences. Each pair of values is one more copy of the loop to compile.
-pub struct Search<'a, C: SearchSet, O: ?Sized, const STEPS: bool, const AMONG: u32> {
+/// word with no fences, and `EXACT` an exact length. Each choice is one more loop to compile.
+pub struct Search<'a, C: SearchSet, O: ?Sized, const STEPS: bool, const EXACT: bool, const AMONG: u32> {
     query: &'a Query<'a>,
     state: State<'a, C>,
     /// The deepest open node. It is apart from the others so that it can stay in registers.
     top: Frame<C::Kept>,
-    /// For each open node, the one that was on top before it. The root's has no moves.
-    below: &'a mut Vec<Frame<C::Kept>>,
+    /// For each open node, the one that was on top before it, and its own place in the memo. The
+    /// one before the root has no moves.
+    below: &'a mut Vec<(Frame<C::Kept>, Place)>,
     open_nodes: usize,
     /// The length of the path so far. Under `STEPS`, the depth stands in.
     walked: usize,
     /// A path was counted below the first so many open nodes, so they are no failures.
     fruitful_nodes: usize,
+    /// A node has passed the screens at the length sought.
+    is_screened: bool,
     /// Nodes that the meter has counted in advance.
     prepaid: usize,
     lease: &'a mut Option<Lease>,
@@ -68,7 +71,9 @@ pub struct Search<'a, C: SearchSet, O: ?Sized, const STEPS: bool, const AMONG: u
     observer: &'a mut O,
 }
 
-impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Search<'_, C, O, STEPS, AMONG> {
+impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const EXACT: bool, const AMONG: u32>
+    Search<'_, C, O, STEPS, EXACT, AMONG>
+{
     #[inline(never)]
     pub fn run(
         query: &Query,
@@ -102,9 +107,21 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
             Sought::AtLeast(length) => (length, false),
         };
         let (free_at_root, usable) = (free.len(), C::default());
-        let state =
-            State { terrain, on, length, is_exact, free, free_at_root, usable, tables, memo, meter, stats };
-        let mut search = Search::<C, O, STEPS, AMONG> {
+        let state = State {
+            terrain,
+            on,
+            length,
+            is_exact: EXACT || is_exact,
+            last_place: Place::default(),
+            free,
+            free_at_root,
+            usable,
+            tables,
+            memo,
+            meter,
+            stats,
+        };
+        let mut search = Search::<C, O, STEPS, EXACT, AMONG> {
             query,
             state,
             top: Frame::default(),
@@ -112,6 +129,7 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
             open_nodes: 0,
             walked: 0,
             fruitful_nodes: 0,
+            is_screened: false,
             prepaid: 0,
             lease,
             found,
@@ -153,7 +171,8 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
     #[inline(always)]
     fn tip(&self, cell: usize, phase: usize) -> Tip {
         let (phase, walked) = if STEPS { (0, self.open_nodes) } else { (phase, self.walked) };
-        Tip { cell, phase, left: self.state.length.saturating_sub(walked), depth: self.open_nodes }
+        let left = if EXACT { self.state.length - walked } else { self.state.length.saturating_sub(walked) };
+        Tip { cell, phase, left, depth: self.open_nodes }
     }
 
     #[inline(always)]
@@ -173,9 +192,10 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
         }
         self.show(tip, O::found);
         let walked = if STEPS { tip.depth } else { self.walked };
-        let goes_on = matches!(self.query.sought, Sought::AtLeast(_));
+        let goes_on = !EXACT && matches!(self.query.sought, Sought::AtLeast(_));
         if goes_on {
             self.state.length = walked + self.query.rule.length_step();
+            self.is_screened = false;
         }
         self.found.count += 1;
         if let Some(enough) = self.query.count_up_to {
@@ -183,8 +203,10 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
             return self.found.count >= enough;
         }
         self.state.meter.activity.best = Some(walked);
-        let stops =
-            self.below[1..self.open_nodes].iter().map(|frame| frame.cell).chain([self.top.cell, tip.cell]);
+        let stops = self.below[1..self.open_nodes]
+            .iter()
+            .map(|(frame, _)| frame.cell)
+            .chain([self.top.cell, tip.cell]);
         self.found.path = Some(path_through(self.state.terrain.shape, stops));
         !goes_on
     }
@@ -192,7 +214,14 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
     /// Tests a node, cheapest technique first, and puts it on top unless it is cut.
     #[inline(always)]
     fn open(&mut self, tip: Tip) -> Result<bool, Stop> {
-        let mut cut = first_cut(&mut self.state, tip, [Role::Glances; 2])?;
+        let mut cut = None;
+        if tip.depth == 0 || !EXACT && !self.is_screened {
+            cut = first_cut(&mut self.state, tip, [Role::Screens; 2])?;
+            self.is_screened = cut.is_none();
+        }
+        if cut.is_none() {
+            cut = first_cut(&mut self.state, tip, [Role::Glances; 2])?;
+        }
         if cut.is_none() {
             cut = self.narrow(tip, tip.depth > 0)?;
         }
@@ -219,7 +248,7 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
         } else {
             order::plain(terrain, tip, usable)
         };
-        let slot = match self.below.get_mut(self.open_nodes) {
+        let (slot, place) = match self.below.get_mut(self.open_nodes) {
             Some(slot) => slot,
             None => deepen(self.below, self.lease)?,
         };
@@ -227,6 +256,9 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
         (self.top.cell, self.top.untried) = (tip.cell, untried);
         if self.state.narrows() {
             slot.usable = std::mem::replace(&mut self.top.usable, usable.keep());
+        }
+        if self.state.on.has(Technique::Memo) {
+            *place = self.state.last_place;
         }
         self.open_nodes += 1;
         Ok(true)
@@ -279,7 +311,7 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
     #[inline(always)]
     fn close(&mut self, phase: usize) -> Result<Tip, Stop> {
         self.open_nodes -= 1;
-        let (tip, kept, parent) =
+        let (tip, kept, (parent, place)) =
             (self.tip(self.top.cell, phase), self.top.usable, self.below[self.open_nodes]);
         (self.top.cell, self.top.untried) = (parent.cell, parent.untried);
         if self.state.narrows() {
@@ -299,7 +331,7 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const AMONG: u32> Se
                 None => {}
             }
         }
-        self.state.store_failure(tip);
+        self.state.store_failure(tip, place);
         Ok(tip)
     }
 

@@ -27,13 +27,31 @@ pub struct Memo {
     _lease: Option<Lease>,
 }
 
-/// Where a state belongs, and how it is told from others there.
-#[derive(Clone, Copy)]
-struct Place {
-    slot: usize,
-    mark: u8,
-    tag: u64,
-    length_bit: u64,
+/// Where a state belongs: its slot, above one byte for its mark.
+#[derive(Clone, Copy, Default)]
+pub struct Place(usize);
+
+impl Place {
+    #[inline(always)]
+    fn slot(self) -> usize {
+        self.0 >> 8
+    }
+
+    #[inline(always)]
+    fn mark(self) -> u8 {
+        self.0 as u8 | 1
+    }
+}
+
+/// 24 bits of cell, 6 of phase, and the rest of length.
+#[inline(always)]
+fn tag(tip: Tip) -> u64 {
+    tip.cell as u64 | (tip.phase as u64) << 24 | (tip.left as u64 / 64) << 30
+}
+
+#[inline(always)]
+fn length_bit(tip: Tip) -> u64 {
+    1 << (tip.left % 64)
 }
 
 impl Memo {
@@ -70,49 +88,44 @@ impl Memo {
     }
 
     #[inline(always)]
-    fn locate(&self, tip: Tip, cells: &[u64]) -> Place {
-        // 24 bits of cell, 6 of phase, and the rest of length.
-        let tag = tip.cell as u64 | (tip.phase as u64) << 24 | (tip.left as u64 / 64) << 30;
-        let fine = hash::slot(cells, Some(tag), self.marks.len() << 8);
-        Place { slot: fine >> 8, mark: fine as u8 | 1, tag, length_bit: 1 << (tip.left % 64) }
+    pub fn locate(&self, tip: Tip, cells: &[u64]) -> Place {
+        Place(hash::slot(cells, Some(tag(tip)), self.marks.len() << 8))
     }
 
     #[inline(always)]
     fn entry(&mut self, place: Place, cells: &[u64]) -> &mut [u64] {
-        let first = place.slot * (HEAD + cells.len());
+        let first = place.slot() * (HEAD + cells.len());
         &mut self.table[first..first + HEAD + cells.len()]
     }
 
     /// The failed lengths of a state, if the table has it.
     #[inline(always)]
-    fn lengths(&mut self, place: Place, cells: &[u64]) -> Option<&mut u64> {
-        if self.marks[place.slot] != place.mark {
+    fn lengths(&mut self, place: Place, tip: Tip, cells: &[u64]) -> Option<&mut u64> {
+        if self.marks[place.slot()] != place.mark() {
             return None;
         }
         let entry = self.entry(place, cells);
-        (entry[0] == place.tag && entry[HEAD..] == *cells).then(|| &mut entry[1])
+        (entry[0] == tag(tip) && entry[HEAD..] == *cells).then(|| &mut entry[1])
     }
 
     #[inline(always)]
-    pub fn has_failed(&mut self, tip: Tip, cells: &[u64]) -> bool {
-        let place = self.locate(tip, cells);
-        self.lengths(place, cells).is_some_and(|lengths| *lengths & place.length_bit != 0)
+    pub fn has_failed(&mut self, place: Place, tip: Tip, cells: &[u64]) -> bool {
+        self.lengths(place, tip, cells).is_some_and(|lengths| *lengths & length_bit(tip) != 0)
     }
 
     /// Stores a failure. True if it replaced another state of this search.
     #[inline(always)]
-    pub fn store(&mut self, tip: Tip, cells: &[u64]) -> bool {
-        let place = self.locate(tip, cells);
-        if let Some(lengths) = self.lengths(place, cells) {
-            *lengths |= place.length_bit;
+    pub fn store(&mut self, place: Place, tip: Tip, cells: &[u64]) -> bool {
+        if let Some(lengths) = self.lengths(place, tip, cells) {
+            *lengths |= length_bit(tip);
             return false;
         }
-        let evicts = std::mem::replace(&mut self.marks[place.slot], place.mark) != VACANT;
+        let evicts = std::mem::replace(&mut self.marks[place.slot()], place.mark()) != VACANT;
         let entry = self.entry(place, cells);
-        (entry[0], entry[1]) = (place.tag, place.length_bit);
+        (entry[0], entry[1]) = (tag(tip), length_bit(tip));
         entry[HEAD..].copy_from_slice(cells);
         if let Some(logged) = self.log.get_mut(self.writes) {
-            *logged = place.slot;
+            *logged = place.slot();
         }
         self.writes += 1;
         evicts

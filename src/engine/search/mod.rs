@@ -141,14 +141,15 @@ impl Searcher {
             return self.workspaces.run(query, ledger);
         }
         // The fewer techniques that a loop can have, the more of its state fits in registers.
+        let is_exact = matches!(query.sought, Sought::Exactly(_));
         match query.techniques.bits() {
-            bits if bits & !TEXTBOOK == 0 => {
-                Search::<_, _, true, TEXTBOOK>::run(&query, one_word, memo, ledger)
+            bits if is_exact && bits & !TEXTBOOK == 0 => {
+                Search::<_, _, true, true, TEXTBOOK>::run(&query, one_word, memo, ledger)
             }
-            bits if bits & !CLASSIC == 0 => {
-                Search::<_, _, true, CLASSIC>::run(&query, one_word, memo, ledger)
+            bits if is_exact && bits & !CLASSIC == 0 => {
+                Search::<_, _, true, true, CLASSIC>::run(&query, one_word, memo, ledger)
             }
-            _ => Search::<_, _, true, ANY>::run(&query, one_word, memo, ledger),
+            _ => Search::<_, _, true, false, ANY>::run(&query, one_word, memo, ledger),
         }
     }
 
@@ -172,9 +173,9 @@ impl Workspaces {
     #[inline(never)]
     pub fn run<O: Observer + ?Sized>(&mut self, query: Query, ledger: Ledger<O>) -> Result<(), Stop> {
         if query.board.cells() <= 64 {
-            Search::<_, _, false, ANY>::run(&query, &mut self.one_word, &mut self.memo, ledger)
+            Search::<_, _, false, false, ANY>::run(&query, &mut self.one_word, &mut self.memo, ledger)
         } else if Shape::<Bits<4>>::fits(query.board) {
-            Search::<_, _, false, ANY>::run(&query, &mut self.few_words, &mut self.memo, ledger)
+            Search::<_, _, false, false, ANY>::run(&query, &mut self.few_words, &mut self.memo, ledger)
         } else {
             self.run_growable(query, ledger)
         }
@@ -191,6 +192,6 @@ impl Workspaces {
         lease.grow(sets::growable_bytes(&query))?;
         ledger.meter.tick(query.board.words().len())?;
         let mut workspace = Workspace::<Growable>::paying_with(lease);
-        Search::<_, _, false, ANY>::run(&query, &mut workspace, &mut self.memo, ledger)
+        Search::<_, _, false, false, ANY>::run(&query, &mut workspace, &mut self.memo, ledger)
     }
 }

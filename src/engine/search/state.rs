@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use super::config::Techniques;
-use super::memo::Memo;
+use super::memo::{Memo, Place};
 use super::sets::SearchSet;
 use super::technique::Technique;
 use crate::budget::Meter;
@@ -74,6 +74,8 @@ pub struct State<'a, C: SearchSet> {
     pub usable: C,
     pub tables: &'a mut Tables<C>,
     pub memo: &'a mut Memo,
+    /// That of the memo's last look-up.
+    pub last_place: Place,
     pub meter: &'a mut Meter,
     pub stats: &'a mut Stats,
 }
@@ -103,19 +105,20 @@ impl<C: SearchSet> State<'_, C> {
     #[inline(always)]
     pub fn remembers_failure(&mut self, tip: Tip) -> bool {
         let key = C::either(self.keys_by_usable(), &self.usable, &self.free);
-        let hit = self.memo.has_failed(tip, key.borrow().words());
-        let stats = self.stats.memo_at(tip.depth);
-        stats.probes += 1;
-        if hit {
-            stats.hits += 1;
+        self.last_place = self.memo.locate(tip, key.borrow().words());
+        self.stats.memo_at(tip.depth).probes += 1;
+        if !self.memo.has_failed(self.last_place, tip, key.borrow().words()) {
+            return false;
         }
-        hit
+        self.stats.memo_at(tip.depth).hits += 1;
+        true
     }
 
+    /// `place` is where the node was looked up.
     #[inline(always)]
-    pub fn store_failure(&mut self, tip: Tip) {
+    pub fn store_failure(&mut self, tip: Tip, place: Place) {
         let key = C::either(self.keys_by_usable(), &self.usable, &self.free);
-        let evicted = self.memo.store(tip, key.borrow().words());
+        let evicted = self.memo.store(place, tip, key.borrow().words());
         let stats = self.stats.memo_at(tip.depth);
         stats.stores += 1;
         stats.evictions += u64::from(evicted);

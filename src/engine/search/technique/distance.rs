@@ -9,6 +9,6 @@ use crate::engine::search::state::{State, Tip};
 
 #[inline(always)]
 pub fn cuts<C: SearchSet>(state: &mut State<C>, tip: Tip) -> Result<bool, Stop> {
-    let distance = state.tables.distances.get(tip.cell, tip.phase);
-    Ok(distance.is_none_or(|distance| distance as usize > tip.left && state.is_exact))
+    let most = if state.is_exact { tip.left } else { usize::MAX };
+    Ok(state.tables.distances.get(tip.cell, tip.phase).is_none_or(|distance| distance as usize > most))
 }

@@ -26,6 +26,8 @@ use crate::model::Reason;
 /// What a technique does with a node. They are tried in the order of the table.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
+    /// Tests it for what no move changes, so only until one node passes at the length sought.
+    Screens,
     /// Tests it before the usable cells are worked out.
     Glances,
     /// Takes cells out of the usable ones.
@@ -110,9 +112,9 @@ macro_rules! techniques {
 // The variant and its name, its role, what it needs, its reason, the sets that it is in, and its test.
 techniques! {
     /// The length left must match the Manhattan distance in parity.
-    Parity    parity,    Glances, ExactLength, Parity,    [Textbook Classic Full Light Bare], parity::cuts;
+    Parity    parity,    Screens, ExactLength, Parity,    [Textbook Classic Full Light Bare], parity::cuts;
     /// There must be as many free cells as the length left.
-    Cells     cells,     Glances, Length,      Cells,     [Textbook Classic Full Light],      cells::cuts;
+    Cells     cells,     Screens, Length,      Cells,     [Textbook Classic Full Light],      cells::cuts;
     /// The Manhattan distance must fit in the length left.
     Manhattan manhattan, Glances, ExactLength, Manhattan, [Textbook Classic Full Bare],       manhattan::cuts;
     /// The distance round the walls must fit in the length left.

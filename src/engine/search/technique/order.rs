@@ -52,8 +52,9 @@ impl Moves {
     pub fn pop_from_set<C>(&mut self, terrain: &Terrain<C>, cell: usize) -> usize {
         let vertical = self.0 & terrain.word_cells.columns[cell % 64];
         let first = select_unpredictable(vertical != 0, vertical, self.0);
-        self.0 ^= first & first.wrapping_neg();
-        first.trailing_zeros() as usize % 64
+        let next = first.trailing_zeros() as usize % 64;
+        self.0 &= !(1 << next);
+        next
     }
 }
 

@@ -10,7 +10,5 @@ use crate::engine::search::state::{State, Tip};
 #[inline(always)]
 pub fn cuts<C: SearchSet>(state: &mut State<C>, tip: Tip) -> Result<bool, Stop> {
     let dark = &state.terrain.shape.dark;
-    // A step keeps the parity right or wrong, so the root decides it.
-    Ok(tip.depth == 0
-        && (dark.contains(tip.cell) != dark.contains(state.terrain.target)) != (tip.left % 2 == 1))
+    Ok((dark.contains(tip.cell) != dark.contains(state.terrain.target)) != (tip.left % 2 == 1))
 }
