@@ -85,13 +85,14 @@ pub use batch::{RunError, Runner, Solved};
 pub use budget::{Handle, Limits, Progress};
 #[cfg(feature = "cache")]
 pub use cache::{Cache, CacheError};
-pub use check::{Violation, check_path};
+pub use check::{ProofError, Violation, check_path, check_proof};
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
 #[cfg(feature = "lab")]
 pub use lab::compare::{Comparison, Disagreement, Lineup, Score, Standing};
 #[cfg(feature = "lab")]
 pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest};
+pub use model::evidence::Statement;
 pub use model::{
     Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,
 };

@@ -5,6 +5,10 @@
 
 use super::{Cell, Direction};
 
+/// The first two words of a proof.
+pub const PROOF_MARK: &str = "exactpath-proof";
+pub const PROOF_VERSION: &str = "1";
+
 /// What is to be proved of a board and a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

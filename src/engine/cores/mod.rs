@@ -6,13 +6,14 @@
 //! some of the clauses. A model of the whole board that meets every wish left is a longest path.
 
 mod clauses;
+mod log;
 mod rings;
 mod steps;
 mod turns;
 mod window;
 mod wishes;
 
-pub use turns::start;
+pub use turns::{Prover, start};
 
 use crate::grid::field::Field;
 use crate::model::Cell;

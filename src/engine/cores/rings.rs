@@ -3,11 +3,12 @@
 //! When taken edges close a ring, the lemma is that a path which uses a cell of the ring also takes
 //! an edge out of it. Sound because a ring holds neither end of the path.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use batsat::{Callbacks, ClauseKind, Lit, Theory, TheoryArg, lbool};
 
+use super::log::Lemma;
 use crate::budget::{Meter, Stop};
 
 /// The work of a conflict, and that which counts as one node, both in assignments.
@@ -66,7 +67,7 @@ impl Pieces {
         true
     }
 
-    fn lemma(&mut self, first: u32, solver: &TheoryArg) -> Vec<Lit> {
+    fn lemma(&mut self, first: u32, solver: &TheoryArg, gauges: &Gauges) -> Vec<Lit> {
         let mut ring = Vec::new();
         let mut next = Some(first);
         while let Some(site) = next {
@@ -82,6 +83,7 @@ impl Pieces {
         let leaving = edges.filter(|(_, other)| other.is_none_or(|other| !self.is_in_ring[other as usize]));
         let lemma = leaving.map(|&(edge, _)| edge).chain([!self.sites[first as usize].used]).collect();
         ring.iter().for_each(|&site| self.is_in_ring[site] = false);
+        gauges.note(|| Lemma::Ring(ring));
         lemma
     }
 }
@@ -93,13 +95,24 @@ pub struct Gauges {
     pub unpaid_work: Cell<usize>,
     /// The literals of the clauses that it has learned and still holds.
     pub learned: Cell<usize>,
+    /// Only for a proof.
+    pub lemmas: Option<RefCell<Vec<Lemma>>>,
+}
+
+impl Gauges {
+    fn note(&self, lemma: impl FnOnce() -> Lemma) {
+        if let Some(lemmas) = &self.lemmas {
+            lemmas.borrow_mut().push(lemma());
+        }
+    }
 }
 
 pub struct Watcher(pub Rc<Gauges>);
 
 impl Callbacks for Watcher {
     fn on_new_clause(&mut self, clause: &[Lit], _: ClauseKind) {
-        let Gauges { conflicts_left, unpaid_work, learned } = &*self.0;
+        let Gauges { conflicts_left, unpaid_work, learned, .. } = &*self.0;
+        self.0.note(|| Lemma::Learned(clause.to_vec()));
         // The solver would search on after an empty lemma.
         conflicts_left.set(if clause.is_empty() { 0 } else { conflicts_left.get().saturating_sub(1) });
         unpaid_work.set(unpaid_work.get() + CONFLICT_WORK + 2 * clause.len());
@@ -107,7 +120,10 @@ impl Callbacks for Watcher {
     }
 
     fn on_delete_clause(&mut self, clause: &[Lit]) {
-        self.0.learned.set(self.0.learned.get().saturating_sub(clause.len()));
+        // A proof holds on to it.
+        if self.0.lemmas.is_none() {
+            self.0.learned.set(self.0.learned.get().saturating_sub(clause.len()));
+        }
     }
 
     fn stop(&self) -> bool {
@@ -141,7 +157,7 @@ impl Theory for NoRings<'_> {
             if let Some(&ends) = ends
                 && !pieces.join(ends)
             {
-                let lemma = pieces.lemma(ends[0], solver);
+                let lemma = pieces.lemma(ends[0], solver, gauges);
                 return solver.raise_conflict(&lemma, true);
             }
             pieces.seen += 1;

@@ -1,7 +1,10 @@
 //! The cores as an engine: pass after pass of windows over the board, and then the board whole.
 
+use std::mem::take;
+
 use super::Area;
 use super::clauses::{Clauses, taken};
+use super::log::{Log, SharedLog};
 use super::steps::Steps;
 use super::window::{Reply, Window};
 use super::wishes::Wishes;
@@ -10,7 +13,8 @@ use crate::engine::{Engine, Goal, Job, Standing, Turn};
 use crate::grid::bound::Costs;
 use crate::grid::field::{each_way, way};
 use crate::grid::reduction::Reduction;
-use crate::model::{Cell, Problem, Reason};
+use crate::model::evidence::{self, Prices};
+use crate::model::{Cell, Path, Problem, Reason, Rule};
 
 /// Past these, the clauses are too many for a pass to end in useful time.
 const MOST_CELLS: usize = 1 << 17;
@@ -49,6 +53,8 @@ impl Engine for Cores {
 struct Passes {
     steps: Option<Steps>,
     wishes: Wishes,
+    /// The bound that the cores so far leave.
+    longest: usize,
     board: Area,
     side: usize,
     /// What a window gets for each core.
@@ -78,6 +84,7 @@ impl Passes {
         let mut passes = Passes {
             steps,
             wishes,
+            longest: bound.longest(),
             board,
             side,
             conflicts,
@@ -107,65 +114,114 @@ impl Passes {
     }
 
     /// Runs until the goal is settled, or the longest path is known.
-    fn run(
-        &mut self,
-        Reduction { chain, bound, .. }: &Reduction,
-        standing: &mut Standing,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        meter.activity.engine = "cores";
-        let field = &chain.field;
+    fn run(&mut self, reduction: &Reduction, standing: &mut Standing, meter: &mut Meter) -> Result<(), Stop> {
         while !standing.is_settled() {
-            let Some(&area) = self.areas.last() else {
-                // Where these windows are already hard, larger ones would only be harder.
-                if 4 * self.given_up > self.windows {
-                    self.conflicts *= 3
-                } else {
-                    self.side += self.side / 3
-                }
-                self.plan_pass();
-                continue;
-            };
-            let window = match &mut self.window {
-                Some(window) => window,
-                unset => {
-                    let mut window =
-                        Window::new(Clauses { chain, steps: self.steps.as_ref() }, area.widened(RIM), meter)?;
-                    self.wishes.furnish(&mut window, area.widened(RIM));
-                    unset.insert(window)
-                }
-            };
-            let is_whole = self.windows == 1;
-            match window.ask(
-                &self.wishes.within(area, field),
-                if is_whole { u64::MAX } else { self.conflicts },
-                meter,
-            )? {
-                Reply::Core(mut core) => {
-                    let shrunk = window.shrink(&mut core, meter);
-                    self.wishes.pay(&mut core, field, window)?;
-                    let longest = Costs::Waste(bound).length_at(self.wishes.paid);
-                    standing.cap(if core.is_empty() { 0 } else { longest }, Reason::Cores);
-                    shrunk?;
-                }
-                Reply::Model if is_whole => {
-                    let is_taken = |cell| {
-                        each_way(field.links[cell])
-                            .filter(|&side| window.holds(taken(field, cell, side)))
-                            .map(way)
-                            .sum()
-                    };
-                    let edges: Vec<u8> = (0..field.size()).map(is_taken).collect();
-                    let route: Vec<u32> = field.follow(&edges, field.start).collect();
-                    standing.offer(field.path(&route), Reason::Cores);
-                    break;
-                }
-                reply => {
-                    self.given_up += usize::from(matches!(reply, Reply::GaveUp));
-                    (_, self.window) = (self.areas.pop(), None);
-                }
+            let asked = self.ask(reduction, meter);
+            standing.cap(self.longest, Reason::Cores);
+            if let Some(path) = asked? {
+                standing.offer(path, Reason::Cores);
+                break;
             }
         }
         Ok(())
+    }
+
+    /// Asks the next window for a core. Gives a longest path once the whole board has none.
+    fn ask(
+        &mut self,
+        Reduction { chain, bound, .. }: &Reduction,
+        meter: &mut Meter,
+    ) -> Result<Option<Path>, Stop> {
+        meter.activity.engine = "cores";
+        let field = &chain.field;
+        let Some(&area) = self.areas.last() else {
+            // Where these windows are already hard, larger ones would only be harder.
+            if 4 * self.given_up > self.windows {
+                self.conflicts *= 3
+            } else {
+                self.side += self.side / 3
+            }
+            self.plan_pass();
+            return Ok(None);
+        };
+        let window = match &mut self.window {
+            Some(window) => window,
+            unset => {
+                let clauses = Clauses { chain, steps: self.steps.as_ref() };
+                let mut window = Window::new(clauses, area.widened(RIM), self.wishes.log.clone(), meter)?;
+                self.wishes.furnish(&mut window, area.widened(RIM));
+                unset.insert(window)
+            }
+        };
+        let is_whole = self.windows == 1;
+        let conflicts = if is_whole { u64::MAX } else { self.conflicts };
+        match window.ask(&self.wishes.within(area, field), conflicts, meter)? {
+            Reply::Core(mut core) => {
+                let shrunk = window.shrink(&mut core, meter);
+                self.wishes.pay(&mut core, field, window)?;
+                self.longest =
+                    if core.is_empty() { 0 } else { Costs::Waste(bound).length_at(self.wishes.paid) };
+                shrunk?;
+            }
+            Reply::Model if is_whole => {
+                let is_taken = |cell| {
+                    each_way(field.links[cell])
+                        .filter(|&side| window.holds(taken(field, cell, side)))
+                        .map(way)
+                        .sum()
+                };
+                let edges: Vec<u8> = (0..field.size()).map(is_taken).collect();
+                let route: Vec<u32> = field.follow(&edges, field.start).collect();
+                return Ok(Some(field.path(&route)));
+            }
+            reply => {
+                self.given_up += usize::from(matches!(reply, Reply::GaveUp));
+                self.wishes.log.iter().for_each(|log| log.borrow_mut().end_window());
+                (_, self.window) = (self.areas.pop(), None);
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The same passes, with their reasoning taken down.
+pub struct Prover {
+    passes: Passes,
+    log: SharedLog,
+}
+
+impl Prover {
+    /// `None` if the board is too large. A pattern that is too long is taken as single steps.
+    pub fn new(problem: &Problem, reduction: &Reduction, meter: &mut Meter) -> Result<Option<Prover>, Stop> {
+        if reduction.chain.field.size() > MOST_CELLS {
+            return Ok(None);
+        }
+        let relaxed =
+            (problem.rule.period() > LONGEST_PERIOD).then(|| Problem::new(&problem.board, &Rule::default()));
+        let mut passes = Passes::new(relaxed.as_ref().unwrap_or(problem), reduction, meter)?;
+        let clauses = Clauses { chain: &reduction.chain, steps: passes.steps.as_ref() };
+        let log = SharedLog::new(Log::new(clauses, problem.board.cols(), meter.lease()).into());
+        passes.wishes.log = Some(log.clone());
+        Ok(Some(Prover { passes, log }))
+    }
+
+    /// Lowers the bound below `length`, which must not be 0. False if a model is that long.
+    pub fn run(&mut self, reduction: &Reduction, length: u64, meter: &mut Meter) -> Result<bool, Stop> {
+        while self.passes.longest as u64 >= length {
+            if self.passes.ask(reduction, meter)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn finish(&mut self, prices: Prices) -> evidence::Cores {
+        let log = &mut *self.log.borrow_mut();
+        evidence::Cores {
+            prices,
+            cores: take(&mut log.cores),
+            longest: self.passes.longest,
+            inferences: take(&mut log.inferences),
+        }
     }
 }

@@ -6,6 +6,7 @@ use batsat::{Lit, Solver, SolverInterface, SolverOpts, lbool};
 use fxhash::FxHashMap;
 
 use super::clauses::{Clauses, taken, used};
+use super::log::{Lemma, SharedLog};
 use super::rings::{Gauges, NoRings, Pieces, Site, Watcher};
 use super::{Area, Literal};
 use crate::budget::{Lease, Meter, Stop};
@@ -32,6 +33,9 @@ pub struct Window {
     inner: FxHashMap<usize, Lit>,
     outer: Vec<usize>,
     clause: Vec<Lit>,
+    /// The cell of each site.
+    cells: Vec<usize>,
+    log: Option<SharedLog>,
     /// The literals of the clauses given, and how many of them, with the learned ones, are paid for.
     literals: usize,
     paid: usize,
@@ -39,8 +43,15 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new(clauses: Clauses, area: Area, meter: &mut Meter) -> Result<Window, Stop> {
-        let (field, gauges) = (&clauses.chain.field, Rc::<Gauges>::default());
+    pub fn new(
+        clauses: Clauses,
+        area: Area,
+        log: Option<SharedLog>,
+        meter: &mut Meter,
+    ) -> Result<Window, Stop> {
+        let field = &clauses.chain.field;
+        let gauges =
+            Rc::new(Gauges { lemmas: log.as_ref().map(|_| Default::default()), ..Gauges::default() });
         let mut window = Window {
             solver: Solver::new(
                 SolverOpts { var_decay: 0.9, ..SolverOpts::default() },
@@ -51,6 +62,8 @@ impl Window {
             inner: FxHashMap::default(),
             outer: Vec::new(),
             clause: Vec::new(),
+            cells: Vec::new(),
+            log,
             literals: 0,
             paid: 0,
             lease: meter.lease(),
@@ -73,6 +86,7 @@ impl Window {
             pay_for(window.literals, &mut window.paid, &mut window.lease)?;
         }
         window.pieces = Pieces::new(sites, window.outer.len());
+        window.cells = cells;
         Ok(window)
     }
 
@@ -82,6 +96,21 @@ impl Window {
             Lit::new(self.solver.new_var_default(), true)
         });
         if literal.is_negated() { !positive } else { positive }
+    }
+
+    fn outer(&self, inner: Lit) -> Literal {
+        let positive = Literal::of(self.outer[inner.var().idx() as usize]);
+        if inner.sign() { positive } else { !positive }
+    }
+
+    fn log_lemmas(&self) -> Result<(), Stop> {
+        let (Some(log), Some(lemmas)) = (&self.log, &self.gauges.lemmas) else { return Ok(()) };
+        lemmas.take().into_iter().try_for_each(|lemma| match lemma {
+            Lemma::Ring(sites) => log.borrow_mut().ring(sites.into_iter().map(|site| self.cells[site])),
+            Lemma::Learned(clause) => {
+                log.borrow_mut().learn(clause.into_iter().map(|inner| self.outer(inner)))
+            }
+        })
     }
 
     pub fn add(&mut self, clause: &[Literal]) {
@@ -103,16 +132,15 @@ impl Window {
         };
         let mut theory = NoRings { pieces, gauges, pay, meter, stop: None };
         let result = solver.solve_limited_th(&mut theory, &assumed);
-        theory.stop.map_or(Ok(()), Err)?;
-        let assumption = |failed: &Lit| {
-            Literal(Literal::of(self.outer[failed.var().idx() as usize]).0 | u32::from(failed.sign()))
-        };
+        let stop = theory.stop;
+        self.log_lemmas()?;
+        stop.map_or(Ok(()), Err)?;
         Ok(if !self.solver.is_ok() {
             Reply::Core(Vec::new())
         } else if result == lbool::TRUE {
             Reply::Model
         } else if result == lbool::FALSE {
-            Reply::Core(self.solver.unsat_core().iter().map(assumption).collect())
+            Reply::Core(self.solver.unsat_core().iter().map(|&failed| !self.outer(failed)).collect())
         } else {
             Reply::GaveUp
         })

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::clauses::{Clauses, PLAIN, taken, used};
+use super::log::SharedLog;
 use super::window::Window;
 use super::{Area, Literal};
 use crate::budget::{Lease, Meter, Stop};
@@ -19,7 +20,8 @@ use crate::model::Direction::{Down, Right};
 struct Counter {
     /// The literal at index *k* holds if more than *k* of the wishes fail.
     more_than: Vec<Literal>,
-    wishes: usize,
+    /// Which of its core's wishes it counts.
+    wishes: Range<usize>,
     halves: Option<Box<[Counter; 2]>>,
 }
 
@@ -43,6 +45,7 @@ pub struct Wishes {
     /// The clauses of the cores and counters, each group with the cells that it is about.
     clauses: Vec<Vec<Literal>>,
     groups: Vec<(Area, Range<usize>)>,
+    pub log: Option<SharedLog>,
     lease: Lease,
 }
 
@@ -67,6 +70,7 @@ impl Wishes {
             variables: clauses.variables(),
             clauses: stored,
             groups,
+            log: None,
             lease,
         })
     }
@@ -87,7 +91,7 @@ impl Wishes {
             .collect()
     }
 
-    /// Pays for a core that is not empty, and tells `window` of the new clauses.
+    /// Pays for a core, and tells `window` of the new clauses.
     pub fn pay(&mut self, core: &mut [Literal], field: &Field, window: &mut Window) -> Result<(), Stop> {
         let weight_and_area = |wish: &Literal| match self.limits.get(wish) {
             Some(limit) => (limit.weight, limit.area),
@@ -98,8 +102,9 @@ impl Wishes {
         let Some((weight, area)) =
             core.iter().map(weight_and_area).reduce(|a, b| (a.0.min(b.0), a.1.joined(b.1)))
         else {
-            return Ok(());
+            return self.log.iter().try_for_each(|log| log.borrow_mut().core(0, &[]));
         };
+        self.log.iter().try_for_each(|log| log.borrow_mut().core(weight, core))?;
         let first = self.clauses.len();
         self.paid += weight;
         self.clauses.push(core.iter().map(|&wish| !wish).collect());
@@ -114,7 +119,7 @@ impl Wishes {
                 None => self.plain[wish.0 as usize] -= weight as u8,
             }
         }
-        self.counters.push(Counter::over(core));
+        self.counters.push(Counter::over(core, 0..core.len()));
         self.wish_for(Limit { counter: self.counters.len() - 1, most: 1, area, weight });
         self.clauses[first..].iter().for_each(|clause| window.add(clause));
         self.lease.grow((self.clauses.len() - first + core.len()) * 96)
@@ -122,8 +127,15 @@ impl Wishes {
 
     fn wish_for(&mut self, limit: Limit) {
         let (counter, first) = (&mut self.counters[limit.counter], self.clauses.len());
-        if limit.most < counter.wishes {
-            counter.count_to(limit.most + 1, &mut self.variables, &mut self.clauses);
+        if limit.most < counter.wishes.len() {
+            let named = &mut |wishes: &Range<usize>, failures| {
+                self.log.iter().for_each(|log| {
+                    log.borrow_mut().count(limit.counter, wishes.start, wishes.end, failures)
+                });
+                self.variables += 1;
+                Literal::of(self.variables - 1)
+            };
+            counter.count_to(limit.most + 1, named, &mut self.clauses);
             self.groups.push((limit.area, first..self.clauses.len()));
             self.limits
                 .entry(!counter.more_than[limit.most])
@@ -134,27 +146,33 @@ impl Wishes {
 }
 
 impl Counter {
-    fn over(wishes: &[Literal]) -> Counter {
-        let (left, right) = wishes.split_at(wishes.len() / 2);
-        match wishes {
-            [wish] => Counter { more_than: vec![!*wish], wishes: 1, halves: None },
+    fn over(core: &[Literal], wishes: Range<usize>) -> Counter {
+        let middle = wishes.start.midpoint(wishes.end);
+        let halves = [wishes.start..middle, middle..wishes.end];
+        match core[wishes.clone()] {
+            [wish] => Counter { more_than: vec![!wish], wishes, halves: None },
             _ => Counter {
                 more_than: Vec::new(),
-                wishes: wishes.len(),
-                halves: Some(Box::new([left, right].map(Counter::over))),
+                wishes,
+                halves: Some(Box::new(halves.map(|half| Counter::over(core, half)))),
             },
         }
     }
 
-    fn count_to(&mut self, failures: usize, variables: &mut usize, clauses: &mut Vec<Vec<Literal>>) {
+    /// `named` gives a new variable for so many failures among some wishes.
+    fn count_to(
+        &mut self,
+        failures: usize,
+        named: &mut impl FnMut(&Range<usize>, usize) -> Literal,
+        clauses: &mut Vec<Vec<Literal>>,
+    ) {
         let Some([left, right]) = self.halves.as_deref_mut() else { return };
-        left.count_to(failures, variables, clauses);
-        right.count_to(failures, variables, clauses);
-        for total in self.more_than.len() + 1..=failures.min(self.wishes) {
-            let reached = Literal::of(*variables);
-            *variables += 1;
+        left.count_to(failures, named, clauses);
+        right.count_to(failures, named, clauses);
+        for total in self.more_than.len() + 1..=failures.min(self.wishes.len()) {
+            let reached = named(&self.wishes, total);
             self.more_than.push(reached);
-            for on_left in total.saturating_sub(right.wishes)..=total.min(left.wishes) {
+            for on_left in total.saturating_sub(right.wishes.len())..=total.min(left.wishes.len()) {
                 let at_least =
                     |half: &Counter, count: usize| count.checked_sub(1).map(|below| !half.more_than[below]);
                 clauses.push(

@@ -3,16 +3,43 @@
 mod position;
 mod search;
 mod short;
+mod text;
 
 use self::position::{PathFound, Position};
 use self::search::Search;
 use super::Solver;
 use crate::budget::{Meter, Stop};
+use crate::engine::cores;
 use crate::grid::reduction::Reduction;
-use crate::model::evidence::{Argument, Evidence, Statement};
-use crate::model::{Board, Reason, Rule};
+use crate::model::evidence::{Argument, Evidence, PROOF_MARK, PROOF_VERSION, Statement};
+use crate::model::{Board, Problem, Reason, Rule};
+
+/// The positions of a search's first turn.
+const FIRST_POSITIONS: u64 = 16;
+/// The cores get this many times the turn of one search.
+const CORES_SHARE: u64 = 8;
 
 impl Solver {
+    /// A proof of `statement`, as text that [`check_proof`](crate::check_proof) accepts.
+    ///
+    /// It has the limits of one case, and the error is the one that it reached, or [`Reason::Path`]
+    /// if it came upon a path that the statement denies. Solve first: that finds paths far sooner.
+    pub fn prove(&mut self, board: &Board, rule: &Rule, statement: Statement) -> Result<String, Reason> {
+        let mut proof = format!("{PROOF_MARK} {PROOF_VERSION}\n");
+        self.add_proof(board, rule, statement, &mut proof).map(|()| proof)
+    }
+
+    /// Adds all of a proof but its first line to `text`.
+    pub(crate) fn add_proof(
+        &mut self,
+        board: &Board,
+        rule: &Rule,
+        statement: Statement,
+        text: &mut String,
+    ) -> Result<(), Reason> {
+        self.evidence(board, rule, statement).map(|evidence| text::write(&evidence, board, rule, text))
+    }
+
     /// The simplest evidence for `statement`, found within the limits of one case. The error is the
     /// limit that was reached, or [`Reason::Path`] if the statement is false.
     pub(crate) fn evidence(
@@ -72,18 +99,52 @@ fn refute(
         return Ok(Ok(Evidence { pockets, argument: Argument::Prices(short::prices(&reduction)) }));
     }
 
-    let mut searches = vec![Search::new(position.clone(), strides.to_vec(), false, meter)];
+    let refuted = race(&position, rule, is_whole, &reduction, meter)?;
+    Ok(refuted.map(|argument| Evidence { pockets, argument }))
+}
+
+/// The cores and a search from each end take growing turns. What runs out of memory drops out.
+fn race(
+    position: &Position,
+    rule: &Rule,
+    is_whole: bool,
+    reduction: &Reduction,
+    meter: &mut Meter,
+) -> Result<Result<Argument, PathFound>, Stop> {
+    let mut searches = vec![Search::new(position.clone(), rule.strides().to_vec(), false, meter)];
     if is_whole {
         let backward = Position { board: position.board.reversed(), ..position.clone() };
         searches.push(Search::new(backward, rule.reversed().strides().to_vec(), true, meter));
     }
-    let mut nodes = 16 * position.board.cells() as u64;
-    loop {
-        for search in &mut searches {
-            if let Some(ended) = meter.turn(nodes, |meter| search.run(meter))? {
-                return Ok(ended.map(|argument| Evidence { pockets, argument }));
+    let problem = Problem { first_phase: position.phase, ..Problem::new(&position.board, rule) };
+    // Cores only lower the bound, which is no help where the shortest walk is long enough.
+    let is_long = position.least >= reduction.chain.shortest.len() as u64;
+    let mut prover = match is_long.then(|| cores::Prover::new(&problem, reduction, meter)) {
+        None | Some(Err(Stop::Memory)) => None,
+        Some(prover) => prover?,
+    };
+    let mut nodes = FIRST_POSITIONS * position.board.cells() as u64;
+    while prover.is_some() || !searches.is_empty() {
+        if let Some(cores) = &mut prover {
+            match meter
+                .turn(nodes.saturating_mul(CORES_SHARE), |meter| cores.run(reduction, position.least, meter))
+            {
+                Ok(Some(true)) => {
+                    return Ok(Ok(Argument::Cores(Box::new(cores.finish(short::prices(reduction))))));
+                }
+                Ok(Some(false)) | Err(Stop::Memory) => prover = None,
+                paused => drop(paused?),
+            }
+        }
+        let mut index = 0;
+        while index < searches.len() {
+            match meter.turn(nodes, |meter| searches[index].run(meter)) {
+                Ok(Some(ended)) => return Ok(ended),
+                Err(Stop::Memory) => drop(searches.remove(index)),
+                paused => index += paused.map(|_| 1)?,
             }
         }
         nodes = nodes.saturating_mul(2);
     }
+    Err(Stop::Memory)
 }

@@ -1,0 +1,89 @@
+//! Evidence as the lines of a proof, which docs/proofs.md describes.
+
+use std::fmt::{Display, Write};
+
+use crate::model::evidence::{Argument, Evidence, Inference, Prices};
+use crate::model::{Board, Cell, Rule};
+
+/// Adds all that follows the first line.
+pub fn write(evidence: &Evidence, board: &Board, rule: &Rule, text: &mut String) {
+    let mut writer = Writer { text, cols: board.cols(), phases: rule.strides().len() };
+    if matches!(evidence.argument, Argument::Search { is_from_target: true, .. }) {
+        writer.word("backward");
+    }
+    writer.evidence(evidence);
+    writer.word("end");
+}
+
+struct Writer<'a> {
+    text: &'a mut String,
+    cols: usize,
+    phases: usize,
+}
+
+impl Writer<'_> {
+    fn word(&mut self, word: &str) {
+        self.line(word, [0; 0]);
+    }
+
+    fn line(&mut self, word: &str, numbers: impl IntoIterator<Item = impl Display>) {
+        self.text.push_str(word);
+        numbers
+            .into_iter()
+            .for_each(|number| write!(self.text, " {number}").expect("a string takes any text"));
+        self.text.push('\n');
+    }
+
+    fn numbering(&self) -> impl Fn(&Cell) -> usize + use<> {
+        let cols = self.cols;
+        move |cell| cell.row * cols + cell.col
+    }
+
+    fn evidence(&mut self, Evidence { pockets, argument }: &Evidence) {
+        let (number, phases) = (self.numbering(), self.phases);
+        pockets.iter().for_each(|pocket| self.line("pocket", pocket.cells.iter().map(&number)));
+        match argument {
+            Argument::Parity | Argument::Pattern => self.word("parity"),
+            Argument::Cells { .. } | Argument::Colors { .. } => self.word("colors"),
+            Argument::Closed(visits) | Argument::Distance { visits, .. } => {
+                self.line(
+                    "reach",
+                    visits.iter().flat_map(|visit| [number(&visit.cell) * phases + visit.phase, visit.steps]),
+                );
+            }
+            Argument::Prices(prices) => self.prices("prices", prices),
+            Argument::Cores(cores) => {
+                self.prices("cores", &cores.prices);
+                cores.inferences.iter().for_each(|inference| self.inference(inference));
+                self.word("paid");
+            }
+            Argument::Split(parts) => {
+                self.word("moves");
+                parts.iter().for_each(|(_, part)| self.evidence(part));
+            }
+            Argument::Search { positions, .. } => {
+                positions.iter().for_each(|position| self.evidence(position))
+            }
+            Argument::Moves => self.word("moves"),
+            Argument::Again => self.word("again"),
+        }
+    }
+
+    fn prices(&mut self, word: &str, Prices { of_cells, stages, .. }: &Prices) {
+        let number = self.numbering();
+        if !stages.is_empty() {
+            self.line("stages", stages.iter().flat_map(|(cell, stage)| [number(cell), *stage as usize]));
+        }
+        self.line(word, of_cells.iter().flat_map(|(cell, price)| [number(cell), usize::from(*price)]));
+    }
+
+    fn inference(&mut self, inference: &Inference) {
+        match inference {
+            Inference::Ring(cells) => self.line("ring", cells.iter().map(self.numbering())),
+            Inference::Learn(clause) => self.line("learn", clause),
+            Inference::Core { waste, wishes } => self.line("core", [*waste as i32].iter().chain(wishes)),
+            Inference::Count { core, from, to, failures } => self.line("count", [core, from, to, failures]),
+            Inference::Forget => self.word("forget"),
+        }
+    }
+}
