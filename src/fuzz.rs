@@ -12,7 +12,10 @@ use crate::record::fields::Record;
 use crate::record::{Form, Schema, columns, csv};
 use crate::report::summary::{GroupBy, Summary};
 use crate::solver::{CountOf, Question};
-use crate::{Cell, Format, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
+use crate::{
+    Board, Cell, Config, Format, Limits, ReadOptions, Reader, Rule, Solver, Statement, Verdict, check_path,
+    check_proof,
+};
 
 /// Hands over a few bytes at a time.
 struct Trickle<'a>(&'a [u8], usize);
@@ -119,9 +122,38 @@ pub fn cache(bytes: &[u8]) -> bool {
     true
 }
 
+/// The checker of proofs: a small board on one line, a rule in JSON on the next, and then a proof.
+/// Whatever it shows of that board, or of the board with one wall opened, must be true.
+pub fn proofs(bytes: &[u8]) -> bool {
+    let mut parts = bytes.splitn(3, |&byte| byte == b'\n');
+    let board = parts.next().and_then(|rows| str::from_utf8(rows).ok()?.parse::<Board>().ok());
+    let rule = parts.next().and_then(|rule| serde_json::from_slice::<Rule>(rule).ok());
+    let (Some(board), Some(rule), Some(proof)) = (board, rule, parts.next()) else { return false };
+    let (rows, cols) = (board.rows(), board.cols());
+    let limits = Limits { nodes: Some(100_000), memory: 1 << 24, memo: 1 << 12, ..Limits::default() };
+    let is_shown = |board: &Board, rule: &Rule| {
+        let is_accepted = check_proof(board, rule, Statement::NoPath, proof, limits).is_ok();
+        assert!(!is_accepted || Solver::new(Config::default(), limits).solve(board, rule).path.is_none());
+        is_accepted
+    };
+    if rows * cols > 100 || !is_shown(&board, &rule) {
+        return false;
+    }
+    let cells = (0..rows * cols).map(|index| Cell::new(index / cols, index % cols));
+    for wall in cells.filter(|&cell| !board.is_open(cell)).take(4) {
+        let opened =
+            Board::new(rows, cols, board.start(), board.target(), |cell| cell == wall || board.is_open(cell));
+        opened.iter().for_each(|opened| _ = is_shown(opened, &rule));
+    }
+    is_shown(&board, &rule.clone().with_length(rule.length().map(|length| length.saturating_sub(2))));
+    true
+}
+
 #[test]
 fn the_kept_inputs_do_no_harm() {
-    for (name, target) in [("suites", suites as fn(&[u8]) -> bool), ("results", results), ("cache", cache)] {
+    for (name, target) in
+        [("suites", suites as fn(&[u8]) -> bool), ("results", results), ("cache", cache), ("proofs", proofs)]
+    {
         let folder =
             std::fs::read_dir(format!("{}/tests/data/fuzz/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let accepted =

@@ -9,6 +9,7 @@ mod meta;
 pub mod pipeline;
 #[cfg(feature = "cache")]
 pub mod precompute;
+pub mod proofs;
 mod result_file;
 mod resume;
 pub mod run_stats;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::pipeline::{Ending, Run, Sink};
+use super::proofs::{Entries, ProofWriter};
 use super::result_file::ResultFile;
 use super::worker::{Answerer, Results};
 use super::{Failure, Input, Meta, Runner, Shard, SuiteFeed, SuiteGauge, Totals, fingerprint};
@@ -48,6 +49,8 @@ pub struct SuiteRun<'a> {
     pub shard: Shard,
     pub form: Form,
     pub destination: Destination<'a>,
+    /// Where the proofs go, if they are wanted. They cannot be resumed.
+    pub proofs: Option<&'a Path>,
     /// Every option that bears on the results, for the `.meta`.
     pub options: Value,
     /// Whether the totals need more than the verdicts.
@@ -63,7 +66,7 @@ pub struct RunEnd {
     pub totals: Totals,
     /// The results kept from an earlier run.
     pub resumed: u64,
-    /// Among both.
+    /// Among both, with the answers that were left without a proof.
     pub undecided: u64,
     /// The failure on the way, if there was one. A stop is none.
     pub ended: Result<(), Failure>,
@@ -79,15 +82,26 @@ impl SuiteRun<'_> {
         let ahead = Arc::new(file.as_ref().map(ResultFile::ahead).unwrap_or_default());
         let feed =
             SuiteFeed::new(self.inputs.clone(), self.read.clone(), self.on_remark).only(self.shard, resumed);
-        let sums_work = self.sums_work;
-        let mut writer =
-            Writer { console, file, header: schema.header(), totals: Totals::default(), gauge: feed.gauge() };
-        let worker = |asker| Answerer { asker, schema: schema.clone(), sums_work, ahead: ahead.clone() };
+        let (sums_work, proves) = (self.sums_work, self.proofs.is_some());
+        let proofs =
+            self.proofs.map(|path| ProofWriter { path, file: None, on_notice: self.on_notice, unproved: 0 });
+        let mut writer = Writer {
+            console,
+            file,
+            proofs,
+            header: schema.header(),
+            totals: Totals::default(),
+            gauge: feed.gauge(),
+        };
+        let worker =
+            |asker| Answerer { asker, schema: schema.clone(), sums_work, proves, ahead: ahead.clone() };
         // Even a run with no results has its header, and replaces an old file.
-        let ending =
-            runner.drive(feed, worker, &mut writer).and_then(|ending| writer.put(0, &[]).map(|()| ending));
+        let ending = runner
+            .drive(feed, worker, &mut writer)
+            .and_then(|ending| writer.put(0, &[], &Entries::default()).map(|()| ending));
 
-        let Writer { file, totals, gauge, .. } = writer;
+        let Writer { file, proofs, totals, gauge, .. } = writer;
+        let undecided = undecided + proofs.map_or(0, |proofs| proofs.unproved);
         let saved = file.map_or(Ok(()), |file| match &ending {
             Ok(Ending::Complete) => file.finish(gauge.cases_read()),
             Ok(Ending::Stopped(runs)) => self.suspend(file, runs, resumed),
@@ -139,6 +153,7 @@ impl SuiteRun<'_> {
 struct Writer<'a, C> {
     console: &'a mut C,
     file: Option<ResultFile>,
+    proofs: Option<ProofWriter<'a>>,
     /// Until it is printed.
     header: Vec<u8>,
     totals: Totals,
@@ -146,7 +161,8 @@ struct Writer<'a, C> {
 }
 
 impl<C: Console> Writer<'_, C> {
-    fn put(&mut self, results: u64, bytes: &[u8]) -> Result<(), Failure> {
+    fn put(&mut self, results: u64, bytes: &[u8], proofs: &Entries) -> Result<(), Failure> {
+        self.proofs.iter_mut().try_for_each(|writer| writer.write(proofs))?;
         if let Some(file) = &mut self.file {
             return file.append(results, bytes);
         }
@@ -159,7 +175,7 @@ impl<C: Console> Writer<'_, C> {
 
 impl<C: Console> Sink<Results> for Writer<'_, C> {
     fn write(&mut self, Run { items, piece, .. }: Run<Results>) -> Result<(), Failure> {
-        self.put(items, &piece.bytes)?;
+        self.put(items, &piece.bytes, &piece.proofs)?;
         self.totals += &piece.totals;
         Ok(())
     }

@@ -90,6 +90,7 @@ fn a_suite_run_writes_every_other_result_when_one_case_panics() {
         shard: Shard::WHOLE,
         form: Form::Text { with_path: true },
         destination: Destination::Journal { path, resume: true },
+        proofs: None,
         options: Value::Null,
         sums_work: false,
         on_remark: |_, remark| panic!("{remark}"),

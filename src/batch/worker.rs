@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::pipeline::{Outlet, Piece, Worker};
+use super::proofs::Entries;
 use super::runner::{Asked, Asker};
 use super::{Answered, Numbered, Totals};
 use crate::model::Reason;
@@ -15,11 +16,12 @@ use crate::solver::Question;
 pub struct Results {
     pub bytes: Vec<u8>,
     pub totals: Totals,
+    pub proofs: Entries,
 }
 
 impl Piece for Results {
     fn weight(&self) -> usize {
-        self.bytes.len() + size_of_val(self.totals.stats.memo_by_depth())
+        self.bytes.len() + self.proofs.text.len() + size_of_val(self.totals.stats.memo_by_depth())
     }
 }
 
@@ -28,6 +30,7 @@ pub(super) struct Answerer {
     pub schema: Schema,
     /// Whether the totals need more than the verdicts.
     pub sums_work: bool,
+    pub proves: bool,
     /// Results that an interrupted run finished out of order.
     pub ahead: Arc<BTreeMap<u64, String>>,
 }
@@ -35,7 +38,7 @@ pub(super) struct Answerer {
 impl Worker<Numbered, Results> for Answerer {
     /// Only where a result is a verdict and no more, as a judge wants it.
     fn work_while_easy(&mut self, items: &[Numbered], results: &mut Results) -> usize {
-        let is_bare = self.schema.form == Form::Text { with_path: false } && !self.sums_work;
+        let is_bare = self.schema.form == Form::Text { with_path: false } && !self.sums_work && !self.proves;
         if self.asker.question != Question::Solve || !is_bare || !self.ahead.is_empty() {
             return 0;
         }
@@ -52,7 +55,7 @@ impl Worker<Numbered, Results> for Answerer {
 
     #[inline]
     fn work(&mut self, item: &Numbered, outlet: Outlet<Results>) {
-        let Answerer { ref mut asker, ref schema, sums_work, ref ahead } = *self;
+        let Answerer { ref mut asker, ref schema, sums_work, proves, ref ahead } = *self;
         if !ahead.is_empty()
             && let Some(text) = ahead.get(&item.number)
             && let Some(verdict) = schema.verdict_of(text.as_bytes(), item.number)
@@ -64,10 +67,15 @@ impl Worker<Numbered, Results> for Answerer {
         }
         let is_timed = sums_work || !matches!(schema.form, Form::Text { .. });
         let Some(Asked { ref answer, nanos, missed_cache }) = asker.ask(&item.case, is_timed) else { return };
+        let proof = if proves { Entries::of(asker, item, answer) } else { None };
+        if proves && proof.is_none() {
+            return;
+        }
         let answered =
             Answered { item, question: asker.question, answer, stats: asker.solver.stats(), nanos };
         outlet.put(|results| {
             schema.write(&answered, &mut results.bytes);
+            proof.into_iter().for_each(|proof| results.proofs.append(proof));
             results.totals.add_verdict(answer.verdict());
             if answer.reason() == Reason::Panic {
                 results.totals.first_panic.get_or_insert(item.number);

@@ -6,5 +6,5 @@ mod proof;
 pub(crate) mod reference;
 
 pub use path::{Violation, check_path};
-pub(crate) use proof::{Lines, check_next_proof};
+pub(crate) use proof::{Lines, check_steps};
 pub use proof::{ProofError, check_proof};

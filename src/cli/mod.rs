@@ -72,7 +72,7 @@ enum Command {
     Count(solve::Args),
     /// Check a file of answers to any question, and each path given
     #[command(
-        after_help = "Examples:\n  exactpath verify suite.txt answers.txt\n  exactpath verify --question longest suite.txt longest.txt"
+        after_help = "Examples:\n  exactpath verify suite.txt answers.txt\n  exactpath verify --question longest suite.txt longest.txt\n  exactpath verify suite.txt answers.txt --proof proofs.txt"
     )]
     Verify(verify::Args),
     /// Draw boards, with a path or the distance map, in the terminal or as SVG
@@ -171,10 +171,10 @@ impl Status {
 
 fn run(command: Command) -> Result<Status, Failure> {
     match command {
-        Command::Solve(args) => solve::run(Question::Solve, &args.rest, args.path),
-        Command::Longest(args) => solve::run(Question::Longest, &args.rest, args.path),
-        Command::Lengths(args) => solve::run(Question::Lengths, &args, false),
-        Command::Count(args) => solve::run(args.read.count_question(), &args, false),
+        Command::Solve(args) => solve::run(Question::Solve, &args.rest, args.path, args.proof.as_deref()),
+        Command::Longest(args) => solve::run(Question::Longest, &args.rest, args.path, args.proof.as_deref()),
+        Command::Lengths(args) => solve::run(Question::Lengths, &args, false, None),
+        Command::Count(args) => solve::run(args.read.count_question(), &args, false, None),
         Command::Show(args) => show::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Trace(args) => trace::run(&args),

@@ -12,7 +12,7 @@ use super::progress_line::ProgressLine;
 use super::signals::Signals;
 use super::{Status, messages};
 use crate::batch::suite_run::{Console, Destination, RunEnd, SuiteRun};
-use crate::batch::{Failure, Input, Meta, Runner, guard_inputs, is_plain_output, run_stats};
+use crate::batch::{Failure, Input, Meta, Runner, guard_inputs, is_plain_output, is_stdout, run_stats};
 use crate::cache::{Cache, admin};
 use crate::record::Form;
 use crate::solver::Question;
@@ -26,6 +26,9 @@ pub struct WithPath {
     /// Add the moves after each answer, one of UDLR a cell
     #[arg(long)]
     pub path: bool,
+    /// Also write a proof of each answer here, for `verify --proof`
+    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
+    pub proof: Option<PathBuf>,
     #[command(flatten)]
     pub rest: Args,
 }
@@ -69,13 +72,16 @@ impl Args {
     }
 
     /// Where the results go. It refuses outputs that would replace an input or the cache.
-    fn destination(&self, inputs: &[Input]) -> Result<Destination<'_>, Failure> {
+    fn destination(&self, inputs: &[Input], proofs: Option<&Path>) -> Result<Destination<'_>, Failure> {
         let file = self.out.as_deref().filter(|path| is_plain_output(path));
         let journal = file.filter(|_| self.resume || self.sharing.shard.is_some());
         let cache_files = flags::cache_folder(&self.sharing.cache).into_iter().flat_map(admin::files_in);
         let protected: Vec<Input> = inputs.iter().cloned().chain(cache_files.map(Input::File)).collect();
         let meta = journal.map(Meta::path_for);
-        guard_inputs(&protected, &[self.out.as_deref(), self.stats.as_deref(), meta.as_deref()])?;
+        guard_inputs(&protected, &[self.out.as_deref(), self.stats.as_deref(), meta.as_deref(), proofs])?;
+        if proofs.is_some_and(is_stdout) {
+            return Err("--proof needs a file of its own".into());
+        }
         match journal {
             Some(path) => Ok(Destination::Journal { path, resume: self.resume }),
             None if self.resume => Err("--resume needs --out to be a plain file".into()),
@@ -112,7 +118,12 @@ impl Console for Terminal<'_> {
     }
 }
 
-pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, Failure> {
+pub fn run(
+    question: Question,
+    args: &Args,
+    with_path: bool,
+    proofs: Option<&Path>,
+) -> Result<Status, Failure> {
     let started = Instant::now();
     let form = match args.output {
         OutputKind::Text => Form::Text { with_path },
@@ -120,10 +131,11 @@ pub fn run(question: Question, args: &Args, with_path: bool) -> Result<Status, F
         OutputKind::Csv => Form::Csv,
     };
     let (inputs, shard) = (Input::all(&args.files)?, args.sharing.shard());
-    let keeps_files = args.out.is_some() || args.stats.is_some();
+    let keeps_files = args.out.is_some() || args.stats.is_some() || proofs.is_some();
     let signals = if keeps_files { Signals::catch()? } else { Signals::default() };
     let suite_run = SuiteRun {
-        destination: args.destination(&inputs)?,
+        destination: args.destination(&inputs, proofs)?,
+        proofs,
         inputs,
         read: args.read.options_for(question),
         shard,

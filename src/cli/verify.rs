@@ -10,8 +10,10 @@ use super::progress_line::ProgressLine;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge};
+use crate::lab::proved;
 use crate::lab::verify::{ClaimFeed, Finding, judge};
 use crate::report::table::counted;
+use crate::solver::Question;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +21,9 @@ pub struct Args {
     suite: PathBuf,
     /// One answer a case, as text or JSON Lines, or - for standard input
     answers: PathBuf,
+    /// Never solve: accept an answer only by its path, or its proof in this file. Repeat it for shards
+    #[arg(long, value_name = "FILE")]
+    proof: Vec<PathBuf>,
     #[command(flatten)]
     question: QuestionFlag,
     #[command(flatten)]
@@ -74,6 +79,13 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         return Err("the suite and the answers cannot both be standard input".into());
     }
     let question = args.question.on(&args.read);
+    let proofs = args.proof.iter().map(|path| Input::one(path)).collect::<Result<Vec<_>, _>>()?;
+    if proofs.iter().chain([&suite, &answers]).filter(|input| matches!(input, Input::Stdin)).count() > 1 {
+        return Err("only one of the suite, the answers and the proofs can be standard input".into());
+    }
+    if !proofs.is_empty() && !matches!(question, Question::Solve | Question::Longest) {
+        return Err("--proof is only for the answers of `solve` and `longest`".into());
+    }
     let suite = SuiteFeed::new(vec![suite], args.read.options_for(question), messages::remark);
     let solvers = args.solver.solvers();
     let mut reporter = Reporter {
@@ -82,13 +94,19 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         progress: ProgressLine::new(&solvers),
         gauge: suite.gauge(),
     };
+    let limits = solvers[0].limits();
     let workers = solvers.into_iter().map(|mut solver| {
         move |item: &_, outlet: Outlet<Vec<Finding>>| {
             let finding = judge(&mut solver, question, item);
             outlet.put(|findings| findings.push(finding));
         }
     });
-    let ending = pipeline::run(ClaimFeed::new(suite, &answers, question)?, workers.collect(), &mut reporter);
+    let feed = ClaimFeed::new(suite, &answers, question)?;
+    let ending = if proofs.is_empty() {
+        pipeline::run(feed, workers.collect(), &mut reporter).map(drop)
+    } else {
+        proved::verify(feed, question, &proofs, limits, &mut reporter)
+    };
 
     let Reporter { tally: Tally { right, wrong, undecided, missing, surplus }, mut output, progress, .. } =
         reporter;
@@ -103,5 +121,5 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         }
     }
     Status::of(wrong + missing + surplus, undecided)
-        .unless_failed(ending.and_then(|_| output.write(summary + "\n")))
+        .unless_failed(ending.and_then(|()| output.write(summary + "\n")))
 }

@@ -6,7 +6,6 @@ mod exit;
 mod goals;
 mod lowering;
 mod prelude;
-#[allow(dead_code)]
 mod prover;
 mod question;
 mod schedule;

@@ -2,10 +2,10 @@
 
 use std::io::{BufRead, Read};
 
-use super::{Flaw, require};
+use super::{Flaw, ProofError, require};
 use crate::budget::Meter;
 use crate::model::Board;
-use crate::model::evidence::PROOF_MARK;
+use crate::model::evidence::{PROOF_MARK, PROOF_VERSION};
 
 /// Bytes in a line, besides those for each cell of the board.
 const LEAST_LIMIT: usize = 1 << 16;
@@ -43,8 +43,26 @@ impl<R: BufRead> Lines<R> {
         self.limit = LEAST_LIMIT + (BYTES_PER_CELL * board.cells()).min(meter.limits.memory / MEMORY_PARTS);
     }
 
+    /// What the next line says after the mark and the version, or `None` at the end.
+    pub fn header(&mut self) -> Result<Option<String>, ProofError> {
+        let about = self.text().and_then(|text| {
+            let Some(mut words) = text.map(str::split_ascii_whitespace) else { return Ok(None) };
+            require(words.next() == Some(PROOF_MARK), "a proof begins with `exactpath-proof`")?;
+            require(words.next() == Some(PROOF_VERSION), "this release reads only version 1 of the format")?;
+            Ok(Some(words.take(4).collect::<Vec<_>>().join(" ")))
+        });
+        about.map_err(|flaw| flaw.at(self.number))
+    }
+
+    /// The moves of the next line, if it is a path.
+    pub fn moves(&mut self) -> Result<Option<String>, ProofError> {
+        let moves = self.text().map(|text| Some(text?.trim().strip_prefix("path ")?.trim().to_owned()));
+        self.is_put_back = matches!(moves, Ok(None));
+        moves.map_err(|flaw| flaw.at(self.number))
+    }
+
     /// The next line, or `None` at the end.
-    pub fn text(&mut self) -> Result<Option<&str>, Flaw> {
+    fn text(&mut self) -> Result<Option<&str>, Flaw> {
         while !std::mem::take(&mut self.is_put_back) {
             if std::mem::take(&mut self.is_within_line) {
                 self.input.skip_until(b'\n').map_err(Flaw::Io)?;

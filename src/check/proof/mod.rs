@@ -17,7 +17,7 @@ pub(crate) use self::lines::Lines;
 use self::position::Position;
 use self::prices::Waste;
 use crate::budget::{Account, Limits, Meter, Stop};
-use crate::model::evidence::{PROOF_MARK, PROOF_VERSION, Statement};
+use crate::model::evidence::Statement;
 use crate::model::{Board, Reason, Rule};
 
 /// Why a proof was not accepted. Lines count from 1.
@@ -36,7 +36,7 @@ pub enum ProofError {
 }
 
 /// A [`ProofError`] that does not know its line yet.
-pub(crate) enum Flaw {
+enum Flaw {
     Invalid(&'static str),
     Limit(Stop),
     Io(std::io::Error),
@@ -49,7 +49,7 @@ impl From<Stop> for Flaw {
 }
 
 impl Flaw {
-    pub fn at(self, line: u64) -> ProofError {
+    fn at(self, line: u64) -> ProofError {
         match self {
             Flaw::Invalid(what) => ProofError::Invalid(line, what),
             Flaw::Limit(stop) => ProofError::Limit(line, stop.into()),
@@ -86,19 +86,25 @@ pub fn check_proof(
     limits: Limits,
 ) -> Result<(), ProofError> {
     let mut meter = Meter::new(limits, Account::new(limits.memory));
-    check_next_proof(board, rule, statement, &mut Lines::new(proof), &mut meter)
+    let mut lines = Lines::new(proof);
+    lines.fit(board, &meter);
+    lines.header()?;
+    lines.moves()?;
+    check_steps(board, rule, statement, &mut lines, &mut meter)
 }
 
-/// The same for the next of several proofs.
-pub(crate) fn check_next_proof(
+/// The same for the lines after the header and the path, with a fresh budget.
+pub(crate) fn check_steps(
     board: &Board,
     rule: &Rule,
     statement: Statement,
     lines: &mut Lines<impl BufRead>,
     meter: &mut Meter,
 ) -> Result<(), ProofError> {
-    lines.fit(board, meter);
-    check(board, rule, statement, lines, meter).map_err(|flaw| flaw.at(lines.number))
+    let checked =
+        meter.begin().map_err(Flaw::Limit).and_then(|()| check(board, rule, statement, lines, meter));
+    meter.finish();
+    checked.map_err(|flaw| flaw.at(lines.number))
 }
 
 fn check(
@@ -108,10 +114,6 @@ fn check(
     lines: &mut Lines<impl BufRead>,
     meter: &mut Meter,
 ) -> Result<(), Flaw> {
-    let mut header = lines.text()?.unwrap_or_default().split_ascii_whitespace();
-    require(header.next() == Some(PROOF_MARK), "a proof begins with `exactpath-proof`")?;
-    require(header.next() == Some(PROOF_VERSION), "this release reads only version 1 of the proof format")?;
-
     let reversed: Vec<u32> = rule.strides().iter().rev().copied().collect();
     let mut first = Position::first(board, rule, statement);
     if lines.step(meter)?.0 == "backward" {

@@ -26,10 +26,11 @@ impl Solver {
     /// if it came upon a path that the statement denies. Solve first: that finds paths far sooner.
     pub fn prove(&mut self, board: &Board, rule: &Rule, statement: Statement) -> Result<String, Reason> {
         let mut proof = format!("{PROOF_MARK} {PROOF_VERSION}\n");
-        self.add_proof(board, rule, statement, &mut proof).map(|()| proof)
+        text::write(&self.evidence(board, rule, statement)?, board, rule, &mut proof);
+        Ok(proof)
     }
 
-    /// Adds all of a proof but its first line to `text`.
+    /// Adds all of a proof but its first line to `text`. The statistics stay those of the answer.
     pub(crate) fn add_proof(
         &mut self,
         board: &Board,
@@ -37,7 +38,10 @@ impl Solver {
         statement: Statement,
         text: &mut String,
     ) -> Result<(), Reason> {
-        self.evidence(board, rule, statement).map(|evidence| text::write(&evidence, board, rule, text))
+        let stats = self.stats.clone();
+        let evidence = self.evidence(board, rule, statement);
+        self.stats = stats;
+        evidence.map(|evidence| text::write(&evidence, board, rule, text))
     }
 
     /// The simplest evidence for `statement`, found within the limits of one case. The error is the
@@ -117,15 +121,17 @@ fn race(
         searches.push(Search::new(backward, rule.reversed().strides().to_vec(), true, meter));
     }
     let problem = Problem { first_phase: position.phase, ..Problem::new(&position.board, rule) };
-    // Cores only lower the bound, which is no help where the shortest walk is long enough.
-    let is_long = position.least >= reduction.chain.shortest.len() as u64;
-    let mut prover = match is_long.then(|| cores::Prover::new(&problem, reduction, meter)) {
+    // Cores lower the bound, or find that a pattern has no path. Neither helps with a length this short.
+    let can_help = position.least >= reduction.chain.shortest.len() as u64 || position.most.is_none();
+    let mut prover = match can_help.then(|| cores::Prover::new(&problem, reduction, meter)) {
         None | Some(Err(Stop::Memory)) => None,
         Some(prover) => prover?,
     };
     let mut nodes = FIRST_POSITIONS * position.board.cells() as u64;
+    // Under a pattern, a brief search is easier to follow than the cores.
+    let mut is_due = rule.is_unit();
     while prover.is_some() || !searches.is_empty() {
-        if let Some(cores) = &mut prover {
+        if let Some(cores) = prover.as_mut().filter(|_| is_due) {
             match meter
                 .turn(nodes.saturating_mul(CORES_SHARE), |meter| cores.run(reduction, position.least, meter))
             {
@@ -144,7 +150,10 @@ fn race(
                 paused => index += paused.map(|_| 1)?,
             }
         }
-        nodes = nodes.saturating_mul(2);
+        (nodes, is_due) = (nodes.saturating_mul(2), true);
     }
     Err(Stop::Memory)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,142 @@
+//! `solve --proof`, `longest --proof` and `verify --proof`, as a user runs them.
+
+mod common;
+
+use common::{Ran, Scratch};
+
+/// A yes, a no by parity, a no by colors, and a no in the gap between 2 and 6.
+const SUITE: &str = "2 3 3\nS..\n..D\n2 3 4\nS..\n..D\n2 3 7\nS..\n..D\n3 3 4\nS.D\n.X.\n...\n";
+
+fn solved() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("suite", SUITE);
+    scratch.run("solve suite --out answers --proof proofs").ok();
+    scratch
+}
+
+#[track_caller]
+fn refused(ran: Ran, words: &str) {
+    assert!(ran.code == 1 && ran.out.contains(words), "expected {words:?} in {ran:?}");
+}
+
+#[test]
+fn every_answer_to_these_suites_is_proved_and_accepted_without_solving() {
+    let scratch = Scratch::new();
+    let suites =
+        ["judge", "exact8", "exact64-edge", "stride8", "stride8-edge", "exact-tight", "stride-large"];
+    for suite in suites {
+        scratch.run(&format!("solve suites/{suite}.in --proof proofs")).ok();
+        let report = scratch
+            .run(&format!("verify suites/{suite}.in suites/{suite}.ans --proof proofs --node-limit 0"));
+        assert!(report.ok().ends_with(" right, 0 wrong\n"), "{suite}");
+    }
+}
+
+#[test]
+fn a_longest_length_needs_its_path_and_its_bound() {
+    let scratch = solved();
+    let verify = || scratch.run("verify suite longest --question longest --proof proofs");
+    for flags in ["--output jsonl", "--path", ""] {
+        scratch.run(&format!("longest suite --out longest --proof proofs {flags}")).ok();
+        assert_eq!(verify().ok(), "4 cases: 4 right, 0 wrong\n");
+    }
+    for (answers, says) in
+        [("5\n5\n5\n8\n", "length 6, not 8"), ("5\n5\n5\n2 RR\n", "bad proof"), ("5\n5\n5\nnone\n", "a path")]
+    {
+        scratch.write("longest", answers);
+        refused(verify(), says);
+    }
+    scratch.write("longest", "5\n5\n5\n8\n");
+    scratch.shell("sed -i.old /^path/d proofs").ok();
+    refused(verify(), "case 4: the answer is 8, but its proof has no path");
+    scratch.run("verify suite longest --question count --proof proofs").fails_saying("only for");
+}
+
+#[test]
+fn a_missing_wrong_or_damaged_proof_is_named_and_the_others_still_count() {
+    let scratch = solved();
+    let proofs = scratch.read("proofs");
+    let [_, _, third, fourth] =
+        [1, 2, 3, 4].map(|case| proofs.find(&format!("exactpath-proof 1 case {case}")).unwrap());
+    let table = [
+        (
+            format!("{}{}", &proofs[..third], &proofs[fourth..]),
+            "case 3: the answer is no, but it has no proof",
+        ),
+        (
+            proofs.replacen("parity", "colors", 1),
+            "case 2: bad proof: proofs, line 4: both colors have enough",
+        ),
+        (proofs.replacen("parity\nend\n", "", 1), "cut short"),
+        (proofs[..proofs.len() - 4].into(), "cut short"),
+        (proofs.replacen("parity", "parity x", 1), "whole numbers"),
+        (proofs.replacen("parity", &"1 ".repeat(1 << 20), 1), "too long"),
+        (proofs.replacen("case 2 ", "case 2 1", 1), "another board"),
+        (proofs.replacen("path R", "path U", 1).replacen("path D", "path U", 1), "bad path"),
+    ];
+    for (damaged, says) in table {
+        scratch.write("proofs", damaged);
+        let ran = scratch.run("verify suite answers --proof proofs");
+        assert!(ran.out.ends_with("4 cases: 3 right, 1 wrong\n"), "{ran:?}");
+        refused(ran, says);
+    }
+    let later = proofs.replace("proof 1", "proof 2");
+    for (other, says) in
+        [(later.as_bytes(), "version 1"), (b"\xFF\xFE", "UTF-8"), (b"NO\n", "begins with"), (b"", "no proof")]
+    {
+        scratch.write("proofs", other);
+        refused(scratch.run("verify suite answers --proof proofs"), says);
+    }
+    scratch.write("proofs", format!("\u{feff}{}", proofs.replace('\n', " \r\n\r\n")));
+    scratch.run("verify suite answers --proof proofs").ok();
+    scratch.write("answers", "NO\nNO\nNO\nNO\n");
+    refused(scratch.run("verify suite answers --proof proofs"), "case 1:");
+}
+
+#[test]
+fn a_proof_bound_to_a_case_that_has_a_path_is_refused() {
+    let scratch = solved();
+    let proofs = scratch.read("proofs");
+    scratch.write("suite", SUITE.replace(".X.", "..."));
+    scratch.run("solve suite --proof honest").ok();
+    let last_header =
+        |text: &str| text.lines().rfind(|line| line.starts_with("exactpath")).unwrap().to_owned();
+    scratch.write("proofs", proofs.replace(&last_header(&proofs), &last_header(&scratch.read("honest"))));
+    refused(scratch.run("verify suite answers --proof proofs"), "case 4: bad proof");
+}
+
+#[test]
+fn a_cached_answer_is_proved_afresh_or_named() {
+    let scratch = Scratch::new();
+    let solve = "solve suites/exact-tight.in --cache cache";
+    let answers = scratch.run(solve).ok();
+    let ran = scratch.run(&format!("{solve} --proof proofs --node-limit 0"));
+    assert_eq!((ran.code, &ran.out), (3, &answers));
+    assert!(ran.err.contains("no proof was found (node-limit)"), "{ran:?}");
+    scratch.run(&format!("{solve} --proof proofs")).ok();
+    scratch.run("verify suites/exact-tight.in suites/exact-tight.ans --proof proofs").ok();
+}
+
+#[test]
+fn proofs_change_no_record_and_do_not_depend_on_threads_or_shards() {
+    let scratch = Scratch::new();
+    let solve =
+        |flags: &str| scratch.run(&format!("solve suites/exact64-edge.in --output jsonl {flags}")).ok();
+    assert_eq!(common::timeless(&solve("--jobs 1 --proof one")), common::timeless(&solve("")));
+    solve("--jobs 3 --proof three");
+    assert_eq!(scratch.read("one"), scratch.read("three"));
+    solve("--shard 1/2 --proof first");
+    solve("--shard 2/2 --proof second");
+    scratch.run("verify suites/exact64-edge.in suites/exact64-edge.ans --proof first --proof second").ok();
+}
+
+#[test]
+fn proofs_replace_no_other_file() {
+    let scratch = solved();
+    scratch.run("solve suite --proof suite").fails_saying("also an input");
+    scratch.run("solve suite --out answers --proof answers").fails_saying("two outputs");
+    scratch.run("solve suite --proof -").fails_saying("of its own");
+    scratch.run("solve suite --out answers --resume --proof proofs").fails_saying("--resume");
+    scratch.run("verify suite answers --proof nowhere").fails_saying("cannot read nowhere");
+    scratch.run("verify suite answers --proof proofs").ok();
+}
