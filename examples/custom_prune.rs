@@ -32,8 +32,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .with("textbook+passing", textbook.with_prune("passing", passes_the_target))
         .try_run(request.cases()?)?;
 
-    for standing in comparison.standings() {
-        let (name, score) = (standing.name(), standing.score());
+    for entrant in comparison.entrants() {
+        let (name, score) = (entrant.name(), entrant.score());
         println!("{name:16} {:9} nodes, cuts {:?}", score.stats().nodes(), score.cuts());
     }
     if let [first, others @ ..] = comparison.disagreements() {

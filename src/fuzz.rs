@@ -7,10 +7,11 @@ use crate::batch::Meta;
 use crate::cache::codec::{self, Key};
 use crate::lab::checker::Checker;
 use crate::lab::claim::{Grammar, SavedClaims};
+use crate::lab::compare::groups::GroupBy;
 use crate::lab::{Contest, validate};
-use crate::record::fields::Record;
+use crate::record::foreign::Foreign;
 use crate::record::{Form, Schema, columns, csv};
-use crate::report::summary::{GroupBy, Summary};
+use crate::report::summary::Summary;
 use crate::solver::{CountOf, Question};
 use crate::{
     Board, Cell, Config, Format, Limits, ReadOptions, Reader, Rule, Solver, Statement, Verdict, check_path,
@@ -89,13 +90,14 @@ pub fn results(bytes: &[u8]) -> bool {
     }
     for form in [Form::Text { with_path: true }, Form::Jsonl, Form::Csv] {
         let (mut input, mut line, mut summary) =
-            (bytes, Vec::new(), Summary::new(&[GroupBy::Size, GroupBy::Reason]));
+            (bytes, Vec::new(), Summary::new(&[GroupBy::Size, GroupBy::Tag("a".into())]));
         let schema = Schema::new(form, Question::Solve);
         while let Ok(true) = form.read_result(&mut input, &mut line) {
             is_read |= schema.verdict_of(&line, 1).is_some();
             is_read |= Schema::of_header(&line).is_some();
-            if let Ok(record) = serde_json::from_slice::<Record>(&line) {
-                summary.add(&record);
+            let foreign = serde_json::from_slice(&line).map(|Foreign(record)| record);
+            for record in [serde_json::from_slice(&line), foreign].into_iter().flatten() {
+                is_read |= summary.add(&record).is_ok();
                 csv::write(&record, columns::of(Question::Lengths, true), &mut Vec::new());
             }
         }

@@ -89,7 +89,7 @@ pub use check::{ProofError, Violation, check_path, check_proof};
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
 #[cfg(feature = "lab")]
-pub use lab::compare::{Comparison, Disagreement, Lineup, Score, Standing};
+pub use lab::compare::{Comparison, Disagreement, Entrant, Lineup, Score};
 #[cfg(feature = "lab")]
 pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest};
 pub use model::evidence::Statement;

@@ -1,5 +1,6 @@
 """pandas and DuckDB must read each export with the right types. Run: exports.py BINARY."""
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -9,16 +10,18 @@ import duckdb
 import pandas as pd
 
 OPEN_12 = '", "'.join(["S" + "." * 11, *["." * 12] * 10, "." * 11 + "D"])
-SUITE = f"""{{"board": ["{OPEN_12}"], "length": 22, "name": "=SUM(A1)"}}
+TAGS = {"walls": 20, "share": 0.5, "hard": True, "label": "=1,\"é\""}
+SUITE = f"""{{"board": ["{OPEN_12}"], "length": 22, "name": "=SUM(A1)", "tags": {json.dumps(TAGS)}}}
 {{"board": ["SXD"], "length": 2, "name": "two\\nlines, \\"quoted\\""}}
 """
 PATHS = "182413291514248049241470885236"
 
 
-def export(folder, command):
-    def run(*args):
-        subprocess.run([sys.argv[1], *args], input=SUITE, text=True, check=True)
+def run(*args):
+    subprocess.run([sys.argv[1], *args], input=SUITE, text=True, check=True)
 
+
+def export(folder, command):
     files = {ending: str(Path(folder) / f"{command}.{ending}") for ending in ("jsonl", "csv", "parquet")}
     run(command, "--output", "jsonl", "--out", files["jsonl"])
     run("stats", files["jsonl"], "--out", files["csv"])
@@ -47,6 +50,22 @@ with tempfile.TemporaryDirectory() as folder:
     for source in (f"'{solved['parquet']}'", f"read_csv('{solved['csv']}', types = {{'verdict': 'VARCHAR'}})"):
         assert expected.items() <= duck(source)[0].items(), duck(source)[0]
     assert duck(f"'{solved['jsonl']}'")[0]["verdict"] == "VARCHAR"
+
+    for frame in (pd.read_csv(solved["csv"]), pd.read_parquet(solved["parquet"])):
+        assert [(frame[column].dtype.kind, list(frame[column])) for column in ("open", "walls")] == [("i", [144, 2]), ("i", [0, 1])]
+        tags = pd.json_normalize(frame["tags"].fillna("{}").map(json.loads))
+        assert tags.iloc[0].to_dict() == TAGS and tags.iloc[1].isna().all()
+    assert pd.read_json(solved["jsonl"], lines=True)["tags"][0] == TAGS
+    for file in solved.values():
+        query = f"select open, walls, (tags::JSON ->> 'walls')::INT, tags::JSON ->> 'label' from '{file}'"
+        assert duckdb.sql(query).fetchall() == [(144, 0, 20, TAGS["label"]), (2, 1, None, None)]
+    assert duck(f"'{solved['parquet']}'")[0]["tags"] == "JSON"
+
+    groups = str(Path(folder) / "groups.csv")
+    for command in (["stats", solved["jsonl"]], ["compare", "--config", "auto"]):
+        run(*command, "--by", "open,tags.share", "--output", "csv", "--out", groups)
+        frame = pd.read_csv(groups)
+        assert list(frame["open"]) == [2, 144] and list(frame["tags.share"].fillna(0)) == [0, 0.5]
 
     types, frame = duck(f"'{lengths['parquet']}'")
     assert types["lengths"] == "BIGINT[]" and [list(row) for row in frame["lengths"]] == [list(range(22, 143, 2)), []]

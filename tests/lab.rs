@@ -233,15 +233,15 @@ fn the_library_compares_as_the_command_line_does() {
     let lineup = Lineup::new("full", solver("full")).with("textbook", solver("textbook")).jobs(3);
     let read = |text: String| Reader::new(std::io::Cursor::new(text), ReadOptions::default());
     let comparison = lineup.try_run(read(suite)).unwrap();
-    assert_eq!(comparison.standings().len(), 2);
-    for (standing, printed) in comparison.standings().iter().zip(printed) {
-        let score = standing.score();
+    assert_eq!(comparison.entrants().len(), 2);
+    for (entrant, printed) in comparison.entrants().iter().zip(printed) {
+        let score = entrant.score();
         assert!(
-            printed["config"] == standing.name() && printed["node_speedup"] == score.node_speedup().unwrap()
+            printed["config"] == entrant.name() && printed["node_speedup"] == score.node_speedup().unwrap()
         );
         assert_eq!([&printed["nodes"], &printed["decided"]], [score.stats().nodes(), score.decided()]);
-        assert_eq!(printed["yes"]["cases"], standing.score_on_yes().cases());
-        assert_eq!(printed["no"]["cases"], standing.score_on_no().cases());
+        assert_eq!(printed["yes"]["cases"], entrant.score_on_yes().cases());
+        assert_eq!(printed["no"]["cases"], entrant.score_on_no().cases());
     }
     assert!(matches!(lineup.try_run(read("1 3 2\nS?D\n".into())), Err(RunError::Cases(_))));
 }
@@ -256,7 +256,7 @@ fn an_own_prune_is_counted_by_name_and_caught_when_it_cuts_a_path() {
         .run((3..=8).map(move |length| (board.clone(), exactpath::Rule::exact(length))))
         .unwrap();
     let is_cut_by =
-        |index: usize, name| comparison.standings()[index].score().cuts().iter().any(|cut| cut.0 == name);
+        |index: usize, name| comparison.entrants()[index].score().cuts().iter().any(|cut| cut.0 == name);
     assert!(is_cut_by(1, "depth") && is_cut_by(1, "parity") && !is_cut_by(0, "depth"));
     let lost: Vec<_> = comparison.disagreements().iter().map(|lost| (lost.number, lost.path.len())).collect();
     assert_eq!(lost, [(4, 6), (6, 8)]);
@@ -293,5 +293,5 @@ fn stats_summarizes_and_converts() {
         |csv: String| csv.lines().map(|row| row.split(',').take(12).collect::<String>()).collect::<Vec<_>>();
     let direct = scratch.run("lengths suites/stride8-edge.in --strides 1,2,3 --output csv").ok();
     assert_eq!(but_times(scratch.run("stats saved --output csv").ok()), but_times(direct));
-    scratch.run("stats suites/judge.ans").fails_saying("--output jsonl");
+    scratch.run("stats suites/judge.ans").fails_saying("JSON Lines");
 }

@@ -41,6 +41,7 @@ fn a_record_has_the_documented_fields_and_a_stable_id() {
     let expected = json!({
         "case": 2, "id": "d71c4ae0f77ea9b5", "rows": 2, "cols": 3, "strides": [1], "verdict": "yes", "length": 3,
         "moves": "RDR", "reason": "path", "stats": {"nodes": 4, "micros": null, "cached": false, "pruned": {}, "memo": memo},
+        "open": 4, "walls": 2,
     });
     assert_eq!(*record, expected);
 }

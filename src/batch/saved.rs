@@ -5,6 +5,7 @@ use std::io::Read;
 use super::{Failure, Input};
 use crate::format::{InputError, Source, json_error};
 use crate::record::fields::Record;
+use crate::record::foreign::Foreign;
 
 /// Longer than any record: all the lengths of the largest board take under 80 MiB.
 const LONGEST_LINE: usize = 192 << 20;
@@ -23,16 +24,23 @@ impl SavedRecords {
     }
 
     pub fn next(&mut self) -> Result<Option<Record>, Failure> {
-        self.read().map_err(|error| Failure::Input(self.name.clone(), error))
+        self.read(|text| serde_json::from_str(text))
     }
 
-    fn read(&mut self) -> Result<Option<Record>, InputError> {
-        let Some(line) = self.source.next_filled_line()? else { return Ok(None) };
+    /// Like `next`, but it takes the records of other programs too.
+    pub fn next_of_any_program(&mut self) -> Result<Option<Record>, Failure> {
+        self.read(|text| {
+            serde_json::from_str(text).or_else(|_| serde_json::from_str(text).map(|Foreign(record)| record))
+        })
+    }
+
+    fn read(&mut self, parse: fn(&str) -> serde_json::Result<Record>) -> Result<Option<Record>, Failure> {
+        let located = |error: InputError| Failure::Input(self.name.clone(), error);
+        let Some(line) = self.source.next_filled_line().map_err(located)? else { return Ok(None) };
         let text = line.raw().trim_end();
         self.line.clear();
         self.line.extend(text.as_bytes());
-        serde_json::from_str(text)
-            .map(Some)
-            .map_err(|error| json_error(&line, &error).with_hint("results must be saved as JSON Lines"))
+        let hinted = |error| json_error(&line, &error).with_hint("results must be saved as JSON Lines");
+        parse(text).map(Some).map_err(hinted).map_err(located)
     }
 }

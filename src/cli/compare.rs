@@ -1,61 +1,127 @@
-//! `compare`: runs several configurations on one suite.
+//! `compare`: runs several configurations, and other programs, on one suite.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::flags::{BudgetFlags, ReadFlags};
-use super::output::{self, Output, OutputKind};
+use super::flags::{self, LimitFlags, ReadFlags};
+use super::output::Output;
 use super::progress_line::ProgressLine;
+use super::report::ReportFlags;
+use super::signals::Signals;
 use super::{Status, machine, messages};
-use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge, guard_inputs};
+use crate::batch::{Failure, Input, Shard, SuiteFeed, SuiteGauge};
+use crate::budget::Limits;
 use crate::engine::Config;
-use crate::lab::compare::{Comparison, Follower, Lineup, RowForm, default_configs};
+use crate::lab::compare::ablations::{default_configs, presets_with_memo};
+use crate::lab::compare::groups::GroupBy;
+use crate::lab::compare::{Follower, Lineup, Outside, RowForm};
 use crate::report::table::counted;
-use crate::report::{comparison, html, plots};
+use crate::report::{comparison, findings};
 use crate::solver::Solver;
 
 /// High enough to tell the techniques apart, and low enough for `none` to get through a suite.
 const DEFAULT_NODE_LIMIT: u64 = 100_000;
+/// For outside programs, which no node limit can stop.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Text,
+    Jsonl,
+    Csv,
+    Latex,
+}
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Suites to read, in order [default: standard input]
     files: Vec<PathBuf>,
     /// A configuration to run; give several [default: the presets, each technique added to
-    /// textbook, and each left out of full]
+    /// textbook, and each left out of full; with several memo sizes, classic and full]
     #[arg(long, value_name = "C", value_delimiter = ',')]
     config: Vec<Config>,
+    /// Another program, run with no shell for each case, under --time-limit or else 10s: it reads the
+    /// case in the suite's format, and prints yes or no; give several
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = program)]
+    solver: Vec<(String, Vec<OsString>)>,
+    /// Also group the cases by size, verdict, reason, length, open, walls or tags.NAME, and plot
+    /// against the first; give several
+    #[arg(long, visible_alias = "group-by", value_name = "KEY", value_delimiter = ',')]
+    by: Vec<GroupBy>,
+    /// Time each case this many times, and use the median
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    repeat: u16,
     /// The form of the summary
     #[arg(long, value_name = "FORM", default_value = "text")]
-    output: OutputKind,
+    output: Kind,
     /// Write the summary here, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Write one HTML file with the plots and the tables
-    #[arg(long, value_name = "FILE")]
-    report: Option<PathBuf>,
-    /// Write each plot into this folder as SVG
-    #[arg(long, value_name = "DIR")]
-    plots: Option<PathBuf>,
-    /// The two configurations of the scatter plot [default: the baseline, and full or the last]
-    #[arg(long, value_name = "C,C", value_delimiter = ',')]
-    scatter: Vec<Config>,
     /// Write a record for each case and configuration: CSV if FILE ends in .csv, else JSON Lines
     #[arg(long, value_name = "FILE")]
     cases: Option<PathBuf>,
+    /// Take only every Nth case, from case K; `stats --report` joins the shards' --cases
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     /// Accepted and ignored: a comparison never uses the cache
     #[arg(long, value_name = "DIR", hide = true)]
     cache: Option<PathBuf>,
     #[command(flatten)]
+    report: ReportFlags,
+    #[command(flatten)]
     read: ReadFlags,
     #[command(flatten)]
-    budget: BudgetFlags,
+    budget: LimitFlags,
+    /// The cap on one memo table; a list, as in 4KiB,64KiB,4MiB, runs each size
+    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_delimiter = ',', value_parser = flags::memo_size)]
+    memo_size: Vec<usize>,
+}
+
+fn program(text: &str) -> Result<(String, Vec<OsString>), &'static str> {
+    let (name, command) = text.split_once('=').unwrap_or_default();
+    let words = shlex::split(command).ok_or("a quote in the command is not closed")?;
+    if name.trim().is_empty() || words.is_empty() {
+        return Err("expected NAME=COMMAND, as in 'mine=python3 solve.py'");
+    }
+    Ok((name.trim().into(), words.into_iter().map(OsString::from).collect()))
+}
+
+impl Args {
+    /// The line-up, and its limits in words.
+    fn lineup(&self, limits: Limits) -> Result<(Lineup, String), Failure> {
+        let mut sizes = self.memo_size.clone();
+        sizes.sort_unstable();
+        sizes.dedup();
+        let configs = match &self.config[..] {
+            [] if sizes.len() > 1 => presets_with_memo(),
+            [] => default_configs(),
+            given => given.to_vec(),
+        };
+        let mut lineup = Lineup::of_configs(&configs, limits, &sizes)
+            .jobs(self.budget.jobs.count())
+            .repeat(self.repeat.into());
+        let time_limit = limits.time.unwrap_or(DEFAULT_TIME_LIMIT);
+        for (name, command) in &self.solver {
+            lineup = lineup.with_program(name, Outside { command: command.clone(), time_limit })?;
+        }
+        let mut budget = comparison::describe_limits(limits);
+        if !self.solver.is_empty() && limits.time.is_none() {
+            budget += &format!(", or {time_limit:?} for an outside program");
+        }
+        if self.repeat > 1 {
+            budget += &format!(", the median of {} runs", self.repeat);
+        }
+        Ok((lineup, budget))
+    }
 }
 
 struct Outputs {
     rows: Option<(RowForm, Output)>,
     progress: ProgressLine,
     gauge: Arc<SuiteGauge>,
+    signals: Signals,
 }
 
 impl Follower for Outputs {
@@ -71,8 +137,9 @@ impl Follower for Outputs {
         self.progress = ProgressLine::new(solvers);
     }
 
-    fn tick(&mut self, cases: u64) {
+    fn tick(&mut self, cases: u64) -> bool {
         self.progress.show(cases, self.gauge.expected_cases());
+        self.signals.status().is_none()
     }
 }
 
@@ -81,68 +148,49 @@ fn open_rows(path: &Path) -> Result<(RowForm, Output), Failure> {
     Ok((if is_csv { RowForm::Csv } else { RowForm::Jsonl }, Output::open(Some(path))?))
 }
 
-fn scatter_pair(chosen: &[Config], compared: &Comparison) -> Result<[usize; 2], Failure> {
-    let pair = match *chosen {
-        [] => Some(compared.usual_pair()),
-        [x, y] => compared.position(x).zip(compared.position(y)).map(Into::into),
-        _ => None,
-    };
-    pair.ok_or("--scatter takes two of the configurations that are compared, as in textbook,full".into())
-}
-
 pub fn run(args: &Args) -> Result<Status, Failure> {
-    let configs = if args.config.is_empty() { default_configs() } else { args.config.clone() };
-    let mut limits = args.budget.limits();
+    let mut limits = args.budget.with_memo(args.memo_size[0]);
     if limits.time.is_none() {
         limits.nodes.get_or_insert(DEFAULT_NODE_LIMIT);
     }
-    let lineup = Lineup::of_configs(&configs, limits).jobs(args.budget.jobs.count());
-    let mut compared = lineup.empty_comparison();
-    let pair = scatter_pair(&args.scatter, &compared)?;
+    let (lineup, budget) = args.lineup(limits)?;
+    let mut compared = lineup.empty_comparison(&args.by);
+    let pair = args.report.pair(&compared)?;
     let inputs = Input::all(&args.files)?;
-    let plot_path = |name: &str| args.plots.as_ref().map(|folder| folder.join(name).with_extension("svg"));
-    args.plots.iter().try_for_each(|folder| {
-        std::fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, error))
-    })?;
-    guard_inputs(
-        &inputs,
-        &[args.out.as_deref(), args.report.as_deref(), args.cases.as_deref(), plot_path("cactus").as_deref()],
-    )?;
-    let budget = comparison::describe_limits(limits);
-    messages::notice(&format!("{}, {budget}", counted(configs.len() as u64, "configuration")));
+    let program_files =
+        args.solver.iter().flat_map(|(_, command)| command).map(|word| Input::File(word.into()));
+    let guarded: Vec<Input> = inputs.iter().cloned().chain(program_files).collect();
+    args.report.prepare(&guarded, &[args.out.as_deref(), args.cases.as_deref()])?;
+    messages::notice(&format!("{}, {budget}", counted(compared.entrants().len() as u64, "configuration")));
 
     let rows = args.cases.as_deref().map(open_rows).transpose()?;
     let feed = SuiteFeed::new(inputs, args.read.options(true), messages::remark);
-    let mut outputs = Outputs { rows, progress: ProgressLine::new([]), gauge: feed.gauge() };
+    let feed = feed.only(args.shard.unwrap_or(Shard::WHOLE), 0);
+    // An outside program has a process group of its own, which a Ctrl-C does not reach.
+    let signals = if args.solver.is_empty() { Signals::default() } else { Signals::catch()? };
+    let mut outputs = Outputs { rows, progress: ProgressLine::new([]), gauge: feed.gauge(), signals };
     let ending = lineup.feed(feed, &mut compared, &mut outputs);
+    if let Some(status) = outputs.signals.status() {
+        return Ok(status);
+    }
     drop(outputs);
     // The work on the cases before a bad one is not thrown away.
     if ending.is_err() && compared.cases() == 0 {
         return ending.map(|_| Status::Done);
     }
 
-    if args.report.is_some() || args.plots.is_some() {
-        let plots = plots::all(&compared, pair)?;
-        plots
-            .iter()
-            .filter_map(|plot| Some((plot_path(plot.name)?, &plot.svg)))
-            .try_for_each(|(path, svg)| output::save(&path, svg))?;
-        let facts = [
-            ("Command", machine::command_line()),
-            ("Cases", format!("{}, {budget}", compared.cases())),
-            ("Version", format!("exactpath {}", env!("CARGO_PKG_VERSION"))),
-            ("Machine", machine::describe(args.budget.jobs.count())),
-        ];
-        args.report
-            .iter()
-            .try_for_each(|path| output::save(path, html::report(&compared, &plots, pair, &facts)))?;
-    }
-    compared.disagreements().iter().for_each(|disagreement| messages::warning(&disagreement.to_string()));
+    let facts = [
+        ("Cases", format!("{}, {budget}", compared.cases())),
+        ("Machine", machine::describe(args.budget.jobs.count())),
+    ];
+    args.report.write(&compared, &facts)?;
+    findings::warnings(&compared).iter().for_each(|warning| messages::warning(warning));
     Output::open(args.out.as_deref())?.write(match args.output {
-        OutputKind::Text => comparison::text(&compared, limits, pair).into_bytes(),
-        OutputKind::Jsonl => comparison::jsonl(&compared, limits),
-        OutputKind::Csv => comparison::csv(&compared),
+        Kind::Text => comparison::text(&compared, &budget, pair).into_bytes(),
+        Kind::Jsonl => comparison::jsonl(&compared, limits),
+        Kind::Csv => comparison::csv(&compared, limits),
+        Kind::Latex => comparison::latex(&compared).into_bytes(),
     })?;
     // Weak configurations are meant to reach the limit, so undecided cases do not count here.
-    ending.map(|_| Status::of(compared.disagreements().len() as u64, 0))
+    ending.map(|_| Status::of(compared.disputes.len() as u64, 0))
 }

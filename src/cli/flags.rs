@@ -122,7 +122,7 @@ impl JobsFlag {
 
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
-pub struct BudgetFlags {
+pub struct LimitFlags {
     #[command(flatten)]
     pub jobs: JobsFlag,
     /// Nodes for each case, as in 5000 or 2M; past them the verdict is UNKNOWN
@@ -134,26 +134,39 @@ pub struct BudgetFlags {
     /// The cap on all tables of all threads together
     #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = memory_limit)]
     memory_limit: usize,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub struct BudgetFlags {
+    #[command(flatten)]
+    pub common: LimitFlags,
     /// The cap on one memo table
     #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = memo_size)]
     memo_size: usize,
 }
 
-impl BudgetFlags {
-    pub fn limits(&self) -> Limits {
+impl LimitFlags {
+    pub fn with_memo(&self, memo: usize) -> Limits {
         Limits {
             nodes: self.node_limit,
             time: self.time_limit,
             memory: self.memory_limit,
-            memo: self.memo_size,
+            memo,
             threads: self.jobs.count(),
         }
     }
+}
+
+impl BudgetFlags {
+    pub fn limits(&self) -> Limits {
+        self.common.with_memo(self.memo_size)
+    }
 
     pub fn describe(&self, options: &mut Value) {
-        options["node_limit"] = json!(self.node_limit);
-        options["time_limit_seconds"] = json!(self.time_limit.map(|time| time.as_secs_f64()));
-        options["memory_limit"] = json!(self.memory_limit);
+        options["node_limit"] = json!(self.common.node_limit);
+        options["time_limit_seconds"] = json!(self.common.time_limit.map(|time| time.as_secs_f64()));
+        options["memory_limit"] = json!(self.common.memory_limit);
         options["memo_size"] = json!(self.memo_size);
     }
 }
@@ -171,7 +184,7 @@ pub struct SolverFlags {
 impl SolverFlags {
     /// One solver a thread, under one memory limit.
     pub fn solvers(&self) -> Vec<Solver> {
-        vec![Solver::new(self.config, self.budget.limits()); self.budget.jobs.count()]
+        vec![Solver::new(self.config, self.budget.limits()); self.budget.common.jobs.count()]
     }
 }
 
@@ -271,6 +284,6 @@ fn memory_limit(text: &str) -> Result<usize, String> {
     bytes(text, 64 << 10, "would leave no room for a search")
 }
 
-fn memo_size(text: &str) -> Result<usize, String> {
+pub fn memo_size(text: &str) -> Result<usize, String> {
     bytes(text, 1 << 10, "would hold hardly a state")
 }

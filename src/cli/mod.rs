@@ -16,6 +16,7 @@ mod messages;
 mod output;
 mod precompute;
 mod progress_line;
+mod report;
 mod show;
 mod signals;
 mod solve;
@@ -97,12 +98,12 @@ enum Command {
     Generate(generate::Args),
     /// Run several configurations on one suite; with no limit given, each case gets 100k nodes
     #[command(
-        after_help = "Examples:\n  exactpath compare suite.txt --report report.html\n  exactpath compare suite.txt --config full --config full-blocks"
+        after_help = "Examples:\n  exactpath compare suite.txt --report report.html\n  exactpath compare suite.txt --config full --config full-blocks\n  exactpath compare sweep.jsonl --by tags.walls --plots plots\n  exactpath compare suite.txt --config auto --solver 'mine=./solution'"
     )]
     Compare(compare::Args),
-    /// Summarize saved JSON Lines results, or convert them to CSV or Parquet
+    /// Summarize saved JSON Lines results, draw them, or convert them to CSV or Parquet
     #[command(
-        after_help = "Examples:\n  exactpath stats results.jsonl --by verdict\n  exactpath stats results.jsonl --out results.parquet"
+        after_help = "Examples:\n  exactpath stats results.jsonl --by verdict\n  exactpath stats results.jsonl --out results.parquet\n  exactpath stats shard-*.jsonl --report report.html"
     )]
     Stats(stats::Args),
     /// Test another program on generated cases, and shrink the first that it gets wrong

@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use clap::builder::PossibleValue;
 
-use super::Status;
 use super::output::Output;
-use crate::batch::{Failure, Input, guard_inputs};
+use super::report::ReportFlags;
+use super::{Status, messages};
+use crate::batch::{Failure, Input};
+use crate::lab::compare::groups::GroupBy;
 use crate::report::convert::Records;
-use crate::report::summary::{GroupBy, Summary};
+use crate::report::findings;
+use crate::report::rematch::Rematch;
+use crate::report::summary::Summary;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Kind {
@@ -21,14 +24,17 @@ enum Kind {
     Csv,
     /// Every record; needs --out
     Parquet,
+    /// The summary, as booktabs tables
+    #[value(alias = "tex")]
+    Latex,
 }
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Results saved with --output jsonl [default: standard input]
+    /// Results saved as JSON Lines, by exactpath or by another program [default: standard input]
     results: Vec<PathBuf>,
-    /// Group the summary by these
-    #[arg(long, visible_alias = "group-by", value_name = "FIELD", value_delimiter = ',')]
+    /// Group by size, verdict, reason, config, length, open, walls or tags.NAME; give several
+    #[arg(long, visible_alias = "group-by", value_name = "KEY", value_delimiter = ',')]
     by: Vec<GroupBy>,
     /// What to write [default: by the ending of --out, or else text]
     #[arg(long, value_name = "FORM")]
@@ -36,44 +42,55 @@ pub struct Args {
     /// Write here, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-}
-
-impl ValueEnum for GroupBy {
-    fn value_variants<'a>() -> &'a [GroupBy] {
-        &[GroupBy::Size, GroupBy::Verdict, GroupBy::Reason, GroupBy::Config]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            GroupBy::Size => "size".into(),
-            GroupBy::Verdict => "verdict".into(),
-            GroupBy::Reason => "reason".into(),
-            GroupBy::Config => PossibleValue::new("config").help("For the rows that `compare --cases` saves"),
-        })
-    }
+    #[command(flatten)]
+    report: ReportFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
-    let by_ending = || Kind::from_str(args.out.as_ref()?.extension()?.to_str()?, true).ok();
-    let kind = args.output.or_else(by_ending).unwrap_or(Kind::Text);
     let inputs = Input::all(&args.results)?;
-    guard_inputs(&inputs, &[args.out.as_deref()])?;
-    let (records, out) = (Records::new(inputs), args.out.as_deref());
+    args.report.prepare(&inputs, &[args.out.as_deref()])?;
+    let mut rematch = args.report.is_wanted().then(|| Rematch::new(&args.by)).transpose()?;
+    let mut warnings = write(args, Records::new(inputs, rematch.as_mut()))?;
+    let mut disputes = 0;
+    if let Some(rematch) = rematch {
+        let (compared, gaps) = rematch.finish()?;
+        let cases = format!("{}, from saved results", compared.cases());
+        args.report
+            .write(&compared, &[("Cases", gaps.iter().fold(cases, |cases, gaps| cases + "; " + gaps))])?;
+        warnings = gaps.into_iter().chain(findings::warnings(&compared)).collect();
+        disputes = compared.disputes.len() as u64;
+    }
+    warnings.iter().for_each(|warning| messages::warning(warning));
+    Ok(Status::of(disputes, 0))
+}
+
+/// Writes the summary or the records, and returns any warnings.
+fn write(args: &Args, records: Records) -> Result<Vec<String>, Failure> {
+    let by_ending = || Kind::from_str(args.out.as_ref()?.extension()?.to_str()?, true).ok();
+    let (kind, out) = (args.output.or_else(by_ending).unwrap_or(Kind::Text), args.out.as_deref());
     match (kind, out, args.by.is_empty()) {
-        (Kind::Parquet, Some(path), true) => records.into_rows()?.write_parquet(path),
-        (Kind::Parquet, ..) => Err("Parquet holds every record, in a file: give --out, and no --by".into()),
+        (Kind::Parquet, Some(path), true) => records.into_rows()?.write_parquet(path)?,
+        (Kind::Parquet, ..) => {
+            return Err("Parquet holds every record, in a file: give --out, and no --by".into());
+        }
         (Kind::Csv, _, true) => {
             let (rows, mut output) = (records.into_rows()?, Output::open(out)?);
-            rows.write_csv(|bytes| output.write(bytes))
+            rows.write_csv(|bytes| output.write(bytes))?;
         }
         _ => {
             let summary = Summary::of(records, &args.by)?;
-            Output::open(out)?.write(match kind {
+            let written = Output::open(out)?.write(match kind {
                 Kind::Jsonl => summary.jsonl(),
                 Kind::Csv => summary.csv(),
+                Kind::Latex => summary.latex().into_bytes(),
                 Kind::Text | Kind::Parquet => summary.text().into_bytes(),
-            })
+            });
+            // The report is still wanted when nobody reads the summary to its end.
+            return match written {
+                Ok(()) | Err(Failure::OutputClosed) => Ok(summary.warnings()),
+                Err(failure) => Err(failure),
+            };
         }
     }
-    .map(|()| Status::Done)
+    Ok(Vec::new())
 }

@@ -101,6 +101,13 @@ impl Stats {
         &mut self.memo_by_depth[depth]
     }
 
+    /// Puts the memo's figures of all depths at depth 0.
+    pub(crate) fn forget_depths(&mut self) {
+        let total = self.memo();
+        self.memo_by_depth.truncate(1);
+        self.memo_by_depth.fill(total);
+    }
+
     /// The statistics of a case that was settled at the root, perhaps by a cut.
     #[inline]
     pub(crate) fn reset_to_root(&mut self, nodes: u64, cut: Option<Technique>) {

@@ -17,6 +17,8 @@ pub enum Values {
     Boolean(Get<bool>),
     Text(for<'a> fn(&'a Record) -> Option<Cow<'a, str>>),
     List(fn(&Record) -> Option<Vec<u64>>),
+    /// An object, as JSON text.
+    Json(fn(&Record) -> Option<String>),
 }
 
 pub struct Column {
@@ -38,23 +40,26 @@ pub fn all() -> impl Iterator<Item = &'static Column> {
 }
 
 static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
-    use Values::{Boolean, Float, List, Text};
-    let integer = |get: fn(&Record) -> u64| Values::Integer(Box::new(move |record| Some(get(record))));
+    use Values::{Boolean, Float, Json, List, Text};
+    // Where the nodes are not known, no other count is.
+    let count = |get: fn(&Record) -> u64| {
+        Values::Integer(Box::new(move |record| record.stats.nodes.map(|_| get(record))))
+    };
     let optional = |get: fn(&Record) -> Option<u64>| Values::Integer(Box::new(get));
     let all = |name: &str, values| Column { name: name.into(), values, only_for: None };
     let only = |command, name: &str, values| Column { only_for: Some(command), ..all(name, values) };
     let mut columns = vec![
         only("compare", "config", Text(|record| record.config.as_deref().map(Cow::from))),
-        all("case", integer(|record| record.case)),
-        all("id", Text(|record| Some(record.id.as_str().into()))),
+        all("case", optional(|record| Some(record.case))),
+        all("id", Text(|record| record.id.as_deref().map(Cow::from))),
         all("name", Text(|record| record.name.as_deref().map(Cow::from))),
-        all("rows", integer(|record| record.rows)),
-        all("cols", integer(|record| record.cols)),
+        all("rows", optional(|record| record.rows)),
+        all("cols", optional(|record| record.cols)),
         all("strides", List(|record| Some(record.strides.iter().map(|&stride| stride.into()).collect()))),
         all("verdict", Text(|record| Some(record.verdict.name().into()))),
         all("length", optional(|record| record.length)),
         all("moves", Text(|record| record.moves.as_deref().map(Cow::from))),
-        all("reason", Text(|record| Some(record.reason.as_str().into()))),
+        all("reason", Text(|record| record.reason.as_deref().map(Cow::from))),
         only("longest", "longest", optional(|record| record.longest?)),
         only("longest", "bound", optional(|record| record.bound?)),
         only(
@@ -65,21 +70,30 @@ static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
             }),
         ),
         only("count", "count", Text(|record| record.count.as_ref()?.as_deref().map(Cow::from))),
-        all("nodes", integer(|record| record.stats.nodes)),
+        all("nodes", optional(|record| record.stats.nodes)),
         all("micros", Float(Box::new(|record| Some(record.stats.micros)))),
         all("cached", Boolean(Box::new(|record| Some(record.stats.cached)))),
     ];
     columns.extend(Technique::CUTTING.iter().map(|technique| {
-        let cuts = |record: &Record| Some(record.stats.pruned.get(technique.name()).copied().unwrap_or(0));
+        let cuts = |record: &Record| {
+            record.stats.nodes.map(|_| record.stats.pruned.get(technique.name()).copied().unwrap_or(0))
+        };
         all(&format!("pruned_{technique}"), Values::Integer(Box::new(cuts)))
     }));
     columns.extend([
         all("off", Text(|record| (!record.stats.off.is_empty()).then(|| spaced(&record.stats.off).into()))),
-        all("memo_probes", integer(|record| record.stats.memo.probes)),
-        all("memo_hits", integer(|record| record.stats.memo.hits)),
-        all("memo_stores", integer(|record| record.stats.memo.stores)),
-        all("memo_evictions", integer(|record| record.stats.memo.evictions)),
-        all("memo_hit_rate", Float(Box::new(|record| Some(record.stats.memo.hit_rate)))),
+        all("memo_probes", count(|record| record.stats.memo.probes)),
+        all("memo_hits", count(|record| record.stats.memo.hits)),
+        all("memo_stores", count(|record| record.stats.memo.stores)),
+        all("memo_evictions", count(|record| record.stats.memo.evictions)),
+        all(
+            "memo_hit_rate",
+            Float(Box::new(|record| record.stats.nodes.map(|_| record.stats.memo.hit_rate))),
+        ),
+        all("open", optional(|record| record.open)),
+        all("walls", optional(|record| record.walls)),
+        all("tags", Json(|record| (!record.tags.is_empty()).then(|| record.tags.to_string()))),
+        only("compare", "memo_size", optional(|record| record.memo_size)),
     ]);
     columns
 });

@@ -22,6 +22,7 @@ pub fn write<'a>(record: &Record, columns: impl Iterator<Item = &'a Column>, out
         Values::Boolean(get) => get(record).map(|boolean| boolean.to_string()),
         Values::Text(get) => get(record).map(as_text),
         Values::List(get) => get(record).map(|list| spaced(&list)),
+        Values::Json(get) => get(record),
     });
     write_row(fields.map(Option::unwrap_or_default), out);
 }

@@ -7,20 +7,25 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Answered;
 use crate::engine::{MemoStats, Stats};
+use crate::format::Tags;
 use crate::model::{Reason, Verdict};
 use crate::solver::{Answer, CountOf, Question};
 
+/// Every release writes `id`, `rows`, `cols` and `reason`. They are `None` only in a foreign record.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Record {
     /// Only in the rows of `compare`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub config: Option<String>,
     pub case: u64,
-    pub id: String,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    pub rows: u64,
-    pub cols: u64,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub rows: Option<u64>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub cols: Option<u64>,
     #[serde(default)]
     pub strides: Vec<u32>,
     pub verdict: Verdict,
@@ -28,7 +33,8 @@ pub struct Record {
     pub length: Option<u64>,
     pub moves: Option<String>,
     /// Text, so that the reasons of later releases can be read.
-    pub reason: String,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
     pub longest: Own<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
@@ -38,6 +44,14 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
     pub count: Own<String>,
     pub stats: Work,
+    /// The open cells, with the start and the target. The first release wrote neither this nor `walls`.
+    pub open: Option<u64>,
+    pub walls: Option<u64>,
+    #[serde(default, skip_serializing_if = "Tags::is_empty")]
+    pub tags: Tags,
+    /// Only in the rows of a `compare` that runs several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memo_size: Option<u64>,
 }
 
 /// A field that only one command writes: absent for the others, and null where it has no value.
@@ -50,7 +64,9 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) -> Resu
 /// The `stats` object.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Work {
-    pub nodes: u64,
+    /// `None` for another program, whose other counts then mean nothing.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub nodes: Option<u64>,
     pub micros: f64,
     pub cached: bool,
     pub pruned: BTreeMap<Cow<'static, str>, u64>,
@@ -76,9 +92,13 @@ impl From<MemoStats> for Memo {
 }
 
 impl Work {
+    pub fn nanos(&self) -> u64 {
+        (self.micros * 1e3).round() as u64
+    }
+
     pub fn new(stats: &Stats, nanos: u64, cached: bool) -> Work {
         Work {
-            nodes: stats.nodes(),
+            nodes: Some(stats.nodes()),
             micros: nanos as f64 / 1e3,
             cached,
             pruned: stats.cuts().map(|(technique, cuts)| (technique.name().into(), cuts)).collect(),
@@ -102,23 +122,28 @@ impl Record {
     pub fn new(answered: &Answered) -> Record {
         let Answered { item, question, answer, stats, nanos } = *answered;
         let path_length = answer.path().map(|path| path.len() as u64);
+        let (board, open) = (&item.case.board, item.case.board.open_count() as u64);
         let mut record = Record {
             config: None,
             case: item.number,
-            id: format!("{:016x}", item.case.id()),
+            id: Some(format!("{:016x}", item.case.id())),
             name: item.case.name.clone(),
-            rows: item.case.board.rows() as u64,
-            cols: item.case.board.cols() as u64,
+            rows: Some(board.rows() as u64),
+            cols: Some(board.cols() as u64),
             strides: item.case.rule.strides().to_vec(),
             verdict: answer.verdict(),
             length: question.length(&item.case).or(path_length),
             moves: answer.path().map(ToString::to_string),
-            reason: answer.reason().to_string(),
+            reason: Some(answer.reason().to_string()),
             longest: None,
             bound: None,
             lengths: None,
             count: None,
             stats: Work::new(stats, nanos, answer.reason() == Reason::Cache),
+            open: Some(open),
+            walls: Some(board.cells() as u64 - open),
+            tags: item.case.tags.clone(),
+            memo_size: None,
         };
         match answer {
             Answer::Solve(_) => {}

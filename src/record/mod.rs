@@ -4,6 +4,7 @@ mod answered;
 pub mod columns;
 pub mod csv;
 pub mod fields;
+pub mod foreign;
 #[cfg(feature = "parquet")]
 pub mod parquet;
 mod schema;

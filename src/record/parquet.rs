@@ -31,6 +31,7 @@ impl ParquetWriter {
             Values::Float(_) => format!("optional double {name};"),
             Values::Boolean(_) => format!("optional boolean {name};"),
             Values::Text(_) => format!("optional binary {name} (STRING);"),
+            Values::Json(_) => format!("optional binary {name} (JSON);"),
             Values::List(_) => format!(
                 "optional group {name} (LIST) {{ repeated group list {{ required int64 element; }} }}"
             ),
@@ -74,6 +75,10 @@ impl ParquetWriter {
                 Values::Text(get) => write::<ByteArrayType>(
                     &mut out,
                     records.map(|record| get(record).map(|text| ByteArray::from(&*text))),
+                ),
+                Values::Json(get) => write::<ByteArrayType>(
+                    &mut out,
+                    records.map(|record| get(record).map(|json| json.into_bytes().into())),
                 ),
                 Values::List(get) => write_lists(&mut out, records.map(get)),
             }?;

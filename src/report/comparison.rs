@@ -2,12 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::effects;
-use super::table::{Table, amount, percent, rounded, time};
+use super::figure::printable;
+use super::table::{Table, amount, counted, percent, ratio, time};
+use super::{findings, latex};
 use crate::batch::run_stats;
 use crate::budget::Limits;
 use crate::engine::Technique;
-use crate::lab::compare::{Comparison, SPLITS, Score};
+use crate::lab::compare::groups::Group;
+use crate::lab::compare::paired::{Cost, Estimate};
+use crate::lab::compare::{Comparison, SPLITS, Score, Tally};
 use crate::record::{csv, json_line};
 
 pub fn describe_limits(limits: Limits) -> String {
@@ -17,106 +20,237 @@ pub fn describe_limits(limits: Limits) -> String {
 }
 
 /// The tables, and the findings on the two entrants of `pair`.
-pub fn text(comparison: &Comparison, limits: Limits, pair: [usize; 2]) -> String {
-    let tables: String = tables(comparison).map(|table| table.text() + "\n").collect();
-    let findings = effects::findings(comparison, pair).join("\n");
-    format!("{} cases, {}\n\n{tables}{findings}\n", comparison.cases(), describe_limits(limits))
+pub fn text(comparison: &Comparison, budget: &str, pair: [usize; 2]) -> String {
+    let tables: String = tables(comparison, Room::Screen).map(|table| table.text() + "\n").collect();
+    let findings: String =
+        findings::all(comparison, pair).iter().map(|finding| printable(finding) + "\n").collect();
+    format!("{}, {budget}\n\n{tables}{findings}", counted(comparison.cases(), "case"))
 }
 
-/// One table for all cases, one for the yes cases and one for the no cases.
-pub fn tables(comparison: &Comparison) -> impl Iterator<Item = Table> + '_ {
-    let baseline = &comparison.standings[comparison.baseline];
-    (0..SPLITS.len()).filter(|&split| split == 0 || baseline.scores[split].cases > 0).map(move |split| {
-        let Score { cases, common, .. } = baseline.scores[split];
-        let which = ["All cases", "Yes cases", "No cases"][split];
-        let header =
-            ["config", "decided", "nodes", "time", "PAR-2", "speed-up", "memo hits", "cuts by technique"];
+pub fn latex(comparison: &Comparison) -> String {
+    latex::tables(tables(comparison, Room::Page))
+}
+
+/// One entrant, on one split of some cases.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    tally: &'a Tally,
+    split: usize,
+    entrant: usize,
+    baseline: usize,
+}
+
+impl<'a> Row<'a> {
+    fn each(
+        comparison: &Comparison,
+        tally: &'a Tally,
+        split: usize,
+    ) -> impl Iterator<Item = Row<'a>> + use<'a> {
+        let baseline = comparison.baseline;
+        (0..tally.entrants.len()).map(move |entrant| Row { tally, split, entrant, baseline })
+    }
+
+    fn score(self) -> &'a Score {
+        &self.tally.entrants[self.entrant].scores[self.split]
+    }
+
+    /// `value`, unless the entrant is a program of which only verdicts and times are known.
+    fn if_own<T>(self, value: T) -> Option<T> {
+        (!self.tally.entrants[self.entrant].is_outside).then_some(value)
+    }
+
+    fn ratio(self, cost: Cost) -> Option<Estimate> {
+        self.tally.splits[self.split].ran.ratio(cost, [self.baseline, self.entrant])
+    }
+
+    fn speedup(self, cost: Cost) -> Option<Estimate> {
+        self.tally.splits[self.split].decided.ratio(cost, [self.baseline, self.entrant])
+    }
+
+    fn splits(self) -> [Row<'a>; 3] {
+        [0, 1, 2].map(|split| Row { split, ..self })
+    }
+}
+
+/// Where a table goes. A page has room for fewer columns.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Room {
+    Page,
+    Screen,
+}
+
+/// A heading, the least room in which it is shown, and its cell in a row.
+type Column = (&'static str, Room, fn(Row) -> Option<String>);
+
+const COLUMNS: [Column; 10] = [
+    ("config", Room::Page, |row| Some(row.tally.entrants[row.entrant].name.clone())),
+    ("decided", Room::Page, |row| Some(row.score().decided.to_string())),
+    ("node ratio", Room::Page, |row| row.ratio(Cost::Nodes).map(ratio)),
+    ("time ratio", Room::Page, |row| row.ratio(Cost::Nanos).map(ratio)),
+    ("speed-up", Room::Screen, |row| row.speedup(Cost::Nanos).map(ratio)),
+    ("nodes", Room::Page, |row| row.if_own(amount(row.score().stats.nodes() as f64))),
+    ("time", Room::Screen, |row| Some(time(row.score().nanos as f64 / 1e3))),
+    ("PAR-2", Room::Page, |row| Some(time(row.score().par2_micros()))),
+    ("memo hits", Room::Screen, |row| {
+        Some(row.score().stats.memo()).filter(|memo| memo.probes > 0).map(|memo| percent(memo.hit_rate()))
+    }),
+    ("cuts by technique", Room::Screen, |row| {
+        let cuts =
+            row.score().cuts().into_iter().map(|(name, cuts)| format!("{name} {}", amount(cuts as f64)));
+        Some(cuts.collect::<Vec<_>>().join(", "))
+    }),
+];
+
+/// One table each for all cases, the yes cases and the no cases, and one of the groups if any.
+pub fn tables(comparison: &Comparison, room: Room) -> impl Iterator<Item = Table> + '_ {
+    let Comparison { whole, by, groups, .. } = comparison;
+    let columns = |room| COLUMNS.iter().filter(move |column| column.1 <= room);
+    let header = move |room| columns(room).map(|column| column.0.to_owned());
+    let cells = move |row, room| columns(room).map(move |column| column.2(row).unwrap_or_else(|| "-".into()));
+    let baseline = whole.entrants[comparison.baseline].name();
+    let mut meaning = format!(
+        "A ratio is the cost of {baseline} over this one's: the geometric mean, with its 95% interval."
+    );
+    if room == Room::Page {
+        meaning += " A case at the limit counts with what was spent on it.";
+        meaning += findings::start_up(comparison).map(|note| format!(" {note}")).as_deref().unwrap_or("");
+    }
+    let keys = by.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+    let grouped = (!by.is_empty()).then(|| {
+        let rows = groups.iter().flat_map(|(group, tally)| {
+            let [all, yes, _] = tally.splits.each_ref().map(|split| split.cases);
+            Row::each(comparison, tally, 0).map(move |row| {
+                let mut cells: Vec<String> =
+                    [group.to_string()].into_iter().chain(cells(row, Room::Page)).collect();
+                cells.splice(2..2, [all, yes].map(|cases| cases.to_string()));
+                cells
+            })
+        });
+        let mut header: Vec<String> = [keys.clone()].into_iter().chain(header(Room::Page)).collect();
+        header.splice(2..2, ["cases", "yes"].map(String::from));
         Table {
-            title: format!(
-                "{which}: {cases}. Speed-up is over {}, on the {common} that all decided.",
-                baseline.name
-            ),
-            header: header.map(String::from).into(),
-            rows: comparison
-                .standings
-                .iter()
-                .map(|standing| row(standing.name.clone(), &standing.scores[split]))
-                .collect(),
-            ends_in_words: true,
+            title: format!("By {keys}. {meaning}"),
+            header,
+            rows: rows.collect(),
+            labels: 2,
+            ends_in_words: false,
         }
-    })
-}
-
-fn row(config: String, score: &Score) -> Vec<String> {
-    let memo = score.stats.memo();
-    let cuts: Vec<String> =
-        score.cuts().into_iter().map(|(name, cuts)| format!("{name} {}", amount(cuts as f64))).collect();
-    vec![
-        config,
-        score.decided.to_string(),
-        amount(score.stats.nodes() as f64),
-        time(score.nanos as f64 / 1e3),
-        time(score.par2_micros()),
-        score.speedup().map_or("-".into(), |speedup| rounded(speedup) + "×"),
-        if memo.probes > 0 { percent(memo.hit_rate()) } else { "-".into() },
-        cuts.join(", "),
-    ]
+    });
+    let splits = (0..SPLITS.len()).filter(|&split| split == 0 || whole.splits[split].cases > 0);
+    let split_tables = splits.map(move |split| {
+        let (which, cases) = (["All cases", "Yes cases", "No cases"][split], &whole.splits[split]);
+        let mut title = format!("{which}: {}. {meaning}", cases.cases);
+        if room == Room::Screen {
+            title += &format!(" Speed-up is the time ratio on the {} that all decided.", cases.decided.cases);
+        }
+        Table {
+            title,
+            header: header(room).collect(),
+            rows: Row::each(comparison, whole, split).map(|row| cells(row, room).collect()).collect(),
+            labels: 1,
+            ends_in_words: room == Room::Screen,
+        }
+    });
+    split_tables.chain(grouped)
 }
 
 /// The figures of a score that are single numbers.
-fn figures(score: &Score) -> [(&'static str, Value); 10] {
+fn figures(row: Row) -> [(&'static str, Value); 10] {
+    let score = row.score();
     [
         ("cases", json!(score.cases)),
         ("decided", json!(score.decided)),
-        ("nodes", json!(score.stats.nodes())),
+        ("nodes", json!(row.if_own(score.stats.nodes()))),
         ("micros", json!(score.nanos as f64 / 1e3)),
         ("par2_micros", json!(score.par2_micros())),
-        ("par2_nodes", json!(score.par2_nodes())),
+        ("par2_nodes", json!(row.if_own(score.par2_nodes()))),
         ("decided_by_all", json!(score.common)),
         ("speedup", json!(score.speedup())),
         ("node_speedup", json!(score.node_speedup())),
-        ("memo_hit_rate", json!(score.stats.memo().hit_rate())),
+        ("memo_hit_rate", json!(row.if_own(score.stats.memo().hit_rate()))),
     ]
+}
+
+/// The ratios over all cases, and the ends of every interval.
+fn estimates(row: Row) -> Vec<(String, Value)> {
+    let ratios = [("node_ratio", row.ratio(Cost::Nodes)), ("time_ratio", row.ratio(Cost::Nanos))];
+    let speedups = [("speedup", row.speedup(Cost::Nanos)), ("node_speedup", row.speedup(Cost::Nodes))];
+    let values = ratios.map(|(name, ratio)| (name.to_owned(), json!(ratio.map(|ratio| ratio.value))));
+    let ends = ratios.into_iter().chain(speedups).flat_map(|(name, ratio)| {
+        let interval = ratio.and_then(|ratio| ratio.interval);
+        [("low", 0), ("high", 1)]
+            .map(|(end, index)| (format!("{name}_{end}"), json!(interval.map(|ends| ends[index]))))
+    });
+    values.into_iter().chain(ends).collect()
+}
+
+/// The fields that name a group, if the cases are grouped.
+fn group_fields(comparison: &Comparison, group: &Group) -> Vec<(String, Value)> {
+    let name = (!comparison.by.is_empty()).then(|| ("group".to_owned(), json!(group.to_string())));
+    name.into_iter().chain(group.fields(&comparison.by)).collect()
+}
+
+/// Each entrant in each group, or on all cases if they are not grouped.
+fn rows(comparison: &Comparison) -> impl Iterator<Item = (Vec<(String, Value)>, Row<'_>)> {
+    let whole = comparison.by.is_empty().then_some((Vec::new(), &comparison.whole));
+    let groups = comparison.groups.iter().map(|(group, tally)| (group_fields(comparison, group), tally));
+    let tallies = whole.into_iter().chain(groups);
+    tallies.flat_map(|(group, tally)| Row::each(comparison, tally, 0).map(move |row| (group.clone(), row)))
 }
 
 pub fn jsonl(comparison: &Comparison, limits: Limits) -> Vec<u8> {
     let mut out = Vec::new();
-    for standing in &comparison.standings {
-        let [mut object, yes, no] = standing.scores.each_ref().map(|score| {
-            let mut object: Value = figures(score).into_iter().collect();
-            object["pruned"] = score.cuts().into_iter().collect();
+    for (group, row) in rows(comparison) {
+        let [mut object, yes, no] = row.splits().map(|row| {
+            let figures = figures(row).map(|(name, value)| (name.to_owned(), value));
+            let mut object: Value = figures.into_iter().chain(estimates(row)).collect();
+            object["pruned"] = row.score().cuts().into_iter().collect();
             object
         });
-        let stats = &standing.scores[0].stats;
+        let (entrant, stats) = (&row.tally.entrants[row.entrant], row.score().stats());
         (object["yes"], object["no"]) = (yes, no);
-        object["config"] = json!(standing.name);
-        object["baseline"] = json!(comparison.standings[comparison.baseline].name);
-        object["node_limit"] = json!(limits.nodes);
+        object["config"] = json!(entrant.name);
+        object["baseline"] = json!(row.tally.entrants[row.baseline].name);
+        object["node_limit"] = json!(row.if_own(limits.nodes));
+        object["memo_size"] = json!(row.if_own(entrant.memo_size.unwrap_or(limits.memo as u64)));
         object["off"] = stats.techniques_off().map(Technique::name).collect();
         object["memo"] = run_stats::memo(stats);
+        if !group.is_empty() {
+            object["memo"]["by_depth"] = Value::Null;
+        }
+        group.into_iter().for_each(|(name, value)| object[name] = value);
         json_line(&object, &mut out);
     }
     out
 }
 
-/// One row a configuration. The columns of the yes and no cases begin with `yes_` and `no_`.
-pub fn csv(comparison: &Comparison) -> Vec<u8> {
+/// The columns of the yes and no cases begin with `yes_` and `no_`. A new column goes last.
+fn csv_fields(mut fields: Vec<(String, Value)>, row: Row, limits: Limits) -> Vec<(String, Value)> {
+    let entrant = &row.tally.entrants[row.entrant];
+    let splits = || ["", "yes_", "no_"].into_iter().zip(row.splits());
+    fields.push(("config".into(), json!(entrant.name)));
+    for (prefix, row) in splits() {
+        fields.extend(figures(row).map(|(name, value)| (format!("{prefix}{name}"), value)));
+        fields.extend(Technique::CUTTING.iter().map(|&technique| {
+            let cuts =
+                row.score().stats.cuts().find(|&(cutter, _)| cutter == technique).map_or(0, |(_, cuts)| cuts);
+            (format!("{prefix}pruned_{technique}"), json!(row.if_own(cuts)))
+        }));
+    }
+    fields.push(("memo_size".into(), json!(row.if_own(entrant.memo_size.unwrap_or(limits.memo as u64)))));
+    for (prefix, row) in splits() {
+        fields.extend(estimates(row).into_iter().map(|(name, value)| (format!("{prefix}{name}"), value)));
+    }
+    fields
+}
+
+pub fn csv(comparison: &Comparison, limits: Limits) -> Vec<u8> {
     let mut out = Vec::new();
-    for (index, standing) in comparison.standings.iter().enumerate() {
-        let mut fields = vec![("config".to_owned(), standing.name.clone())];
-        for (prefix, score) in ["", "yes_", "no_"].into_iter().zip(&standing.scores) {
-            fields
-                .extend(figures(score).map(|(name, value)| (format!("{prefix}{name}"), csv::field(&value))));
-            fields.extend(Technique::CUTTING.iter().map(|&technique| {
-                let cuts =
-                    score.stats.cuts().find(|&(cutter, _)| cutter == technique).map_or(0, |(_, cuts)| cuts);
-                (format!("{prefix}pruned_{technique}"), cuts.to_string())
-            }));
-        }
-        if index == 0 {
-            csv::write_row(fields.iter().map(|(name, _)| name), &mut out);
-        }
-        csv::write_row(fields.iter().map(|(_, value)| value), &mut out);
+    let any_row = Row { tally: &comparison.whole, split: 0, entrant: 0, baseline: 0 };
+    let header = csv_fields(group_fields(comparison, &Group::default()), any_row, limits);
+    csv::write_row(header.into_iter().map(|(name, _)| name), &mut out);
+    for (group, row) in rows(comparison) {
+        csv::write_row(csv_fields(group, row, limits).iter().map(|(_, value)| csv::field(value)), &mut out);
     }
     out
 }

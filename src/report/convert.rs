@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::rematch::Rematch;
 use crate::batch::saved::SavedRecords;
-use crate::batch::{Failure, Input};
+use crate::batch::{Failure, Input, Meta};
 use crate::record::columns::{self, Column};
 use crate::record::csv;
 use crate::record::fields::Record;
@@ -13,32 +14,46 @@ use crate::solver::Question;
 type Saved = Result<(Record, usize), Failure>;
 
 /// The records of several files, each with the length of its line.
-pub struct Records {
+pub struct Records<'a> {
     inputs: std::vec::IntoIter<Input>,
-    current: Option<SavedRecords>,
+    /// With the name of the entrant whose records it holds, if they do not say.
+    current: Option<(SavedRecords, String)>,
+    /// Is handed each record too.
+    rematch: Option<&'a mut Rematch>,
 }
 
-impl Iterator for Records {
+impl Iterator for Records<'_> {
     type Item = Saved;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            if let Some(file) = &mut self.current
-                && let Some(record) = file.next().transpose()
-            {
-                return Some(record.map(|record| (record, file.line.len())));
-            }
-            match SavedRecords::open(&self.inputs.next()?) {
-                Ok(file) => self.current = Some(file),
-                Err(failure) => return Some(Err(failure)),
-            }
-        }
+        self.read().transpose()
     }
 }
 
-impl Records {
-    pub fn new(inputs: Vec<Input>) -> Records {
-        Records { inputs: inputs.into_iter(), current: None }
+/// The name of the file without its ending. The shards of one run share that of its configuration.
+fn entrant_of(input: &Input) -> String {
+    let Input::File(path) = input else { return input.name() };
+    let shard = Meta::load(path).ok().flatten().filter(|meta| meta.shard.of > 1);
+    let config = shard.and_then(|meta| meta.options["config"].as_str().map(String::from));
+    config.unwrap_or_else(|| path.with_extension("").display().to_string())
+}
+
+impl<'a> Records<'a> {
+    pub fn new(inputs: Vec<Input>, rematch: Option<&'a mut Rematch>) -> Records<'a> {
+        Records { inputs: inputs.into_iter(), current: None, rematch }
+    }
+
+    fn read(&mut self) -> Result<Option<(Record, usize)>, Failure> {
+        loop {
+            if let Some((file, entrant)) = &mut self.current
+                && let Some(record) = file.next_of_any_program()?
+            {
+                self.rematch.iter_mut().try_for_each(|rematch| rematch.add(&record, entrant))?;
+                return Ok(Some((record, file.line.len())));
+            }
+            let Some(input) = self.inputs.next() else { return Ok(None) };
+            self.current = Some((SavedRecords::open(&input)?, entrant_of(&input)));
+        }
     }
 
     /// The columns of the first record, and the records for as long as they have those.

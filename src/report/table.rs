@@ -3,23 +3,26 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::figure::{markup_text, printable};
+use crate::lab::compare::paired::{Cost, Estimate};
 
 pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
-    /// Whether the last column is words, like the first. The others are numbers.
+    /// How many of the first columns are words.
+    pub labels: usize,
+    /// Whether the last column is words too. The others are numbers.
     pub ends_in_words: bool,
 }
 
 impl Table {
-    fn is_numeric(&self, column: usize) -> bool {
-        column > 0 && !(self.ends_in_words && column + 1 == self.header.len())
+    pub fn is_numeric(&self, column: usize) -> bool {
+        column >= self.labels && !(self.ends_in_words && column + 1 == self.header.len())
     }
 
     pub fn text(&self) -> String {
         let mut table = comfy_table::Table::new();
-        table.load_style(presets::NOTHING).set_header(&self.header);
+        table.load_style(presets::NOTHING).set_header(self.header.iter().map(|cell| printable(cell)));
         table.add_rows(self.rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((0, 2));
@@ -29,7 +32,7 @@ impl Table {
                 CellAlignment::Left
             });
         }
-        format!("{}\n{}\n", self.title, table.trim_fmt())
+        format!("{}\n{}\n", printable(&self.title), table.trim_fmt())
     }
 
     pub fn html(&self) -> String {
@@ -72,6 +75,20 @@ pub fn amount(value: f64) -> String {
 /// As in `4.56 ms`.
 pub fn time(micros: f64) -> String {
     scaled(micros * 1e3, &[" ns", " µs", " ms", " s"])
+}
+
+pub fn cost(cost: Cost, value: f64) -> String {
+    match cost {
+        Cost::Nodes => amount(value),
+        Cost::Nanos => time(value / 1e3),
+    }
+}
+
+/// As in `12.3× (9.8–15.1)`.
+pub fn ratio(Estimate { value, interval }: Estimate) -> String {
+    let interval = interval.filter(|[low, high]| low < high);
+    let interval = interval.map(|[low, high]| format!(" ({}–{})", rounded(low), rounded(high)));
+    format!("{}×{}", rounded(value), interval.unwrap_or_default())
 }
 
 /// As in `1 case` and `2 cases`.

@@ -1,16 +1,18 @@
 //! Runs each entrant on each case.
 
-use std::collections::BTreeMap;
 use std::time::Instant;
 
-use super::score::Trial;
-use super::{Comparison, Disagreement};
+use super::groups::{Group, GroupBy};
+use super::outside::{Leash, Outside};
+use super::score::{Trial, by_authority};
+use super::{Comparison, Disagreement, Entrant, Heat};
 use crate::batch::pipeline::{self, Ending, Feed, Outlet, Piece, Run, Sink};
 use crate::batch::{Answered, Failure, Numbered, RunError, feed_from};
 use crate::budget::Limits;
-use crate::engine::Config;
+use crate::engine::{Config, Stats};
 use crate::format::Case;
 use crate::lab::random::Random;
+use crate::model::{Outcome, Reason};
 use crate::record::fields::Record;
 use crate::record::{columns, csv, json_line};
 use crate::solver::{Answer, Question, Solver};
@@ -28,7 +30,7 @@ use crate::solver::{Answer, Question, Solver};
 ///     .with("pruned", Solver::new("full".parse()?, Limits::default()))
 ///     .try_run(request.cases()?)?;
 ///
-/// let pruned = comparison.standings()[1].score();
+/// let pruned = comparison.entrants()[1].score();
 /// assert_eq!(pruned.decided(), 100);
 /// assert!(pruned.node_speedup() > Some(10.0));
 /// assert!(comparison.disagreements().is_empty());
@@ -37,9 +39,12 @@ use crate::solver::{Answer, Question, Solver};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Lineup {
-    names: Vec<String>,
+    /// Those of `solvers`, and then those of `programs`.
+    entrants: Vec<Entrant>,
     solvers: Vec<Solver>,
+    programs: Vec<Outside>,
     jobs: usize,
+    repeat: usize,
 }
 
 /// The form of the record of each case and entrant.
@@ -63,8 +68,10 @@ pub trait Follower {
     /// Called once, with the solvers that will run.
     fn begin(&mut self, _solvers: &[Solver]) {}
 
-    /// Called every so often, with the cases done.
-    fn tick(&mut self, _cases: u64) {}
+    /// Called every so often, with the cases done. False stops the comparison.
+    fn tick(&mut self, _cases: u64) -> bool {
+        true
+    }
 }
 
 impl Follower for () {}
@@ -72,13 +79,17 @@ impl Follower for () {}
 impl Lineup {
     /// A line-up of one, to be run on all cores.
     pub fn new(name: &str, solver: Solver) -> Lineup {
+        Lineup::of(vec![Entrant::new(name)], vec![solver])
+    }
+
+    fn of(entrants: Vec<Entrant>, solvers: Vec<Solver>) -> Lineup {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Lineup { names: vec![name.into()], solvers: vec![solver], jobs }
+        Lineup { entrants, solvers, programs: Vec::new(), jobs, repeat: 1 }
     }
 
     /// Adds an entrant.
     pub fn with(mut self, name: &str, solver: Solver) -> Lineup {
-        self.names.push(name.into());
+        self.entrants.insert(self.solvers.len(), Entrant::new(name));
         self.solvers.push(solver);
         self
     }
@@ -86,6 +97,11 @@ impl Lineup {
     /// Uses this many threads, and at least one. One gives the steadiest times.
     pub fn jobs(self, jobs: usize) -> Lineup {
         Lineup { jobs: jobs.max(1), ..self }
+    }
+
+    /// Times each case this many times, and at least once, and uses the median.
+    pub fn repeat(self, times: usize) -> Lineup {
+        Lineup { repeat: times.max(1), ..self }
     }
 
     /// Has every entrant solve every case. Memory does not grow with their number.
@@ -101,19 +117,35 @@ impl Lineup {
         &self,
         cases: impl IntoIterator<Item = Result<Case, E>, IntoIter: Send + 'static>,
     ) -> Result<Comparison, RunError<E>> {
-        let mut comparison = self.empty_comparison();
+        let mut comparison = self.empty_comparison(&[]);
         feed_from(cases, |feed| self.feed(feed, &mut comparison, &mut ())).map(|()| comparison)
     }
 
-    /// Each of `configs`, which are not none, under its own name.
-    pub(crate) fn of_configs(configs: &[Config], limits: Limits) -> Lineup {
-        let solver = |config| Solver::new(config, limits);
-        let first = Lineup::new(&configs[0].to_string(), solver(configs[0]));
-        configs[1..].iter().fold(first, |lineup, &config| lineup.with(&config.to_string(), solver(config)))
+    /// Each of `configs` with each of the `memo_sizes`, under its own name. Neither list is empty.
+    pub(crate) fn of_configs(configs: &[Config], limits: Limits, memo_sizes: &[usize]) -> Lineup {
+        let entry = |config: Config, memo: usize| {
+            let memo_size = (memo_sizes.len() > 1).then_some(memo as u64);
+            let size = memo_size.map(|size| format!("@{}", size_name(size))).unwrap_or_default();
+            let entrant = Entrant { memo_size, ..Entrant::new(&format!("{config}{size}")) };
+            (entrant, Solver::new(config, Limits { memo, ..limits }))
+        };
+        let entries =
+            configs.iter().flat_map(|&config| memo_sizes.iter().map(move |&memo| entry(config, memo)));
+        let (entrants, solvers) = entries.unzip();
+        Lineup::of(entrants, solvers)
     }
 
-    pub(crate) fn empty_comparison(&self) -> Comparison {
-        Comparison::new(&self.names)
+    pub(crate) fn with_program(mut self, name: &str, program: Outside) -> Result<Lineup, Failure> {
+        if self.entrants.iter().any(|entrant| entrant.name == name) {
+            return Err(format!("two solvers are named `{name}`: give each its own name").into());
+        }
+        self.entrants.push(Entrant { is_outside: true, ..Entrant::new(name) });
+        self.programs.push(program);
+        Ok(self)
+    }
+
+    pub(crate) fn empty_comparison(&self, by: &[GroupBy]) -> Comparison {
+        Comparison::new(&self.entrants, by)
     }
 
     /// Adds cases to `comparison`. After a failure it holds all those before it.
@@ -130,57 +162,153 @@ impl Lineup {
         // The entrants of a thread take turns with one set of tables, so many need no more memory than one.
         let hosts = vec![Solver::new(Config::default(), self.solvers[0].limits()); self.jobs];
         follower.begin(&hosts);
-        let workers = hosts.into_iter().map(|mut host| {
-            let mut lineup = self.clone();
+        let leash = Leash::default();
+        let workers = hosts.into_iter().map(|host| {
+            let (lineup, leash, by) = (self.clone(), leash.clone(), comparison.by.clone());
+            let mut lane = Lane { lineup, host, leash, by, row_form };
             move |item: &Numbered, outlet: Outlet<Heats>| {
-                let trials = lineup.trials(&mut host, item);
-                outlet.put(|heats| heats.add(item, &lineup.names, trials, row_form));
+                let attempts = lane.attempts(item);
+                outlet.put(|heats| {
+                    let heat = attempts.map(|attempts| lane.heat(item, attempts, &mut heats.rows));
+                    heats.add(heat);
+                });
             }
         });
-        pipeline::run(feed, workers.collect(), &mut Scorer { comparison, follower })
-    }
-
-    /// Whoever comes first meets cold caches and an untrained branch predictor, so the order is
-    /// shuffled for each case.
-    fn trials(&mut self, host: &mut Solver, Numbered { number, case }: &Numbered) -> Vec<Trial> {
-        let mut random = Random::new(0, *number);
-        let mut order: Vec<usize> = (0..self.solvers.len()).collect();
-        order.sort_by_cached_key(|_| random.below(u64::MAX));
-        let trial = |index: usize| {
-            host.trade_settings(&mut self.solvers[index]);
-            let started = Instant::now();
-            let outcome = host.solve(&case.board, &case.rule);
-            let nanos = started.elapsed().as_nanos() as u64;
-            host.trade_settings(&mut self.solvers[index]);
-            (index, Trial { outcome, nanos, stats: host.stats().clone() })
-        };
-        order.into_iter().map(trial).collect::<BTreeMap<_, _>>().into_values().collect()
+        let ending = pipeline::run(feed, workers.collect(), &mut Scorer { comparison, follower });
+        leash.pull();
+        ending
     }
 }
 
-/// The trials of some consecutive cases.
+/// As in `64KiB`: exact, in the largest unit that divides it.
+pub fn size_name(bytes: u64) -> String {
+    let units = [
+        (1 << 30, "GiB"),
+        (1_000_000_000, "GB"),
+        (1 << 20, "MiB"),
+        (1_000_000, "MB"),
+        (1 << 10, "KiB"),
+        (1000, "kB"),
+    ];
+    let fitting = units.into_iter().find(|&(unit, _)| bytes > 0 && bytes.is_multiple_of(unit));
+    let (unit, name) = fitting.unwrap_or((1, "B"));
+    format!("{}{name}", bytes / unit)
+}
+
+/// What one thread works with.
+struct Lane {
+    lineup: Lineup,
+    host: Solver,
+    leash: Leash,
+    by: Vec<GroupBy>,
+    row_form: Option<RowForm>,
+}
+
+/// A trial, with what else its record says.
+struct Attempt {
+    trial: Trial,
+    answer: Answer,
+    /// In place of that of `answer`, which for an outside program is empty.
+    outside_reason: Option<&'static str>,
+}
+
+impl Lane {
+    /// The median attempt of each entrant. Whoever comes first meets cold caches and an untrained
+    /// branch predictor, so the order is shuffled for each round of each case.
+    fn attempts(&mut self, Numbered { number, case }: &Numbered) -> Result<Vec<Attempt>, Failure> {
+        let mut random = Random::new(0, *number);
+        let mut order: Vec<usize> = (0..self.lineup.entrants.len()).collect();
+        let mut rounds: Vec<_> = order.iter().map(|_| Vec::with_capacity(self.lineup.repeat)).collect();
+        for _ in 0..self.lineup.repeat {
+            order.sort_by_cached_key(|_| random.below(u64::MAX));
+            for &index in &order {
+                rounds[index].push(self.attempt(index, case)?);
+            }
+        }
+        Ok(rounds.into_iter().map(median).collect())
+    }
+
+    fn attempt(&mut self, index: usize, case: &Case) -> Result<Attempt, Failure> {
+        let Lane { lineup: Lineup { solvers, programs, .. }, host, leash, .. } = self;
+        let Some(solver) = solvers.get_mut(index) else {
+            let (trial, reason) = programs[index - solvers.len()].run(case, leash)?;
+            let answer = Answer::Solve(Outcome::without_path(Reason::Exhausted));
+            return Ok(Attempt { trial, answer, outside_reason: Some(reason) });
+        };
+        host.trade_settings(solver);
+        let started = Instant::now();
+        let outcome = host.solve(&case.board, &case.rule);
+        let nanos = started.elapsed().as_nanos() as u64;
+        host.trade_settings(solver);
+        let trial =
+            Trial { verdict: outcome.verdict(), nanos, stats: Some(host.stats().clone()), fault: None };
+        Ok(Attempt { trial, answer: Answer::Solve(outcome), outside_reason: None })
+    }
+
+    fn record(&self, item: &Numbered, index: usize, attempt: &Attempt) -> Record {
+        let (Attempt { trial, answer, outside_reason }, no_stats) = (attempt, Stats::default());
+        let stats = trial.stats.as_ref().unwrap_or(&no_stats);
+        let mut record =
+            Record::new(&Answered { item, question: Question::Solve, answer, stats, nanos: trial.nanos });
+        let entrant = &self.lineup.entrants[index];
+        (record.config, record.memo_size) = (Some(entrant.name.clone()), entrant.memo_size);
+        (record.verdict, record.stats.nodes) = (trial.verdict, trial.nodes());
+        record.reason = outside_reason.map(String::from).or(record.reason);
+        record
+    }
+
+    /// The heat of a case, whose records are appended to `rows`.
+    fn heat(&self, item: &Numbered, attempts: Vec<Attempt>, rows: &mut Vec<u8>) -> Scored {
+        let records = attempts.iter().enumerate().map(|(index, attempt)| self.record(item, index, attempt));
+        match self.row_form {
+            Some(RowForm::Csv) => {
+                records.for_each(|record| csv::write(&record, columns::of(Question::Solve, true), rows))
+            }
+            Some(RowForm::Jsonl) => records.for_each(|record| json_line(&record, rows)),
+            None => {}
+        }
+        let surest = (0..attempts.len()).min_by_key(|&index| by_authority(&attempts[index].trial));
+        let record =
+            surest.filter(|_| !self.by.is_empty()).map(|index| self.record(item, index, &attempts[index]));
+        let group = record.map(|record| Group::of(&record, &self.by)).unwrap_or_default();
+        let answers = self.lineup.entrants.iter().zip(&attempts).take(self.lineup.solvers.len());
+        let disagreement =
+            Disagreement::among(item, answers.map(|(entrant, attempt)| (entrant.name(), &attempt.answer)));
+        let trials = attempts.into_iter().map(|attempt| Some(attempt.trial)).collect();
+        (
+            Heat { number: item.number, name: item.case.name.clone(), group, trials },
+            disagreement.map(Box::new),
+        )
+    }
+}
+
+/// Of an even number it is the faster of the middle two, with the mean of their times.
+fn median(mut attempts: Vec<Attempt>) -> Attempt {
+    attempts.sort_by_key(|attempt| attempt.trial.nanos);
+    let upper = attempts[attempts.len() / 2].trial.nanos;
+    let mut lower = attempts.swap_remove((attempts.len() - 1) / 2);
+    lower.trial.nanos = lower.trial.nanos.midpoint(upper);
+    lower
+}
+
+type Scored = (Heat, Option<Box<Disagreement>>);
+
+/// Some consecutive cases.
 #[derive(Default)]
 pub struct Heats {
-    by_case: Vec<(Vec<Trial>, Option<Disagreement>)>,
+    /// Each with the end of its records in `rows`.
+    by_case: Vec<(Result<Scored, Failure>, usize)>,
     rows: Vec<u8>,
     bytes: usize,
 }
 
 impl Heats {
-    fn add(&mut self, item: &Numbered, names: &[String], trials: Vec<Trial>, row_form: Option<RowForm>) {
-        for (Trial { outcome, stats, nanos }, name) in trials.iter().zip(names) {
-            self.bytes += size_of::<Trial>() + size_of_val(stats.memo_by_depth());
-            let Some(row_form) = row_form else { continue };
-            let (question, answer) = (Question::Solve, &Answer::Solve(outcome.clone()));
-            let answered = Answered { item, question, answer, stats, nanos: *nanos };
-            let record = Record { config: Some(name.clone()), ..Record::new(&answered) };
-            match row_form {
-                RowForm::Csv => csv::write(&record, columns::of(question, true), &mut self.rows),
-                RowForm::Jsonl => json_line(&record, &mut self.rows),
-            }
+    fn add(&mut self, scored: Result<Scored, Failure>) {
+        for trial in scored.iter().flat_map(|(heat, _)| heat.trials.iter().flatten()) {
+            let by_depth = trial.stats.as_ref().map_or(0, |stats| size_of_val(stats.memo_by_depth()));
+            self.bytes += size_of::<Trial>() + by_depth;
         }
-        let disagreement = Disagreement::among(item, names, &trials);
-        self.by_case.push((trials, disagreement));
+        self.by_case.push((scored, self.rows.len()));
     }
 }
 
@@ -196,16 +324,16 @@ struct Scorer<'a, F> {
 }
 
 impl<F: Follower> Sink<Heats> for Scorer<'_, F> {
-    fn write(&mut self, run: Run<Heats>) -> Result<(), Failure> {
-        run.piece
-            .by_case
-            .into_iter()
-            .for_each(|(trials, disagreement)| self.comparison.add(&trials, disagreement));
-        self.follower.write_rows(&run.piece.rows)
+    fn write(&mut self, Run { piece, .. }: Run<Heats>) -> Result<(), Failure> {
+        let mut scored_rows = 0;
+        let added = piece.by_case.into_iter().try_for_each(|(scored, end)| {
+            let (heat, disagreement) = scored?;
+            self.comparison.add(heat, disagreement.map(|boxed| *boxed)).map(|()| scored_rows = end)
+        });
+        self.follower.write_rows(&piece.rows[..scored_rows]).and(added)
     }
 
     fn tick(&mut self) -> Result<bool, Failure> {
-        self.follower.tick(self.comparison.cases());
-        Ok(true)
+        Ok(self.follower.tick(self.comparison.cases()))
     }
 }

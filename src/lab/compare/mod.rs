@@ -1,132 +1,79 @@
 //! Runs several solvers on the same cases, and sums up how each did.
 
-mod ablations;
+pub mod ablations;
+mod disagreement;
+pub mod groups;
 mod lineup;
+mod outside;
+pub mod paired;
 mod score;
+mod spread;
+mod tally;
 
-use std::fmt;
+use std::collections::BTreeMap;
 
-use hdrhistogram::Histogram;
-
-pub use self::ablations::{FULL, TEXTBOOK, added, default_configs, left_out, presets};
-pub use self::lineup::{Follower, Lineup, RowForm};
-pub use self::score::Score;
-use self::score::Trial;
-use crate::batch::Numbered;
-use crate::engine::Config;
-use crate::format::Case;
-use crate::model::{Path, Verdict};
+use self::ablations::{FULL, TEXTBOOK};
+pub use self::disagreement::Disagreement;
+use self::groups::{Group, GroupBy, check_rows};
+pub use self::lineup::{Follower, Lineup, RowForm, size_name};
+pub use self::outside::Outside;
+pub use self::score::{Score, Trial, by_authority};
+pub use self::spread::Spread;
+pub use self::tally::{Entrant, SPLITS, Tally};
+use crate::batch::Failure;
+use crate::engine::{Config, Stats};
+use crate::model::Verdict;
 
 /// The most cases kept for a scatter plot.
 const MOST_SAMPLES: usize = 4000;
 /// A wrong prune may disagree on every case, and each disagreement holds its board.
 const MOST_DISAGREEMENTS: usize = 1000;
+/// The batches behind the intervals of each split. Groups are many, so theirs are few.
+const BATCHES: [usize; 3] = [256; 3];
+const GROUP_BATCHES: [usize; 3] = [128, 1, 1];
 
-/// The names of an entrant's scores: all cases, then by their true answer.
-pub const SPLITS: [&str; 3] = ["all", "yes", "no"];
-
-/// How one entrant of a [`Lineup`] did.
-#[derive(Clone, Debug)]
-pub struct Standing {
-    pub(crate) name: String,
-    pub(crate) scores: [Score; 3],
-    /// The nanoseconds of the decided cases.
-    pub(crate) times: Histogram<u64>,
-}
-
-impl Standing {
-    /// The entrant's name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Its score on all cases.
-    pub fn score(&self) -> &Score {
-        &self.scores[0]
-    }
-
-    /// Its score on the cases for which some entrant found a path.
-    pub fn score_on_yes(&self) -> &Score {
-        &self.scores[1]
-    }
-
-    /// Its score on the other cases that some entrant decided.
-    pub fn score_on_no(&self) -> &Score {
-        &self.scores[2]
-    }
-
-    pub(crate) fn is(&self, config: Config) -> bool {
-        self.name == config.to_string()
-    }
-}
-
-/// A case to which some entrants said no, though another found a path.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Disagreement {
-    /// The case's place in the stream, from 1.
+/// All the entrants on one case.
+pub struct Heat {
     pub number: u64,
-    /// The case.
-    pub case: Case,
-    /// A path that it has.
-    pub path: Path,
-    /// The entrant that found it.
-    pub found_by: String,
-    /// The entrants that said no.
-    pub denied_by: Vec<String>,
+    pub name: Option<String>,
+    pub group: Group,
+    /// `None` for an entrant whose saved results lack the case.
+    pub trials: Vec<Option<Trial>>,
 }
 
-impl Disagreement {
-    fn among(item: &Numbered, names: &[String], trials: &[Trial]) -> Option<Disagreement> {
-        let outcomes = || names.iter().zip(trials.iter().map(|trial| &trial.outcome));
-        let (finder, path) = outcomes().find_map(|(name, outcome)| Some((name, outcome.path.as_ref()?)))?;
-        let deniers = outcomes().filter(|(_, outcome)| outcome.verdict() == Verdict::No);
-        let denied_by: Vec<String> = deniers.map(|(name, _)| name.clone()).collect();
-        (!denied_by.is_empty()).then(|| Disagreement {
-            number: item.number,
-            case: item.case.clone(),
-            path: path.clone(),
-            found_by: finder.clone(),
-            denied_by,
-        })
-    }
-}
-
-impl fmt::Display for Disagreement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Disagreement { number, case, found_by, denied_by, .. } = self;
-        let name = case.name.as_ref().map(|name| format!(" ({name:?})")).unwrap_or_default();
-        let (deniers, say) = (denied_by.join(", "), if denied_by.len() == 1 { "says" } else { "say" });
-        write!(
-            f,
-            "The configurations disagree on case {number}{name}: {found_by} says yes, and {deniers} {say} no."
-        )
-    }
-}
-
-/// A case's true answer, if any entrant found it, and the nodes that each took.
+/// A case's true answer, if any entrant found it, and the nodes and nanoseconds that each took.
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub verdict: Verdict,
-    pub nodes: Vec<u64>,
+    pub costs: Vec<[u64; 2]>,
 }
 
 /// What a [`Lineup`] showed.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    pub(crate) standings: Vec<Standing>,
-    /// The entrant that speed-ups are measured against.
+    pub(crate) whole: Tally,
+    pub(crate) by: Vec<GroupBy>,
+    pub(crate) groups: BTreeMap<Group, Tally>,
+    /// The entrant that ratios are measured against.
     pub(crate) baseline: usize,
+    /// For each entrant, the nanoseconds of the cases that it decided.
+    pub(crate) times: Vec<Spread>,
     disagreements: Vec<Disagreement>,
-    /// Every `sample_gap`th case.
+    /// The disagreements in words, with those that have no board or no path to show.
+    pub(crate) disputes: Vec<String>,
+    /// For each entrant that failed on some cases: how many, and how on the first.
+    pub(crate) faults: BTreeMap<usize, (u64, String)>,
+    /// Every `sample_gap`th case that all ran.
     pub(crate) samples: Vec<Sample>,
     pub(crate) sample_gap: u64,
+    /// Whether the memo's figures are known by depth. Saved records do not have those.
+    pub(crate) has_depths: bool,
 }
 
 impl Comparison {
-    /// One for each entrant, in their order.
-    pub fn standings(&self) -> &[Standing] {
-        &self.standings
+    /// The entrants, in their order.
+    pub fn entrants(&self) -> &[Entrant] {
+        &self.whole.entrants
     }
 
     /// The cases on which the entrants disagree, in order, up to the first thousand.
@@ -134,98 +81,129 @@ impl Comparison {
         &self.disagreements
     }
 
-    fn new(names: &[String]) -> Comparison {
-        let standing =
-            |name: &String| Standing { name: name.clone(), scores: Default::default(), times: histogram() };
-        let standings: Vec<Standing> = names.iter().map(standing).collect();
-        let baseline = standings.iter().position(|standing| standing.is(TEXTBOOK)).unwrap_or(0);
-        Comparison { standings, baseline, disagreements: Vec::new(), samples: Vec::new(), sample_gap: 1 }
+    /// Of at least one entrant. Every row is that of one entrant, so `GroupBy::Config` adds nothing.
+    pub(crate) fn new(entrants: &[Entrant], by: &[GroupBy]) -> Comparison {
+        let first_own = || entrants.iter().position(|entrant| !entrant.is_outside);
+        Comparison {
+            whole: Tally::new(entrants, BATCHES),
+            by: Comparison::keys(by),
+            groups: BTreeMap::new(),
+            baseline: entrants
+                .iter()
+                .position(|entrant| entrant.is(TEXTBOOK))
+                .or_else(first_own)
+                .unwrap_or(0),
+            times: vec![Spread::default(); entrants.len()],
+            disagreements: Vec::new(),
+            disputes: Vec::new(),
+            faults: BTreeMap::new(),
+            samples: Vec::new(),
+            sample_gap: 1,
+            has_depths: true,
+        }
+    }
+
+    /// Those of `by` that tell cases apart.
+    pub(crate) fn keys(by: &[GroupBy]) -> Vec<GroupBy> {
+        by.iter().filter(|&by| *by != GroupBy::Config).cloned().collect()
     }
 
     pub(crate) fn cases(&self) -> u64 {
-        self.standings[0].score().cases
+        self.whole.splits[0].cases
     }
 
+    /// The first entrant with this configuration.
     pub(crate) fn position(&self, config: Config) -> Option<usize> {
-        self.standings.iter().position(|standing| standing.is(config))
+        self.entrants().iter().position(|entrant| entrant.is(config))
     }
 
-    pub(crate) fn find(&self, config: Config) -> Option<&Standing> {
-        self.position(config).map(|index| &self.standings[index])
+    /// The entrant with this name, or with the configuration that it spells.
+    pub(crate) fn named(&self, name: &str) -> Option<usize> {
+        self.entrants()
+            .iter()
+            .position(|entrant| entrant.name == name)
+            .or_else(|| self.position(name.parse().ok()?))
     }
 
     /// The two entrants most worth setting side by side: the baseline, and `full` or the last.
     pub(crate) fn usual_pair(&self) -> [usize; 2] {
-        let others = || (0..self.standings.len()).filter(|&index| index != self.baseline);
-        let full = others().find(|&index| self.standings[index].is(FULL));
+        let others = || (0..self.entrants().len()).filter(|&index| index != self.baseline);
+        let full = others().rfind(|&index| self.entrants()[index].is(FULL));
         [self.baseline, full.or(others().next_back()).unwrap_or(0)]
     }
 
-    /// Adds one case.
-    fn add(&mut self, trials: &[Trial], disagreement: Option<Disagreement>) {
-        self.disagreements.extend(disagreement.filter(|_| self.disagreements.len() < MOST_DISAGREEMENTS));
-        let is_said = |&verdict: &Verdict| trials.iter().any(|trial| trial.outcome.verdict() == verdict);
-        let verdict = [Verdict::Yes, Verdict::No].into_iter().find(is_said).unwrap_or(Verdict::Unknown);
-        if self.cases().is_multiple_of(self.sample_gap) {
-            self.samples
-                .push(Sample { verdict, nodes: trials.iter().map(|trial| trial.stats.nodes()).collect() });
+    /// Adds one case, unless it would make too many groups.
+    pub(crate) fn add(&mut self, mut heat: Heat, disagreement: Option<Disagreement>) -> Result<(), Failure> {
+        if !self.by.is_empty() && !self.groups.contains_key(&heat.group) {
+            check_rows((self.groups.len() + 1) * self.entrants().len())?;
+        }
+        if self.disputes.len() < MOST_DISAGREEMENTS {
+            self.disputes.extend(disagreement::in_words(&heat, &self.whole.entrants));
+            self.disagreements.extend(disagreement);
+        }
+        let surest = heat.trials.iter().flatten().min_by_key(|trial| by_authority(trial));
+        let truth = surest.map_or(Verdict::Unknown, |trial| trial.verdict);
+        self.sample(truth, &heat.trials);
+        self.whole.add(truth, &heat.trials, self.baseline);
+        for (index, trial) in heat.trials.iter_mut().enumerate() {
+            let Some(trial) = trial else { continue };
+            if trial.is_decided() {
+                self.times[index].add(trial.nanos);
+            }
+            if let Some(fault) = &trial.fault {
+                self.faults
+                    .entry(index)
+                    .or_insert_with(|| (0, format!("on case {} {fault}", heat.number)))
+                    .0 += 1;
+            }
+            // Depths would take as much room in each group as the longest path.
+            trial.stats.iter_mut().for_each(Stats::forget_depths);
+        }
+        if !self.by.is_empty() {
+            let tally = self
+                .groups
+                .entry(heat.group)
+                .or_insert_with(|| Tally::new(&self.whole.entrants, GROUP_BATCHES));
+            tally.add(truth, &heat.trials, self.baseline);
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self, verdict: Verdict, trials: &[Option<Trial>]) {
+        if self.whole.splits[0].ran.cases.is_multiple_of(self.sample_gap) {
+            let costs = trials
+                .iter()
+                .map(|trial| trial.as_ref().map(|trial| [trial.nodes().unwrap_or(0), trial.nanos]));
+            self.samples.extend(costs.collect::<Option<_>>().map(|costs| Sample { verdict, costs }));
         }
         if self.samples.len() > MOST_SAMPLES {
             self.samples = std::mem::take(&mut self.samples).into_iter().step_by(2).collect();
             self.sample_gap *= 2;
         }
-        let baseline = (!is_said(&Verdict::Unknown)).then(|| &trials[self.baseline]);
-        for (standing, trial) in self.standings.iter_mut().zip(trials) {
-            standing.scores[0].add(trial, baseline);
-            standing
-                .scores
-                .get_mut(1 + verdict as usize)
-                .into_iter()
-                .for_each(|score| score.add(trial, baseline));
-            if trial.outcome.verdict() != Verdict::Unknown {
-                record(&mut standing.times, trial.nanos);
-            }
-        }
     }
 }
 
-/// A histogram that keeps three significant digits of any value.
-pub fn histogram() -> Histogram<u64> {
-    Histogram::new(3).expect("3 is a valid precision")
-}
+#[test]
+fn scores_follow_their_definitions_and_a_disagreement_is_reported() {
+    use Verdict::{No, Unknown, Yes};
 
-pub fn record(histogram: &mut Histogram<u64>, value: u64) {
-    if histogram.record(value).is_err() {
-        histogram.saturating_record(value);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::Stats;
-    use crate::model::{Outcome, Reason, Rule};
-
-    fn trial(outcome: &Outcome, nanos: u64) -> Trial {
-        Trial { outcome: outcome.clone(), stats: Stats::default(), nanos }
-    }
-
-    #[test]
-    fn scores_follow_their_definitions_and_a_disagreement_is_reported() {
-        let yes = &Outcome::found(Path::default(), Reason::Path);
-        let [no, unknown] = &[Reason::Exhausted, Reason::NodeLimit].map(Outcome::without_path);
-        let names = ["full", "textbook"].map(String::from);
-        let mut comparison = Comparison::new(&names);
-        comparison.add(&[trial(yes, 1000), trial(yes, 2000)], None);
-        comparison.add(&[trial(no, 1000), trial(no, 8000)], None);
-        comparison.add(&[trial(no, 1000), trial(unknown, 10_000)], None);
-        let [full, textbook] = [0, 1].map(|index| comparison.standings[index].scores.clone());
-        assert!((full[0].speedup().unwrap() - 4.0).abs() < 1e-9);
-        assert_eq!((textbook[0].par2_micros(), textbook[2].cases, textbook[2].decided), (10.0, 2, 1));
-
-        let item = Numbered { number: 7, case: ("SD".parse().unwrap(), Rule::exact(1)).into() };
-        let among = |first| Disagreement::among(&item, &names, &[trial(first, 1), trial(yes, 1)]);
-        assert!(among(yes).is_none() && among(unknown).is_none());
-        assert!(among(no).unwrap().to_string().ends_with("case 7: textbook says yes, and full says no."));
-    }
+    let mut comparison = Comparison::new(&["full", "textbook"].map(Entrant::new), &[]);
+    let mut add = |number, trials: [(Verdict, u64); 2]| {
+        let trial =
+            |(verdict, nanos)| Some(Trial { verdict, nanos, stats: Some(Stats::default()), fault: None });
+        let heat = Heat { number, name: None, group: Group::default(), trials: trials.map(trial).into() };
+        comparison.add(heat, None).unwrap();
+        comparison.clone()
+    };
+    add(1, [(Yes, 1000), (Yes, 2000)]);
+    add(2, [(No, 1000), (No, 8000)]);
+    let agreed = add(3, [(No, 1000), (Unknown, 32_000)]);
+    let [full, textbook] = [0, 1].map(|index| &agreed.entrants()[index].scores);
+    let over_all = agreed.whole.splits[0].ran.ratio(paired::Cost::Nanos, [1, 0]).unwrap();
+    assert!((full[0].speedup().unwrap() - 4.0).abs() < 1e-9 && (over_all.value - 8.0).abs() < 1e-9);
+    assert_eq!((textbook[0].par2_micros(), textbook[2].cases, textbook[2].decided), (74.0 / 3.0, 2, 1));
+    assert!(agreed.disputes.is_empty() && over_all.interval.is_none());
+    assert!(
+        add(7, [(No, 1), (Yes, 1)]).disputes[0].ends_with("case 7: textbook says yes, and full says no.")
+    );
 }

@@ -2,14 +2,33 @@
 
 use std::time::Duration;
 
+use super::paired::Paired;
 use crate::engine::Stats;
-use crate::model::{Outcome, Verdict};
+use crate::model::Verdict;
 
 /// One entrant on one case.
 pub struct Trial {
-    pub outcome: Outcome,
-    pub stats: Stats,
+    pub verdict: Verdict,
     pub nanos: u64,
+    /// `None` for an outside program.
+    pub stats: Option<Stats>,
+    /// How an outside program failed.
+    pub fault: Option<String>,
+}
+
+impl Trial {
+    pub fn nodes(&self) -> Option<u64> {
+        self.stats.as_ref().map(Stats::nodes)
+    }
+
+    pub fn is_decided(&self) -> bool {
+        self.verdict != Verdict::Unknown
+    }
+}
+
+/// Sorts first the trial that is most to be believed: one of our own, and a yes, which has a path.
+pub fn by_authority(trial: &Trial) -> (bool, bool, usize) {
+    (!trial.is_decided(), trial.stats.is_none(), trial.verdict as usize)
 }
 
 /// The totals and means of one entrant of a [`Comparison`](crate::Comparison).
@@ -20,7 +39,7 @@ pub struct Score {
     pub(crate) stats: Stats,
     pub(crate) nanos: u64,
     /// Nodes spent on the cases that were not decided.
-    pub(crate) wasted_nodes: u64,
+    wasted_nodes: u64,
     /// Sums in which an undecided case counts double.
     penalized_nanos: f64,
     /// The cases that every entrant decided, and sums of logarithms of ratios on those.
@@ -69,7 +88,7 @@ impl Score {
     }
 
     fn geometric_mean(&self, logarithms: f64) -> Option<f64> {
-        (self.common > 0).then(|| (logarithms / self.common as f64).exp())
+        Some((logarithms / self.common as f64).exp()).filter(|mean| mean.is_finite())
     }
 
     /// The mean time, with an undecided case counted as twice the time it was allowed.
@@ -78,22 +97,22 @@ impl Score {
     }
 
     pub(crate) fn par2_nodes(&self) -> f64 {
-        (self.stats.nodes() + self.wasted_nodes) as f64 / self.cases.max(1) as f64
+        (self.stats.nodes() as f64 + self.wasted_nodes as f64) / self.cases.max(1) as f64
     }
 
     pub(super) fn add(&mut self, trial: &Trial, baseline: Option<&Trial>) {
-        let is_decided = trial.outcome.verdict() != Verdict::Unknown;
+        let is_decided = trial.is_decided();
         self.cases += 1;
         self.decided += u64::from(is_decided);
-        self.stats += &trial.stats;
-        self.nanos += trial.nanos;
-        self.wasted_nodes += if is_decided { 0 } else { trial.stats.nodes() };
+        trial.stats.iter().for_each(|stats| self.stats += stats);
+        self.nanos = self.nanos.saturating_add(trial.nanos);
+        self.wasted_nodes += trial.nodes().filter(|_| !is_decided).unwrap_or(0);
         self.penalized_nanos += trial.nanos as f64 * if is_decided { 1.0 } else { 2.0 };
         if let Some(baseline) = baseline {
-            let log_ratio = |theirs: u64, own: u64| (theirs.max(1) as f64 / own.max(1) as f64).ln();
+            let ([their_nodes, their_time], [nodes, time]) = (Paired::logs(baseline), Paired::logs(trial));
             self.common += 1;
-            self.log_time_ratio += log_ratio(baseline.nanos, trial.nanos);
-            self.log_node_ratio += log_ratio(baseline.stats.nodes(), trial.stats.nodes());
+            self.log_time_ratio += their_time - time;
+            self.log_node_ratio += their_nodes - nodes;
         }
     }
 }

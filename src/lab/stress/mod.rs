@@ -7,8 +7,7 @@ mod shrink;
 use std::time::{Duration, Instant};
 
 use self::cases::CaseSource;
-pub use self::child::Program;
-use self::child::{Ended, Finished};
+pub use self::child::{Ended, Finished, Program};
 use super::Contest;
 use super::checker::{Checker, Rejected};
 use super::claim::{Claim, Grammar};
