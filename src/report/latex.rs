@@ -11,6 +11,7 @@ pub fn tables(tables: impl IntoIterator<Item = Table>) -> String {
         .fold("% These tables need \\usepackage{booktabs}.\n".into(), |all, one| all + &table(&one))
 }
 
+/// In a box, so that a table wider than the text is centered all the same.
 fn table(table: &Table) -> String {
     let row =
         |cells: &Vec<String>| cells.iter().map(|cell| text(cell)).collect::<Vec<_>>().join(" & ") + " \\\\\n";
@@ -20,8 +21,8 @@ fn table(table: &Table) -> String {
         false => "p{0.3\\linewidth}",
     };
     format!(
-        "\\begin{{table}}[htbp]\n\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n\\caption{{{}}}\n\
-         \\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n\\end{{table}}\n",
+        "\\begin{{table}}[htbp]\n\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n\\caption{{{}}}\n\
+         \\makebox[\\linewidth]{{\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n",
         text(&table.title),
         (0..table.header.len()).map(align).collect::<String>(),
         row(&table.header),
