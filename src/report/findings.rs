@@ -149,7 +149,7 @@ fn techniques(comparison: &Comparison) -> Vec<String> {
         let supported = effects.iter().filter_map(|effect| {
             effect
                 .nodes
-                .filter(|nodes| nodes.is_above(1.0))
+                .filter(|nodes| nodes.among(2 * effects.len()).is_above(1.0))
                 .map(|nodes| format!("{} {}", effect.label, ratio(nodes)))
         });
         let top: Vec<String> = supported.take(3).collect();

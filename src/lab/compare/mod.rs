@@ -112,9 +112,9 @@ impl Comparison {
         self.whole.splits[0].cases
     }
 
-    /// The first entrant with this configuration.
+    /// The last entrant with this configuration, which has the largest memo.
     pub(crate) fn position(&self, config: Config) -> Option<usize> {
-        self.entrants().iter().position(|entrant| entrant.is(config))
+        self.entrants().iter().rposition(|entrant| entrant.is(config))
     }
 
     /// The entrant with this name, or with the configuration that it spells.

@@ -29,6 +29,14 @@ impl Estimate {
         self.interval.is_some_and(|[low, _]| low > value)
     }
 
+    /// With its interval widened so that `count` of them hold together, by Bonferroni's rule. The
+    /// factor is within 1% of the ratio of the normal quantiles, up to a count of 1,000.
+    pub fn among(self, count: usize) -> Estimate {
+        let factor = (1.0 + 0.47 * (count.max(1) as f64).ln()).sqrt();
+        let widened = |end: f64| self.value * (end / self.value).powf(factor);
+        Estimate { interval: self.interval.map(|ends| ends.map(widened)), ..self }
+    }
+
     pub fn inverse(self) -> Estimate {
         Estimate {
             value: 1.0 / self.value,
@@ -116,4 +124,10 @@ fn the_interval_is_as_wide_as_theory_says_with_few_cases_and_with_many() {
         assert!((0.85..1.15).contains(&width), "{width}");
         assert_eq!(paired.ratio(Cost::Nanos, [0, 1]), None);
     }
+}
+
+#[test]
+fn an_interval_that_barely_clears_one_does_not_among_many() {
+    let ratio = Estimate { value: 1.66, interval: Some([1.09, 2.9]) };
+    assert!(ratio.among(1).is_above(1.0) && !ratio.among(20).is_above(1.0));
 }

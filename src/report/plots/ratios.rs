@@ -8,8 +8,8 @@ use crate::lab::compare::paired::Estimate;
 use crate::report::effects::{self, Effect};
 use crate::report::table::{amount, rounded};
 
-const METHOD: &str = "Geometric means over the cases, with 95% intervals: a bar whose interval spans 1 is pale, and \
-shows nothing. A case at the limit counts with what was spent on it.";
+const METHOD: &str = "Geometric means over the cases, with 95% intervals. A pale bar could be chance, among this \
+many bars. A case at the limit counts with what was spent on it.";
 
 pub fn all(comparison: &Comparison) -> Vec<Sketch> {
     const FEWER: &str = "times fewer nodes, or less time";
@@ -53,7 +53,8 @@ fn bars(name: &'static str, title: &str, scale: &str, meaning: &str, effects: &[
     for (row, effect) in (0..).map(f64::from).zip(effects.iter().rev()) {
         for (ratio, pen, y) in [(effect.nodes, pens[0], row + 0.2), (effect.time, pens[1], row - 0.2)] {
             let Some(ratio) = ratio else { continue };
-            let is_supported = ratio.is_above(1.0) || ratio.inverse().is_above(1.0);
+            let cautious = ratio.among(2 * effects.len());
+            let is_supported = cautious.is_above(1.0) || cautious.inverse().is_above(1.0);
             let pen = if is_supported { pen } else { pen.faded(0.35) };
             panel.marks.push((pen, Mark::Block([(1.0, y + 0.18), (ratio.value, y - 0.18)])));
             panel.marks.extend(ratio.interval.map(|ends| (Pen::BLACK, Mark::ErrorBar(ends.map(|x| (x, y))))));
