@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, BudgetFlags, ReadFlags};
-use super::show::Easel;
+use super::flags::{BudgetFlags, ReadFlags};
+use super::show::{DrawFlags, Easel};
 use super::{Status, messages};
 use crate::batch::{Failure, Input, SuiteFeed, guard_inputs};
 use crate::engine::Config;
@@ -18,12 +18,8 @@ pub struct Args {
     /// Explain the longest length, and ignore the case's own
     #[arg(long)]
     longest: bool,
-    /// Explain only this case, counted from 1
-    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
-    case: Option<u64>,
-    /// Draw into this SVG file, and not in the terminal
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    #[command(flatten)]
+    draw: DrawFlags,
     #[command(flatten)]
     read: ReadFlags,
     #[command(flatten)]
@@ -32,12 +28,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs = Input::all(&args.files)?;
-    guard_inputs(&inputs, &[args.svg.as_deref()])?;
+    guard_inputs(&inputs, &[args.draw.svg.as_deref()])?;
     let feed = SuiteFeed::new(inputs, args.read.options(!args.longest), messages::remark);
     let mut solver = Solver::new(Config::default(), args.budget.limits());
-    let mut easel = Easel::new(args.svg.as_deref());
+    let mut easel = Easel::new(args.draw.svg.as_deref());
     let explain = if args.longest { explain::longest } else { explain::verdict };
-    let undecided = gallery::each_case(feed, args.case, |item| {
+    let undecided = gallery::each_case(feed, args.draw.case, |item| {
         let explanation = explain(&mut solver, &item);
         explanation.figures.iter().try_for_each(|figure| easel.draw(figure))?;
         Ok(explanation.verdict == Verdict::Unknown)

@@ -25,26 +25,33 @@ pub struct Args {
     /// Draw each cell's distance to the target; - marks a cell with none
     #[arg(long)]
     distances: bool,
-    /// Draw only this case, counted from 1
-    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
-    case: Option<u64>,
-    /// Draw into this SVG file, and not in the terminal
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    #[command(flatten)]
+    draw: DrawFlags,
     #[command(flatten)]
     read: ReadFlags,
     #[command(flatten)]
     solver: SolverFlags,
 }
 
+#[derive(clap::Args)]
+pub struct DrawFlags {
+    /// Draw only this case, counted from 1
+    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
+    pub case: Option<u64>,
+    /// Draw into this SVG file, and not in the terminal
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+}
+
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs = Input::all(&args.files)?;
-    guard_inputs(&inputs, &[args.svg.as_deref()])?;
+    guard_inputs(&inputs, &[args.draw.svg.as_deref()])?;
     let feed = SuiteFeed::new(inputs, args.read.options(false), messages::remark);
     let mut solver = Solver::new(args.solver.config, args.solver.budget.limits());
     let overlay = Overlay { path: args.path, longest: args.longest, distances: args.distances };
-    let mut easel = Easel::new(args.svg.as_deref());
-    let undecided = gallery::figures(feed, args.case, overlay, &mut solver, |figure| easel.draw(figure))?;
+    let mut easel = Easel::new(args.draw.svg.as_deref());
+    let undecided =
+        gallery::figures(feed, args.draw.case, overlay, &mut solver, |figure| easel.draw(figure))?;
     easel.finish().map(|()| Status::of(0, undecided))
 }
 

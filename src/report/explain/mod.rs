@@ -114,7 +114,11 @@ fn refutation(solver: &mut Solver, mut figure: Figure, rule: &Rule, statement: S
     }
     let mut figures = arguments::tell(figure, &evidence, wanted);
     if rests_on_search(&evidence) {
-        nearest::tell(solver, &mut figures[0], rule);
+        let bound = match &evidence.argument {
+            Argument::Cores(cores) => cores.longest,
+            _ => figures[0].board.open_count(),
+        };
+        nearest::tell(solver, &mut figures[0], rule, bound);
     }
     figures
 }

@@ -23,13 +23,19 @@ fn first_of(
 }
 
 /// Says nothing if the rule has no length. Its length must be one that parity and the pattern allow.
-pub fn tell(solver: &mut Solver, figure: &mut Figure, rule: &Rule) {
+/// No path is longer than `bound`.
+pub fn tell(solver: &mut Solver, figure: &mut Figure, rule: &Rule, bound: usize) {
     let (Some(length), board, step) = (rule.length(), &figure.board, rule.length_step()) else { return };
     if solver.solve(board, &rule.clone().with_length(None)).verdict() == Verdict::No {
         return figure.say("There is no path of any other length either.");
     }
-    let shorter = first_of(solver, board, rule, (1..=length).rev().step_by(step).skip(1));
-    let longer = first_of(solver, board, rule, (length..=board.open_count() as u64).step_by(step).skip(1));
+    let shorter = first_of(
+        solver,
+        board,
+        rule,
+        (1..=length).rev().step_by(step).skip(1).filter(|&length| length <= bound as u64),
+    );
+    let longer = first_of(solver, board, rule, (length..=bound as u64).step_by(step).skip(1));
     for (side, nearest) in [("shorter", shorter), ("longer", longer)] {
         let sentence = match nearest {
             Ok(Some(path)) if figure.path.is_none() && figure.marks.labels.is_empty() => {
