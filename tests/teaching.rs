@@ -237,12 +237,13 @@ fn the_numbers_of_an_explanation_are_true_of_its_board() {
             }
         }
     }
-    assert!(met.len() >= 15, "{met:?}");
+    assert_eq!(met.len(), 16, "{met:?}");
 }
 
 #[test]
 fn explain_covers_patterns_revisits_bridges_and_limits() {
     for (flags, board, words) in [
+        ("--length 100000000000000000000", "S.D", "the board has only 3"),
         ("--length 0", "S.D", "a path has at least 1 step"),
         ("--strides 1,2 --length 4", "S...D", "a multiple of 3, and 4 is not"),
         ("--strides 2", "S..D", "every path is odd, and no multiple of 2 is"),

@@ -40,6 +40,11 @@ pub fn verdict(solver: &mut Solver, item: &Numbered) -> Explanation {
             show_path(&mut figure, path, rule);
             vec![figure]
         }
+        // It stands for every length too large to hold, so its parity tells nothing.
+        None if rule.length() == Some(u64::MAX) => {
+            figure.say(format!("Each step uses up a cell, and the board has only {}.", board.open_count()));
+            vec![figure]
+        }
         None if verdict == Verdict::No => refutation(solver, figure, rule, Statement::NoPath),
         None => {
             figure.say(format!(
