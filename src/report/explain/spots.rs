@@ -38,7 +38,7 @@ pub fn tell(figure: &mut Figure, cores: &Cores, least: u64) {
         for &cell in &spot.cells {
             figure.marks.note(cell, letter);
         }
-        losses.push(format!("{} at {letter}", counted(f64::from(spot.half_steps) / 2.0, "step")));
+        losses.push(format!("{} at {letter}", f64::from(spot.half_steps) / 2.0));
     }
     figure.say(format!(
         "Counting the cells of each color, and the neighbors that they compete for, allows up to {}.",
@@ -47,10 +47,12 @@ pub fn tell(figure: &mut Figure, cores: &Cores, least: u64) {
     figure.say(format!(
         "But at the {}, every path must waste a cell or a step that this count relies on. Only a search of the \
          ways through shows that.",
-        counted(spots.len(), "lettered spot")
+        if spots.len() == 1 { "lettered spot".into() } else { format!("{} lettered spots", spots.len()) }
     ));
     if (1..=MOST_LISTED).contains(&losses.len()) {
-        figure.say(format!("It loses at least {}.", losses.join(", ")));
+        let has_half = spots.iter().map(|spot| spot.half_steps).sum::<u32>() % 2 == 1;
+        let rounding = if has_half { ", and a length is a whole number" } else { "" };
+        figure.say(format!("The count falls by at least {}{rounding}.", losses.join(", ")));
     }
     figure.say(format!(
         "So no path has more than {}, which is fewer than {least}.",
