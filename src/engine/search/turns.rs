@@ -73,24 +73,28 @@ impl Engine for Styles {
             return Ok(Turn::Paused);
         }
         // `blocks` is dear, and pays only in a long search.
-        let (strongest, strongest_work) =
-            if job.round < 2 { (Techniques::LIGHT, work) } else { (Techniques::FULL, work / 2) };
-        for backward in [None].into_iter().chain(self.backward.as_ref().map(Some)) {
-            let (techniques, work) =
-                if backward.is_some() { (Techniques::LIGHT, work) } else { (strongest, strongest_work) };
-            if cells <= BITBOARD_CELLS {
-                search(job, backward, techniques, work)?;
-                continue;
+        let strongest = if job.round < 2 { Techniques::LIGHT } else { Techniques::FULL };
+        // A node that floods takes as long as a dozen others, which a long contest cannot spare.
+        let is_contested = job.round > 1 && cells > 64 && self.backward.is_some();
+        let flooding = match cells {
+            _ if cells > BITBOARD_CELLS => work / cells as u64,
+            _ if is_contested => work / 8,
+            _ => work / if job.round < 2 { 1 } else { 2 },
+        };
+        // The search by periods already runs from both ends.
+        let backward = self.backward.as_ref().filter(|_| !(is_contested && self.by_periods.is_some()));
+        for (side, techniques) in
+            [(None, strongest)].into_iter().chain(backward.map(|side| (Some(side), Techniques::LIGHT)))
+        {
+            if cells > BITBOARD_CELLS && matches!(goal, Goal::Exactly(_)) {
+                search(job, side, CONSTANT_TIME.with(Order), work)?;
             }
-            if matches!(goal, Goal::Exactly(_)) {
-                search(job, backward, CONSTANT_TIME.with(Order), work)?;
-            }
-            search(job, backward, techniques, work / cells as u64)?;
+            search(job, side, techniques, flooding)?;
         }
         // In plain order, more techniques only skip nodes: this covers every preset without `order`.
         let plain = match cells {
-            ..=BITBOARD_CELLS => Techniques::LIGHT.without(Order),
-            _ if cells <= MEMO_CELLS => CONSTANT_TIME.with(Memo),
+            ..=BITBOARD_CELLS if !is_contested => Techniques::LIGHT.without(Order),
+            ..=MEMO_CELLS => CONSTANT_TIME.with(Memo),
             _ => CONSTANT_TIME,
         };
         search(job, None, plain, work / 2).map(|()| Turn::Paused)
