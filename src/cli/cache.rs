@@ -78,9 +78,15 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     output.write(report + "\n").map(|()| Status::Done)
 }
 
+/// A bare number smaller than any cache has lost its unit, and trimming to it would lose everything.
 fn size(text: &str) -> Result<usize, String> {
     const EMPTY_CACHE: usize = 12 << 10;
-    flags::bytes(text, EMPTY_CACHE, "would empty the cache")
+    match text.trim().parse() {
+        Ok(1..EMPTY_CACHE) => {
+            Err(format!("as bytes, that would empty the cache: give a unit, as in {text}MiB"))
+        }
+        _ => flags::bytes(text),
+    }
 }
 
 /// Takes all that is sound from every cache, and only then fails for those that were not whole.

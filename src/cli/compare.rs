@@ -75,7 +75,7 @@ pub struct Args {
     #[command(flatten)]
     budget: LimitFlags,
     /// The cap on one memo table; a list, as in 4KiB,64KiB,4MiB, runs each size
-    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_delimiter = ',', value_parser = flags::memo_size)]
+    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_delimiter = ',', value_parser = flags::bytes)]
     memo_size: Vec<usize>,
 }
 

@@ -132,7 +132,7 @@ pub struct LimitFlags {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
     /// The cap on all tables of all threads together
-    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = memory_limit)]
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes)]
     memory_limit: usize,
 }
 
@@ -142,7 +142,7 @@ pub struct BudgetFlags {
     #[command(flatten)]
     pub common: LimitFlags,
     /// The cap on one memo table
-    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = memo_size)]
+    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = bytes)]
     memo_size: usize,
 }
 
@@ -266,24 +266,11 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// A number with no unit is bytes, unless it is below `least`: then the unit was forgotten, and
-/// `harm` says what so few would do.
-pub fn bytes(text: &str, least: usize, harm: &str) -> Result<usize, String> {
+/// A number with no unit is bytes, and a notice says so.
+pub fn bytes(text: &str) -> Result<usize, String> {
     let size = text.trim().parse::<ByteSize>().map_err(|_| "expected a size such as 4MiB or 2GiB")?;
-    let bytes = usize::try_from(size.as_u64()).unwrap_or(usize::MAX);
-    if bytes > 0 && !text.contains(char::is_alphabetic) {
-        if bytes < least {
-            return Err(format!("as bytes, that {harm}: give a unit, as in {text}MiB"));
-        }
+    if size.as_u64() > 0 && !text.contains(char::is_alphabetic) {
         messages::notice(&format!("{text} has no unit, and is taken as {size}"));
     }
-    Ok(bytes)
-}
-
-fn memory_limit(text: &str) -> Result<usize, String> {
-    bytes(text, 64 << 10, "would leave no room for a search")
-}
-
-pub fn memo_size(text: &str) -> Result<usize, String> {
-    bytes(text, 1 << 10, "would hold hardly a state")
+    Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
 }
