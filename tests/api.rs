@@ -198,6 +198,7 @@ fn errors() {
         [Rule::pattern(&[0]), Rule::pattern(&[])],
         [Err(Error::ZeroStride), Err(Error::StrideCount(0))]
     );
+    assert_eq!("s* .t".parse::<Board>(), "S. .D".parse());
     assert_eq!("x".parse::<Path>(), Err(Error::Move('x')));
     assert!(matches!(
         ("x".parse::<Config>(), "x".parse::<Alphabet>()),

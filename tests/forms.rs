@@ -3,7 +3,7 @@
 mod common;
 
 use common::{Scratch, Trickle, run};
-use exactpath::{Board, Cell, Error, InputError, ReadOptions, Reader, Setting};
+use exactpath::{Board, Cell, InputError, ReadOptions, Reader, Setting};
 
 const BOARD: &str = "S... .X.. ...D";
 const DIGITS: &str = "start=1,target=2,open=0,wall=-1";
@@ -228,7 +228,6 @@ fn what_is_not_read_is_named() {
         (!is_right).then(|| format!("{text:?}: {:?}", error.map(|error| error.to_string())))
     });
     assert!(told.iter().all(Option::is_none), "{:#?}", told.iter().flatten().collect::<Vec<_>>());
-    assert_eq!("S. *D".parse::<Board>(), Err(Error::TwoFloors));
 }
 
 #[test]

@@ -245,10 +245,6 @@ impl Board {
                 open.push(role != Role::Wall);
             }
         }
-        let has = |symbol: char| rows.iter().any(|row| row.contains(symbol));
-        if open.all() && has('.') && has('*') {
-            return Err(Error::TwoFloors);
-        }
         let (start, target) = start.zip(target).ok_or(Error::EndpointCount)?;
         Board::from_words(rows.len(), cols, start, target, open.into_vec())
     }

@@ -15,9 +15,6 @@ pub enum Error {
     /// A character that is not a board symbol.
     #[error("unknown symbol {0:?} at {1}")]
     Symbol(char, Cell),
-    /// A board has `.` and `*` but no wall, so one of the two is likely meant for walls.
-    #[error("this board has both `.` and `*` and no wall: write its walls as `#`")]
-    TwoFloors,
     /// No start or no target, or several.
     #[error("a board needs exactly one start and one target")]
     EndpointCount,
