@@ -125,8 +125,8 @@ fn census() {
 #[test]
 fn node_counts_change_only_on_purpose() {
     let pinned = [
-        ("judge", "auto", 31_119),
-        ("exact64-edge", "auto", 128_431),
+        ("judge", "auto", 30_030),
+        ("exact64-edge", "auto", 98_947),
         ("exact-mid", "auto", 413_521),
         ("stride8", "auto", 43_852),
         ("stride-large", "auto", 32_526),

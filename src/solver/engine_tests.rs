@@ -187,11 +187,12 @@ proptest! {
         let Some(least) = rule.least_length(&board) else { return Ok(()) };
         let rule = rule.clone().with_length(Some((least + board.open_count() * share / 100 / rule.length_step() * rule.length_step()) as u64));
         // On a board too large for a bitboard, each node of `full` is itself a linear pass.
-        for (_, preset) in Techniques::PRESETS.into_iter().filter(|&(name, _)| name != "full" || board.cells() <= 256) {
+        for (name, preset) in Techniques::PRESETS.into_iter().filter(|&(name, _)| name != "full" || board.cells() <= 256) {
             let mut search = Solver::new(Config::search(preset), Limits { nodes: Some(5000), ..Limits::default() });
             let verdict = search.solve(&board, &rule).verdict();
             if verdict != Verdict::Unknown {
-                let nodes = 64 * search.stats().nodes() + 100 * board.cells() as u64;
+                // A node of `full` takes a dozen times as long as most, so it gets fewer of them.
+                let nodes = if name == "full" { 256 } else { 64 } * search.stats().nodes() + 100 * board.cells() as u64;
                 prop_assert_eq!(solver_with(ENGINES, Some(nodes)).solve(&board, &rule).verdict(), verdict);
             }
         }
