@@ -2,7 +2,6 @@
 
 mod board;
 mod error;
-#[allow(dead_code)]
 pub(crate) mod evidence;
 pub(crate) mod hash;
 mod outcome;
