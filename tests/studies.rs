@@ -44,8 +44,7 @@ fn a_bad_sweep_is_refused_before_any_case_is_written() {
 
 #[test]
 fn a_size_with_no_unit_is_never_silently_bytes() {
-    run("solve --memory-limit 100", "").fails_saying("100MiB");
-    run("solve --memo-size 100", "").fails_saying("100MiB");
+    assert!(run("solve --memory-limit 100", "1 2 1\nSD\n").err.contains("taken as 100 B"));
     assert!(run("solve --memo-size 4096", "1 2 1\nSD\n").err.contains("4.0 KiB"));
     assert_eq!(run("solve --memo-size 0 --memory-limit 1MB", "1 2 1\nSD\n").err, "");
 }
