@@ -1,7 +1,5 @@
 //! Checks a path against the rules, one step at a time.
 
-use bitvec::bitvec;
-
 use crate::model::{Board, Cell, Path, Rule};
 
 /// The first way in which a path breaks its rule. Steps count from 1.
@@ -45,20 +43,27 @@ pub enum Violation {
 /// # Ok::<(), exactpath::Error>(())
 /// ```
 pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violation> {
-    let index = |cell: Cell| cell.row * board.cols() + cell.col;
     let (mut here, target) = (board.start(), board.target());
-    let mut used = bitvec![0; board.rows() * board.cols()];
-    used.set(index(here), !rule.revisit_start());
-    let mut strides = rule.strides().iter().cycle();
-    let (mut moves, mut left_in_move, mut heading) = (0, 0, None);
+    let mut free = board.words().to_vec();
+    let mut take = |cell: Cell| {
+        let index = cell.row * board.cols() + cell.col;
+        let (word, bit) = (&mut free[index / 64], 1 << (index % 64));
+        let was_free = *word & bit != 0;
+        *word &= !bit;
+        was_free
+    };
+    if !rule.revisit_start() {
+        take(here);
+    }
+    let strides = rule.strides();
+    let (mut phase, mut left_in_move, mut heading) = (0, 0, None);
     for (step, direction) in (1..).zip(path.steps()) {
         if here == target {
             return Err(Violation::PassesTarget(step));
         }
         if left_in_move == 0 {
-            left_in_move = strides.next().copied().unwrap_or(1);
-            heading = Some(direction);
-            moves += 1;
+            (left_in_move, heading) = (strides[phase], Some(direction));
+            phase = if phase + 1 == strides.len() { 0 } else { phase + 1 };
         } else if heading != Some(direction) {
             return Err(Violation::TurnsMidStride(step));
         }
@@ -67,17 +72,15 @@ pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violati
         if here.row >= board.rows() || here.col >= board.cols() {
             return Err(Violation::LeavesBoard(step));
         }
-        if !board.is_open(here) {
-            return Err(Violation::EntersWall(step, here));
-        }
-        if used.replace(index(here), true) {
-            return Err(Violation::ReusesCell(step, here));
+        if !take(here) {
+            let violation = if board.is_open(here) { Violation::ReusesCell } else { Violation::EntersWall };
+            return Err(violation(step, here));
         }
     }
     if here != target {
         return Err(Violation::MissesTarget(here));
     }
-    if left_in_move > 0 || moves % rule.strides().len() != 0 {
+    if left_in_move > 0 || phase != 0 {
         return Err(Violation::PatternIncomplete);
     }
     match rule.length() {
