@@ -140,19 +140,20 @@ class Row:
 NO_LOSS = (BASELINE, 0.95)
 CAPPED = "solve --node-limit=200000 --config="
 ROWS = {
-    "judge-x30": Row("judge-x30", [(textbook("exact"), 5), NO_LOSS]),
+    "judge-x100": Row("judge-x100", [(textbook("exact"), 5), NO_LOSS]),
     "judge-generated": Row("judge-generated", [(textbook("exact"), 15), NO_LOSS]),
-    "stride8-x10": Row("stride8-x10", [(textbook("stride"), 150), NO_LOSS]),
-    "exact8": Row("exact8", [(CPSAT, 4000), (BASELINE, 1.5)]),
-    "exact64-edge": Row("exact64-edge", [(CPSAT, 1000), (BASELINE, 1.5)]),
+    "stride8-x10": Row("stride8-x10", [(textbook("stride"), 150)]),
+    "stride8-x100": Row("stride8-x100", [NO_LOSS]),
+    "exact8-x10": Row("exact8-x10", [(CPSAT, 4000), (BASELINE, 1.5)]),
+    "exact64-edge-x10": Row("exact64-edge-x10", [(CPSAT, 1000), (BASELINE, 1.5)]),
     "exact-mid": Row("exact-mid", [(CPSAT, 200), NO_LOSS]),
     "exact-tight": Row("exact-tight", [(CPSAT, 20), NO_LOSS]),
     "exact-maze": Row("exact-maze", [NO_LOSS]),
     "exact-large": Row("exact-large", [NO_LOSS]),
-    "stride8-edge-x10": Row("stride8-edge-x10", [NO_LOSS]),
+    "stride8-edge-x300": Row("stride8-edge-x300", [NO_LOSS]),
     "stride-large": Row("stride-large", [NO_LOSS]),
-    "slowest-length": Row("slowest-length", [NO_LOSS]),
-    "slowest-stride": Row("slowest-stride", [NO_LOSS]),
+    "slowest-length-x10": Row("slowest-length-x10", [NO_LOSS]),
+    "slowest-stride-x10": Row("slowest-stride-x10", [NO_LOSS]),
     "config-textbook": Row("exact8", [(textbook("exact", "200000"), 1.5)], CAPPED + "textbook"),
     "config-classic": Row("exact8", [(BASELINE, 3)], CAPPED + "classic"),
     "count-12x12": Row("open-12", [(GRAPHILLION, 60)], "count"),
@@ -182,7 +183,7 @@ def prepare(name: str) -> Suite:
     kind, _, number = name.rpartition("-")
     if number.startswith("x"):
         once, times = prepare(kind), int(number[1:])
-        made.write_text(once.file.read_text().replace("0 0 0\n", "") * times + "0 0 0\n" * (kind == "judge"))
+        made.write_text(once.file.read_text().replace("0 0 0\n", "") * times + "0 0 0\n" * ("stride" not in kind))
         return Suite(made, (once.answers or []) * times)
     if kind in ("open", "shortest"):
         side = int(number)
