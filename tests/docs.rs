@@ -60,8 +60,9 @@ fn every_help_has_an_example_and_is_in_the_manual_page_and_the_completions() {
             command.is_empty() || manual.contains(&format!("EXACTPATH{}", command.to_uppercase())),
             "{command}"
         );
-        for flag in
-            help.lines().filter_map(|line| line.trim_start().strip_prefix("--")?.split([' ', '=']).next())
+        for flag in help
+            .lines()
+            .filter_map(|line| line.trim_start().strip_prefix("--")?.split([' ', '=', ']']).next())
         {
             assert!(completions.contains(&format!("-l {flag}")), "{command} --{flag}");
         }
