@@ -17,6 +17,10 @@ impl Engine for Sides {
     fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
         let mut index = 0;
         while let Some((is_backward, side)) = self.0.get_mut(index).filter(|_| job.standing.best.is_none()) {
+            // On a small board the search's first turn nearly always settles what one side cannot.
+            if *is_backward && job.round == 0 && job.problem.board.cells() <= 64 {
+                break;
+            }
             let relaxation = match side {
                 Some(relaxation) => relaxation,
                 None if *is_backward => side.insert(Relaxation::new(&job.problem.reversed(), job.meter)?),
