@@ -92,11 +92,26 @@ pub fn rule() -> impl Strategy<Value = Rule> {
         .prop_map(|(strides, revisit)| Rule::pattern(&strides).unwrap().with_revisit_start(revisit))
 }
 
+/// A case with a free end, or one that asks for loops, and no length. It has up to `most_cells` cells.
+pub fn free_case(most_cells: usize) -> impl Strategy<Value = (Board, Rule)> {
+    (board(most_cells), rule(), 0..5u8).prop_map(|(board, rule, kind)| {
+        let (start, target) = (board.fixed_start(), board.fixed_target());
+        let (start, target, rule) = match kind {
+            0 => (start, None, rule),
+            1 => (None, target, rule),
+            2 => (None, None, rule),
+            3 => (start, None, Rule::looping()),
+            _ => (None, None, Rule::looping()),
+        };
+        (board.with_ends(start, target).unwrap(), rule)
+    })
+}
+
 /// The board under each of the eight symmetries.
 pub fn images(board: &Board) -> Vec<Board> {
     let image = |board: &Board, (rows, cols), map: &dyn Fn(Cell) -> Cell| {
-        Board::new(rows, cols, map(board.start()), map(board.target()), |cell| board.is_open(map(cell)))
-            .unwrap()
+        let walls = Board::without_ends(rows, cols, |cell| board.is_open(map(cell))).unwrap();
+        walls.with_ends(board.fixed_start().map(map), board.fixed_target().map(map)).unwrap()
     };
     let mut images = vec![board.clone()];
     for turn in 0..7 {

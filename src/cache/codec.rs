@@ -30,9 +30,11 @@ pub struct Key {
 struct StoredKey {
     rows: u32,
     cols: u32,
+    /// An index, or `u32::MAX` for a free end.
     start: u32,
     target: u32,
     open: Vec<u64>,
+    /// Empty for loops.
     strides: Vec<u32>,
     revisit_start: bool,
 }
@@ -41,7 +43,7 @@ struct StoredKey {
 struct StoredValue {
     /// Each distance plus one, or 0.
     distances: Vec<u32>,
-    /// A length, and four steps a byte.
+    /// A length, and four steps a byte. Where the start is free, its index follows in four bytes.
     paths: Vec<(u32, Vec<u8>)>,
     feasible: Vec<u64>,
     infeasible: Vec<u64>,
@@ -70,7 +72,7 @@ impl Key {
     pub fn of(board: &Board, rule: &Rule) -> (Key, Symmetry) {
         // A part of the rule that the key left out would give one rule the answers of another. Only
         // the length stays out, since an entry serves every length.
-        let RuleParts { strides, length: _, revisit_start } = rule.parts();
+        let RuleParts { strides, extent: _, revisit_start, is_loop } = rule.parts();
         let (board, symmetry) = canonical(board);
         let bytes = to_bytes(&StoredKey {
             rows: board.rows() as u32,
@@ -78,35 +80,39 @@ impl Key {
             start: board.start_index() as u32,
             target: board.target_index() as u32,
             open: board.words().to_vec(),
-            strides: strides.to_vec(),
+            strides: if is_loop { Vec::new() } else { strides.to_vec() },
             revisit_start,
         });
         (Key { board, rule: rule.clone().with_length(None), bytes }, symmetry)
     }
 
+    /// The entries of its distance map. Only a path between fixed ends has one.
+    pub fn distances(&self) -> usize {
+        if self.rule.is_plain_on(&self.board) { self.board.cells() * self.rule.strides().len() } else { 0 }
+    }
+
     pub fn decode(bytes: &[u8]) -> Option<Key> {
         let StoredKey { rows, cols, start, target, open, strides, revisit_start } = from_bytes(bytes)?;
-        let cell = |index: u32| Some(Cell::new(index.checked_div(cols)? as usize, (index % cols) as usize));
         let is_whole = open.len() as u64 == (u64::from(rows) * u64::from(cols)).div_ceil(64);
-        let board = Board::from_words(
-            rows as usize,
-            cols as usize,
-            cell(start).filter(|_| is_whole)?,
-            cell(target)?,
-            open,
-        )
-        .ok()?;
-        Some(Key::of(&board, &Rule::pattern(&strides).ok()?.with_revisit_start(revisit_start)).0)
-            .filter(|key| key.bytes == bytes)
+        let walls =
+            Board::from_words_without_ends(rows as usize, cols as usize, is_whole.then_some(open)?).ok()?;
+        let [start, target] = [start, target].map(|index| (index != u32::MAX).then(|| walls.cell_at(index)));
+        let rule = if strides.is_empty() { Rule::looping() } else { Rule::pattern(&strides).ok()? };
+        let (key, _) =
+            Key::of(&walls.with_ends(start, target).ok()?, &rule.with_revisit_start(revisit_start));
+        (key.bytes == bytes).then_some(key)
     }
 }
 
-pub fn encode(facts: &Facts) -> Vec<u8> {
+pub fn encode(key: &Key, facts: &Facts) -> Vec<u8> {
     let pack = |path: &Path| {
         let mut bytes = vec![0; path.len().div_ceil(4)];
         path.steps()
             .enumerate()
             .for_each(|(index, step)| bytes[index / 4] |= (step as u8) << (index % 4 * 2));
+        if let Some(Cell { row, col }) = path.start() {
+            bytes.extend(((row * key.board.cols() + col) as u32).to_le_bytes());
+        }
         (path.len() as u32, bytes)
     };
     to_bytes(&StoredValue {
@@ -132,10 +138,17 @@ pub fn decode(key: &Key, bytes: &[u8]) -> Option<Facts> {
     let stored: StoredValue = from_bytes(bytes)?;
     let cells = key.board.cells();
     let unpack = |(length, bytes): (u32, Vec<u8>)| {
+        let (bytes, start) = match key.board.fixed_start() {
+            Some(_) => (&bytes[..], None),
+            None => bytes
+                .split_last_chunk()
+                .map(|(steps, &index)| (steps, Some(key.board.cell_at(u32::from_le_bytes(index)))))?,
+        };
         let length = Some(length as usize).filter(|length| length.div_ceil(4) == bytes.len())?;
         let path: Path = (0..length)
             .map(|index| Direction::from_bits(usize::from(bytes[index / 4] >> (index % 4 * 2))))
             .collect();
+        let path = path.with_start(start);
         check_path(&key.board, &key.rule, &path).ok().map(|()| (length, path))
     };
     let lengths = |words: Vec<u64>| (words.len() <= cells / 64 + 1).then(|| BitVec::from_vec(words));
@@ -154,7 +167,7 @@ pub fn decode(key: &Key, bytes: &[u8]) -> Option<Facts> {
             .map(|(length, count)| (length.map(|length| length as usize), BigUint::from_bytes_le(&count)))
             .collect(),
     };
-    let fits = [0, cells * key.rule.strides().len()].contains(&facts.distances.len())
+    let fits = [0, key.distances()].contains(&facts.distances.len())
         && facts.bound.is_none_or(|bound| bound <= cells);
     (fits && !facts.contradicts_itself()).then_some(facts)
 }

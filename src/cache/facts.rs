@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bitvec::vec::BitVec;
 use num_bigint::BigUint;
 
-use crate::engine::construct::{pushes_in, without_pushes};
+use crate::engine::construct::{spare_pushes, without_pushes};
 use crate::model::{Count, Lengths, Longest, Outcome, Path, Reason, Rule};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Facts {
     /// Adds a path, unless one held already stands for it. Longer paths should come first.
     pub fn add_path(&mut self, path: Path, rule: &Rule) {
         if !(has(&self.feasible, path.len()) && self.path_of(path.len(), rule).is_some()) {
-            let undone = if rule.is_unit() { pushes_in(&path) } else { 0 };
+            let undone = spare_pushes(&path, rule);
             (0..=undone).for_each(|undone| insert(&mut self.feasible, path.len() - 2 * undone));
             self.paths.insert(path.len(), path);
         }
@@ -125,11 +125,11 @@ impl Facts {
         Some(Count { count: Some(count), reason: Reason::Cache })
     }
 
-    /// Whether every length is answered, each feasible one with a path, and the map is there.
-    pub fn is_precomputed(&self, rule: &Rule) -> bool {
+    /// Whether every length is answered, each feasible one with a path, and the map has its `distances`.
+    pub fn is_precomputed(&self, rule: &Rule, distances: usize) -> bool {
         let mut with_paths = Facts::default();
         self.paths.values().rev().for_each(|path| with_paths.add_path(path.clone(), rule));
-        !self.distances.is_empty()
+        self.distances.len() == distances
             && self.lengths().is_some()
             && with_paths.feasible.count_ones() == self.feasible.count_ones()
     }

@@ -104,7 +104,12 @@ impl Cache {
     }
 
     fn answer(&self, question: Question, solver: &mut Solver, board: &Board, rule: &Rule) -> Answer {
-        self.ask(question, solver, &Case::new(board.clone(), rule.clone(), Format::Jsonl), &mut false)
+        self.ask(
+            question,
+            solver,
+            &Case::new(board.clone(), rule.clone().on(board), Format::Jsonl),
+            &mut false,
+        )
     }
 
     fn report(&self, fault: Fault) {
@@ -139,6 +144,12 @@ impl Cache {
 
     #[inline(never)]
     fn look_up(&self, question: Question, solver: &mut Solver, case: &Case, missed: &mut bool) -> Answer {
+        // Facts are kept by length, and with a start to revisit no one length means all cells.
+        if case.rule.uses_all_cells()
+            && matches!(question, Question::Solve | Question::Count(CountOf::OwnLength))
+        {
+            return question.ask(solver, case);
+        }
         // Every length past the board is as infeasible as the first such one.
         let length = question.length(case).map(|length| length.min(case.board.cells() as u64 + 1) as usize);
         let (key, symmetry) = Key::of(&case.board, &case.rule);
@@ -151,7 +162,7 @@ impl Cache {
         });
         if let Some(mut answer) = known {
             if let Answer::Solve(Outcome { path, .. }) | Answer::Longest(Longest { path, .. }) = &mut answer {
-                *path = path.as_ref().map(|path| symmetry.inverse().path(path));
+                *path = path.as_ref().map(|path| symmetry.inverse().path(&key.board, path));
             }
             solver.forget_stats();
             return answer;
@@ -159,7 +170,7 @@ impl Cache {
         let answer = question.ask(solver, case);
         let cost = cost_of(solver, case);
         if cost >= WORTH_STORING && length.is_none_or(|length| length <= case.board.cells()) {
-            let news = facts_of(&answer, length, &key, symmetry);
+            let news = facts_of(&answer, length, &case.board, &key, symmetry);
             if news != Facts::default() {
                 self.with_store(|store| store.add([(&key, news, cost)]));
             }
@@ -171,7 +182,10 @@ impl Cache {
     /// Stores the case's distance map and all its feasible lengths. `None` after a fault.
     pub(crate) fn precompute(&self, solver: &mut Solver, case: &Case) -> Option<Precomputed> {
         let (key, _) = Key::of(&case.board, &case.rule);
-        if self.with_store(|store| store.get(&key))?.is_some_and(|facts| facts.is_precomputed(&key.rule)) {
+        if self
+            .with_store(|store| store.get(&key))?
+            .is_some_and(|facts| facts.is_precomputed(&key.rule, key.distances()))
+        {
             return Some(Precomputed::Already);
         }
         let census = solver.census(&key.board, &key.rule);
@@ -180,8 +194,8 @@ impl Cache {
         census.paths.into_iter().for_each(|path| news.add_path(path, &key.rule));
         census.infeasible.into_iter().for_each(|length| news.add_infeasible(length));
         let cost = cost_of(solver, case);
-        let distances = solver.distance_map(&key.board, &key.rule);
-        if let Ok(map) = &distances {
+        let distances = (key.distances() > 0).then(|| solver.distance_map(&key.board, &key.rule)).transpose();
+        if let Ok(Some(map)) = &distances {
             let states = (0..key.rule.strides().len())
                 .flat_map(|phase| (0..key.board.cells()).map(move |cell| (cell, phase)));
             news.distances = states.map(|(cell, phase)| map.get(cell, phase)).collect();
@@ -196,9 +210,9 @@ fn cost_of(solver: &Solver, case: &Case) -> u64 {
 }
 
 /// What an answer proves. An unknown one proves nothing, but for the path and bound of `longest`.
-fn facts_of(answer: &Answer, length: Option<usize>, key: &Key, symmetry: Symmetry) -> Facts {
+fn facts_of(answer: &Answer, length: Option<usize>, board: &Board, key: &Key, symmetry: Symmetry) -> Facts {
     let mut facts = Facts::default();
-    answer.path().into_iter().for_each(|path| facts.add_path(symmetry.path(path), &key.rule));
+    answer.path().into_iter().for_each(|path| facts.add_path(symmetry.path(board, path), &key.rule));
     match (answer, length) {
         (_, Some(length)) if answer.verdict() == Verdict::No => facts.add_infeasible(length),
         (_, None) if answer.verdict() == Verdict::No => facts.add_bound(0),

@@ -224,7 +224,7 @@ impl Store {
         for (key, news, cost) in entries {
             let mut facts = read(&transaction, key)?.unwrap_or_default();
             facts.merge(news, &key.rule);
-            let value = codec::encode(&facts);
+            let value = codec::encode(key, &facts);
             if value.len() <= codec::MOST_BYTES {
                 let upsert = "INSERT INTO boards (key, checksum, cost, value) VALUES (?1, ?2, ?3, ?4)
                               ON CONFLICT (key) DO UPDATE SET checksum = ?2, cost = max(cost, ?3), value = ?4";

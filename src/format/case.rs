@@ -5,7 +5,7 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Tags;
-use crate::model::{Board, Rule, RuleParts, Symbols, Verdict};
+use crate::model::{Board, Extent, Rule, RuleParts, Symbols, Verdict};
 
 /// The forms that a suite can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,13 +84,15 @@ impl Case {
     /// A fingerprint of the board and rule, the same on every machine and in every release.
     pub fn id(&self) -> u64 {
         let Case { board, rule, .. } = self;
-        let RuleParts { strides, length, revisit_start } = rule.parts();
+        let RuleParts { strides, extent, revisit_start, is_loop } = rule.parts();
+        let length = extent.length();
+        let flags = [revisit_start, length.is_some(), extent == Extent::AllCells, is_loop];
         let head = [
             board.rows() as u64,
             board.cols() as u64,
             board.start_index() as u64,
             board.target_index() as u64,
-            u64::from(revisit_start) | u64::from(length.is_some()) << 1,
+            (0..).zip(flags).map(|(bit, is_set)| u64::from(is_set) << bit).sum(),
             length.unwrap_or(0),
         ];
         let strides = strides.iter().map(|&stride| u64::from(stride));

@@ -37,30 +37,36 @@ impl Symmetry {
         if self.swaps { Cell::new(col, row) } else { Cell::new(row, col) }
     }
 
-    fn ends(self, board: &Board) -> [Cell; 2] {
-        [board.start(), board.target()].map(|cell| self.cell((board.rows(), board.cols()), cell))
+    fn ends(self, board: &Board) -> [Option<Cell>; 2] {
+        [board.fixed_start(), board.fixed_target()]
+            .map(|end| Some(self.cell((board.rows(), board.cols()), end?)))
     }
 
     fn board(self, board: &Board) -> Board {
         let (size, [start, target]) = (self.size(board), self.ends(board));
         let is_open = |cell| board.is_open(self.inverse().cell(size, cell));
-        Board::new(size.0, size.1, start, target, is_open).expect("the image of a board is a board")
+        Board::without_ends(size.0, size.1, is_open)
+            .and_then(|walls| walls.with_ends(start, target))
+            .expect("the image of a board is a board")
     }
 
-    pub fn path(self, path: &Path) -> Path {
+    /// The image of a path on `board`.
+    pub fn path(self, board: &Board, path: &Path) -> Path {
         let image = |step: Direction| {
             let is_flipped = if (step as usize) < 2 { self.flips_rows } else { self.flips_cols };
             Direction::from_bits(step as usize ^ usize::from(is_flipped) ^ usize::from(self.swaps) << 1)
         };
-        path.steps().map(image).collect()
+        let start = path.start().map(|start| self.cell((board.rows(), board.cols()), start));
+        path.steps().map(image).collect::<Path>().with_start(start)
     }
 }
 
 /// The one image that stands for all eight, and the symmetry that leads to it. Caches are keyed by
 /// it, so the choice must never change: least by size, then start, then target, then words.
 pub fn canonical(board: &Board) -> (Board, Symmetry) {
-    let head =
-        |symmetry: Symmetry| (symmetry.size(board), symmetry.ends(board).map(|cell| (cell.row, cell.col)));
+    let head = |symmetry: Symmetry| {
+        (symmetry.size(board), symmetry.ends(board).map(|end| end.map(|cell| (cell.row, cell.col))))
+    };
     let least = Symmetry::all().map(head).min();
     let images = Symmetry::all()
         .filter(|&symmetry| Some(head(symmetry)) == least)
@@ -85,7 +91,7 @@ mod tests {
             for image in testing::images(&board) {
                 let (same_form, symmetry) = canonical(&image);
                 prop_assert_eq!(&same_form, &form);
-                prop_assert!(path.iter().all(|path| check_path(&image, &Rule::default(), &symmetry.inverse().path(path)).is_ok()));
+                prop_assert!(path.iter().all(|path| check_path(&image, &Rule::default(), &symmetry.inverse().path(&form, path)).is_ok()));
             }
         }
     }

@@ -1,7 +1,6 @@
 //! A rectangle of open cells and walls, with a start and a target.
 
 use std::fmt;
-use std::str::FromStr;
 
 use bitvec::vec::BitVec;
 use serde::{Deserialize, Serialize};
@@ -37,11 +36,15 @@ enum OpenCells {
     Many(BitVec<u64>),
 }
 
-/// A grid with walls, one start and one target. Both endpoints are open, and they differ.
+/// In place of the index of an end that is free. No cell's index has any of its high bits.
+const FREE: u32 = u32::MAX;
+
+/// A grid with walls, a start and a target. Each end is an open cell, and they differ. An end may
+/// instead be *free*: a path may then begin, or stop, on any open cell.
 ///
 /// It parses from, prints as and serializes as rows of `S` (start), `D` (target), `X` (wall) and
 /// `.` (open). Parsing also takes `T`, `E` or `G`, `#` and `*`, in either letter case, but not `.`
-/// and `*` together on a board without walls.
+/// and `*` together on a board without walls. A free end is `start=any` or `target=any` after the rows.
 ///
 /// ```
 /// use exactpath::{Board, Cell};
@@ -73,6 +76,15 @@ impl Board {
         cols: usize,
         start: Cell,
         target: Cell,
+        is_open: impl FnMut(Cell) -> bool,
+    ) -> Result<Board, Error> {
+        Board::without_ends(rows, cols, is_open)?.with_ends(Some(start), Some(target))
+    }
+
+    /// The same, with both ends free.
+    pub fn without_ends(
+        rows: usize,
+        cols: usize,
         mut is_open: impl FnMut(Cell) -> bool,
     ) -> Result<Board, Error> {
         Board::check_size(rows, cols)?;
@@ -83,7 +95,32 @@ impl Board {
                 words[index / 64] |= u64::from(is_open(Cell::new(row, col))) << (index % 64);
             }
         }
-        Board::from_words(rows, cols, start, target, words)
+        Board::from_words_without_ends(rows, cols, words)
+    }
+
+    /// The same walls with other ends. `None` leaves an end free.
+    ///
+    /// ```
+    /// use exactpath::{Board, Rule, Solver};
+    ///
+    /// let board: Board = "S.. ..D".parse()?;
+    /// let start = board.fixed_start();
+    /// let board = board.with_ends(start, None)?;
+    /// let fills = Solver::default().count(&board, &Rule::default().with_all_cells());
+    /// assert_eq!(fills.count, Some(3u8.into()));
+    /// # Ok::<(), exactpath::Error>(())
+    /// ```
+    pub fn with_ends(self, start: Option<Cell>, target: Option<Cell>) -> Result<Board, Error> {
+        let index = |end: Option<Cell>| match end {
+            None => Ok(FREE),
+            Some(cell) if self.is_open(cell) => Ok((cell.row * self.cols() + cell.col) as u32),
+            Some(cell) if cell.row < self.rows() && cell.col < self.cols() => {
+                Err(Error::EndpointOnWall(cell))
+            }
+            Some(cell) => Err(Error::EndpointOutside(cell)),
+        };
+        let board = Board { start: index(start)?, target: index(target)?, ..self };
+        start.filter(|_| start == target).map_or(Ok(board), |cell| Err(Error::SameEndpoints(cell)))
     }
 
     /// Builds a board from one bit a cell, row by row.
@@ -92,6 +129,14 @@ impl Board {
         cols: usize,
         start: Cell,
         target: Cell,
+        words: Vec<u64>,
+    ) -> Result<Board, Error> {
+        Board::from_words_without_ends(rows, cols, words)?.with_ends(Some(start), Some(target))
+    }
+
+    pub(crate) fn from_words_without_ends(
+        rows: usize,
+        cols: usize,
         mut words: Vec<u64>,
     ) -> Result<Board, Error> {
         Board::check_size(rows, cols)?;
@@ -99,22 +144,11 @@ impl Board {
         let mut bits = BitVec::<u64>::from_vec(words);
         bits.truncate(rows * cols);
         bits.set_uninitialized(false);
-        let index = |cell: Cell| {
-            if cell.row >= rows || cell.col >= cols {
-                return Err(Error::EndpointOutside(cell));
-            }
-            let index = cell.row * cols + cell.col;
-            if bits[index] { Ok(index as u32) } else { Err(Error::EndpointOnWall(cell)) }
-        };
-        let (start_index, target_index) = (index(start)?, index(target)?);
-        if start == target {
-            return Err(Error::SameEndpoints(start));
-        }
         let open = match *bits.as_raw_slice() {
             [word] => OpenCells::Word(word),
             _ => OpenCells::Many(bits),
         };
-        Ok(Board { rows: rows as u32, cols: cols as u32, start: start_index, target: target_index, open })
+        Ok(Board { rows: rows as u32, cols: cols as u32, start: FREE, target: FREE, open })
     }
 
     /// Builds a board of up to 64 cells without allocating. The caller vouches for the invariants.
@@ -143,16 +177,33 @@ impl Board {
         self.cols as usize
     }
 
-    /// Where paths begin.
+    /// Where paths begin. If the start is free, this cell is not on the board.
     #[inline]
     pub fn start(&self) -> Cell {
         self.cell_at(self.start)
     }
 
-    /// Where paths end.
+    /// Where paths end. If the target is free, this cell is not on the board.
     #[inline]
     pub fn target(&self) -> Cell {
         self.cell_at(self.target)
+    }
+
+    /// The start, unless it is free.
+    #[inline]
+    pub fn fixed_start(&self) -> Option<Cell> {
+        (self.start != FREE).then(|| self.start())
+    }
+
+    /// The target, unless it is free.
+    #[inline]
+    pub fn fixed_target(&self) -> Option<Cell> {
+        (self.target != FREE).then(|| self.target())
+    }
+
+    #[inline]
+    pub(crate) fn has_fixed_ends(&self) -> bool {
+        self.start | self.target != FREE
     }
 
     /// Whether `cell` is on the board and not a wall.
@@ -219,68 +270,5 @@ impl Board {
     pub(crate) fn check_size(rows: usize, cols: usize) -> Result<(), Error> {
         let sides = 1..=Board::MAX_SIDE;
         if sides.contains(&rows) && sides.contains(&cols) { Ok(()) } else { Err(Error::Size(rows, cols)) }
-    }
-
-    fn from_rows<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Board, Error> {
-        let rows: Vec<&str> = rows.collect();
-        let cols = rows.first().map_or(0, |row| row.chars().count());
-        Board::check_size(rows.len(), cols)?;
-        let (mut start, mut target) = (None, None);
-        let mut open = BitVec::<u64>::new();
-        for (row, text) in rows.iter().enumerate() {
-            if text.chars().count() != cols {
-                return Err(Error::RaggedRow(row));
-            }
-            for (col, symbol) in text.chars().enumerate() {
-                let cell = Cell::new(row, col);
-                let role = Symbols::GRID.role(symbol).ok_or(Error::Symbol(symbol, cell))?;
-                let earlier = match role {
-                    Role::Start => start.replace(cell),
-                    Role::Target => target.replace(cell),
-                    Role::Wall | Role::Open => None,
-                };
-                if earlier.is_some() {
-                    return Err(Error::EndpointCount);
-                }
-                open.push(role != Role::Wall);
-            }
-        }
-        let (start, target) = start.zip(target).ok_or(Error::EndpointCount)?;
-        Board::from_words(rows.len(), cols, start, target, open.into_vec())
-    }
-}
-
-impl FromStr for Board {
-    type Err = Error;
-
-    /// Parses rows separated by white space.
-    fn from_str(text: &str) -> Result<Board, Error> {
-        Board::from_rows(text.split_whitespace())
-    }
-}
-
-impl TryFrom<Vec<String>> for Board {
-    type Error = Error;
-
-    fn try_from(rows: Vec<String>) -> Result<Board, Error> {
-        Board::from_rows(rows.iter().map(String::as_str))
-    }
-}
-
-impl From<Board> for Vec<String> {
-    fn from(board: Board) -> Vec<String> {
-        (0..board.rows()).map(|row| board.row_text(row, Symbols::GRID)).collect()
-    }
-}
-
-impl fmt::Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Vec::from(self.clone()).join("\n"))
-    }
-}
-
-impl fmt::Debug for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Board({})", Vec::from(self.clone()).join(" "))
     }
 }

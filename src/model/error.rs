@@ -36,6 +36,12 @@ pub enum Error {
     /// A character that is not a move.
     #[error("unknown move {0:?}: a path is written with U, D, L and R")]
     Move(char),
+    /// What stands before the colon of a path is not a cell.
+    #[error("{0:?} is no cell of a board: a path with its start is written ROW,COL:MOVES")]
+    PathStart(String),
+    /// A loop with a stride pattern, or with a start to revisit.
+    #[error("a loop takes single steps, and cannot revisit its start")]
+    Loop,
     /// A configuration that cannot be parsed.
     #[error("{0}")]
     Config(String),

@@ -1,6 +1,7 @@
 //! Plain data that guards its own invariants: boards, rules, paths and outcomes.
 
 mod board;
+mod board_text;
 mod error;
 pub(crate) mod evidence;
 pub(crate) mod hash;
@@ -17,5 +18,5 @@ pub use path::{Direction, Path};
 pub use rule::Rule;
 
 pub(crate) use problem::{Fence, Ladder, Problem};
-pub(crate) use rule::RuleParts;
+pub(crate) use rule::{Extent, RuleParts};
 pub(crate) use symbols::{Role, Symbols};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Error};
+use super::{Board, Cell, Error};
 
 /// One step to a neighboring cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,10 +59,13 @@ const STEPS_PER_WORD: usize = 32;
 const INLINE_WORDS: usize = 2;
 
 /// A sequence of steps. It parses from, prints as and serializes as one of `UDLR` a step.
+///
+/// On a board whose start is free, a path says where it begins, and is written `ROW,COL:MOVES`.
 #[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Path {
     len: usize,
+    start: Option<[u16; 2]>,
     /// Two bits a step. A path on a board of up to 64 cells never allocates.
     head: [u64; INLINE_WORDS],
     tail: Vec<u64>,
@@ -78,6 +81,25 @@ impl Path {
     /// Whether the path has no steps.
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    /// The first cell, if the path names it.
+    #[inline]
+    pub fn start(&self) -> Option<Cell> {
+        self.start.map(|[row, col]| Cell::new(row.into(), col.into()))
+    }
+
+    /// The same steps, naming this first cell or none. A place past 65,535 is held as that.
+    #[must_use]
+    pub fn with_start(self, start: Option<Cell>) -> Path {
+        let narrow = |Cell { row, col }| [row, col].map(|place| u16::try_from(place).unwrap_or(u16::MAX));
+        Path { start: start.map(narrow), ..self }
+    }
+
+    /// Where it begins on `board`.
+    #[inline]
+    pub(crate) fn first_cell(&self, board: &Board) -> Cell {
+        self.start().unwrap_or_else(|| board.start())
     }
 
     /// The steps, in order.
@@ -109,7 +131,7 @@ impl Path {
     #[inline]
     pub(crate) fn from_bits(len: usize, bits: u128) -> Path {
         debug_assert!(len <= 64 && bits.unbounded_shr(2 * len as u32) == 0);
-        Path { len, head: [bits as u64, (bits >> 64) as u64], tail: Vec::new() }
+        Path { len, start: None, head: [bits as u64, (bits >> 64) as u64], tail: Vec::new() }
     }
 
     #[inline]
@@ -123,7 +145,7 @@ impl Path {
         self.len += 1;
     }
 
-    /// The same cells, walked from the other end.
+    /// The same cells, walked from the other end, which it does not name.
     pub(crate) fn reversed(&self) -> Path {
         self.steps().rev().map(Direction::opposite).collect()
     }
@@ -146,7 +168,15 @@ impl FromStr for Path {
             let matches = |step: &Direction| char::from(step.letter()).eq_ignore_ascii_case(&letter);
             Direction::ALL.into_iter().find(matches).ok_or(Error::Move(letter))
         };
-        text.chars().map(step).collect()
+        let cell = |place: &str| {
+            let (row, col) = place.split_once(',')?;
+            Some(Cell::new(row.trim().parse().ok()?, col.trim().parse().ok()?))
+        };
+        let (start, moves) = match text.split_once(':') {
+            Some((place, moves)) => (Some(cell(place).ok_or_else(|| Error::PathStart(place.into()))?), moves),
+            None => (None, text),
+        };
+        Ok(moves.chars().map(step).collect::<Result<Path, Error>>()?.with_start(start))
     }
 }
 
@@ -166,7 +196,9 @@ impl From<Path> for String {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.steps().map(|step| char::from(step.letter())).collect::<String>())
+        let mut text = self.start().map_or_else(String::new, |start| format!("{start}:"));
+        text.extend(self.steps().map(|step| char::from(step.letter())));
+        f.pad(&text)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Board, Error};
 
@@ -26,6 +27,15 @@ impl Pattern {
     }
 }
 
+/// How long a path must be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Extent {
+    #[default]
+    Any,
+    Exactly(u64),
+    AllCells,
+}
+
 /// A repeating stride pattern and, optionally, an exact length.
 ///
 /// Move *k* goes straight for `strides[k mod n]` cells, over open cells not used before. The path
@@ -41,19 +51,21 @@ impl Pattern {
 /// assert_eq!((hdu_1010.strides(), both.length()), (&[1][..], Some(9)));
 /// # Ok::<(), exactpath::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "Fields", try_from = "Fields")]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "Fields")]
 pub struct Rule {
     pattern: Pattern,
-    length: Option<u64>,
+    extent: Extent,
     revisit_start: bool,
+    is_loop: bool,
 }
 
 /// A rule taken apart. Whoever must heed every field names them all, so a new one breaks the build.
 pub(crate) struct RuleParts<'a> {
     pub strides: &'a [u32],
-    pub length: Option<u64>,
+    pub extent: Extent,
     pub revisit_start: bool,
+    pub is_loop: bool,
 }
 
 impl Rule {
@@ -61,7 +73,8 @@ impl Rule {
     pub const MAX_STRIDES: usize = 64;
 
     /// The rule of SCAU 17973.
-    pub(crate) const ONE_TWO: Rule = Rule { pattern: Pattern::OneTwo, length: None, revisit_start: false };
+    pub(crate) const ONE_TWO: Rule =
+        Rule { pattern: Pattern::OneTwo, extent: Extent::Any, revisit_start: false, is_loop: false };
 
     /// Single steps, exactly `length` of them.
     #[inline]
@@ -80,18 +93,42 @@ impl Rule {
         Ok(Rule { pattern: Pattern::of(strides), ..Rule::default() })
     }
 
+    /// Loops of single steps, at any length.
+    ///
+    /// A loop returns to its first cell, and its length is its number of cells: at least 4. It begins
+    /// at the board's start unless that is free, and the target is an ordinary cell. A loop counts
+    /// once, whatever its direction or first cell.
+    ///
+    /// ```
+    /// use exactpath::{Board, Rule, Solver};
+    ///
+    /// let board = Board::without_ends(4, 4, |_| true)?;
+    /// let tours = Solver::default().count(&board, &Rule::looping().with_all_cells());
+    /// assert_eq!(tours.count, Some(6u8.into()));
+    /// # Ok::<(), exactpath::Error>(())
+    /// ```
+    pub fn looping() -> Rule {
+        Rule { is_loop: true, ..Rule::default() }
+    }
+
     /// This rule with another exact length, or with none.
     #[inline]
     #[must_use]
     pub fn with_length(self, length: Option<u64>) -> Rule {
-        Rule { length, ..self }
+        Rule { extent: length.map_or(Extent::Any, Extent::Exactly), ..self }
     }
 
-    /// This rule, letting a path step on the start once more or not.
+    /// This rule for paths that use every open cell, in place of any exact length.
+    #[must_use]
+    pub fn with_all_cells(self) -> Rule {
+        Rule { extent: Extent::AllCells, ..self }
+    }
+
+    /// This rule, letting a path step on the start once more or not. A loop never may.
     #[inline]
     #[must_use]
     pub fn with_revisit_start(self, revisit_start: bool) -> Rule {
-        Rule { revisit_start, ..self }
+        Rule { revisit_start: revisit_start && !self.is_loop, ..self }
     }
 
     /// The stride pattern.
@@ -107,7 +144,19 @@ impl Rule {
     /// The exact length, if there is one.
     #[inline]
     pub fn length(&self) -> Option<u64> {
-        self.length
+        self.extent.length()
+    }
+
+    /// Whether a path must use every open cell.
+    #[inline]
+    pub fn uses_all_cells(&self) -> bool {
+        self.extent == Extent::AllCells
+    }
+
+    /// Whether it asks for loops.
+    #[inline]
+    pub fn is_loop(&self) -> bool {
+        self.is_loop
     }
 
     /// Whether a path may step on the start once more.
@@ -117,8 +166,24 @@ impl Rule {
     }
 
     pub(crate) fn parts(&self) -> RuleParts<'_> {
-        let Rule { pattern: _, length, revisit_start } = *self;
-        RuleParts { strides: self.strides(), length, revisit_start }
+        let Rule { pattern: _, extent, revisit_start, is_loop } = *self;
+        RuleParts { strides: self.strides(), extent, revisit_start, is_loop }
+    }
+
+    /// This rule with "all cells" as a length. No one length says it where the start may be revisited.
+    #[inline]
+    pub(crate) fn on(self, board: &Board) -> Rule {
+        if !self.uses_all_cells() || self.revisit_start {
+            return self;
+        }
+        let length = board.open_count().saturating_sub(usize::from(!self.is_loop));
+        self.with_length(Some(length as u64))
+    }
+
+    /// Whether the engines can take the case as it is.
+    #[inline]
+    pub(crate) fn is_plain_on(&self, board: &Board) -> bool {
+        board.has_fixed_ends() && !self.is_loop && !self.uses_all_cells()
     }
 
     /// This rule with its pattern read backward.
@@ -163,27 +228,51 @@ impl Rule {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+impl Extent {
+    #[inline]
+    pub fn length(self) -> Option<u64> {
+        if let Extent::Exactly(length) = self { Some(length) } else { None }
+    }
+}
+
+#[derive(Deserialize)]
 struct Fields {
     strides: Vec<u32>,
     #[serde(default)]
     length: Option<u64>,
     #[serde(default)]
     revisit_start: bool,
+    #[serde(default)]
+    all_cells: bool,
+    #[serde(default, rename = "loop")]
+    is_loop: bool,
 }
 
-impl From<Rule> for Fields {
-    fn from(rule: Rule) -> Fields {
-        Fields { strides: rule.strides().to_vec(), length: rule.length, revisit_start: rule.revisit_start }
+impl Serialize for Rule {
+    /// Text leaves out `all_cells` and `loop` where they are false. A binary form cannot.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_text = serializer.is_human_readable();
+        let flags = [("all_cells", self.uses_all_cells()), ("loop", self.is_loop)];
+        let mut flags = flags.into_iter().filter(|&(_, is_set)| is_set || !is_text);
+        let mut fields = serializer.serialize_struct("Fields", 3 + flags.clone().count())?;
+        fields.serialize_field("strides", self.strides())?;
+        fields.serialize_field("length", &self.length())?;
+        fields.serialize_field("revisit_start", &self.revisit_start)?;
+        flags.try_for_each(|(name, is_set)| fields.serialize_field(name, &is_set))?;
+        fields.end()
     }
 }
 
 impl TryFrom<Fields> for Rule {
     type Error = Error;
 
-    fn try_from(fields: Fields) -> Result<Rule, Error> {
-        Ok(Rule::pattern(&fields.strides)?
-            .with_length(fields.length)
-            .with_revisit_start(fields.revisit_start))
+    fn try_from(
+        Fields { strides, length, revisit_start, all_cells, is_loop }: Fields,
+    ) -> Result<Rule, Error> {
+        let rule = Rule { revisit_start, is_loop, ..Rule::pattern(&strides)? };
+        if is_loop && (revisit_start || !rule.is_unit()) {
+            return Err(Error::Loop);
+        }
+        Ok(if all_cells { rule.with_all_cells() } else { rule.with_length(length) })
     }
 }

@@ -7,7 +7,7 @@ use super::schedule::{Task, unless_short_of_memory};
 use super::{Solver, exit};
 use crate::budget::Stop;
 use crate::engine::Goal;
-use crate::engine::construct::{pushes_in, without_pushes};
+use crate::engine::construct::{pushes_in, spare_pushes, without_pushes};
 use crate::model::{Board, Path, Reason, Rule};
 
 /// A path of a part, and the shorter ones that it becomes as its pushes are undone.
@@ -123,7 +123,7 @@ impl Solver {
         let ended = self.measure(|solver| {
             let lowering = solver.lower(board, rule, true);
             let mut add = |path: Path, feasible: &mut BTreeSet<usize>| {
-                let pushes = if rule.is_unit() { pushes_in(&path) } else { 0 };
+                let pushes = spare_pushes(&path, rule);
                 feasible.extend((0..=pushes).map(|undone| path.len() - 2 * undone));
                 census.paths.push(exit::path(board, rule, path));
             };

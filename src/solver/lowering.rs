@@ -53,7 +53,8 @@ impl Lowering {
 
     /// `sifts_lengths` says that the caller can heed `multiple`.
     pub fn of(board: &Board, rule: &Rule, sifts_lengths: bool) -> Lowering {
-        let RuleParts { strides, length, revisit_start } = rule.parts();
+        let RuleParts { strides, extent, revisit_start, is_loop } = rule.parts();
+        debug_assert!(!is_loop && rule.is_plain_on(board), "`ends` has lowered the rest");
         let scale = strides.iter().fold(0, |factor, &stride| common_factor(factor, stride));
         let strides: Vec<u32> = strides.iter().map(|stride| stride / scale).collect();
         let Some((board, fences)) = shrunk(board, scale as usize) else {
@@ -69,7 +70,7 @@ impl Lowering {
         };
         let shorter =
             Problem { rule: pattern(&strides[..(1..).find(repeats).unwrap_or(1)]), ..problem.clone() };
-        let is_implied = length.is_some()
+        let is_implied = extent.length().is_some()
             || shorter.ladder().is_some_and(|short| (short.least, short.step) == (ladder.least, ladder.step));
         let is_sifted = !is_implied && sifts_lengths && shorter.is_unit();
         if is_implied || is_sifted {

@@ -29,7 +29,8 @@ pub struct Position<'a> {
 
 impl<'a> Position<'a> {
     pub fn first(board: &Board, rule: &'a Rule, statement: Statement) -> Position<'a> {
-        let RuleParts { strides, length, revisit_start } = rule.parts();
+        let RuleParts { strides, extent, revisit_start, is_loop: _ } = rule.parts();
+        let length = extent.length();
         let (least, most) = match statement {
             Statement::NoPath => (length.map_or(1, u128::from), length.map(i128::from)),
             Statement::NoneLonger(length) => (length as u128 + 1, None),

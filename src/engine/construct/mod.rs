@@ -8,5 +8,5 @@ mod pushes;
 mod turns;
 mod worm;
 
-pub use pushes::{pushes_in, without_pushes};
+pub use pushes::{pushes_in, spare_pushes, without_pushes};
 pub use turns::{grow, start};

@@ -3,7 +3,7 @@
 //! Out, along and back leads to the same cell as along alone, and that uses no other cell. So one
 //! long path of single steps proves a whole run of lengths.
 
-use crate::model::Path;
+use crate::model::{Path, Rule};
 
 /// `path` without its first `most` pushes, or without all if it has fewer.
 pub fn without_pushes(path: &Path, mut most: usize) -> Path {
@@ -19,10 +19,16 @@ pub fn without_pushes(path: &Path, mut most: usize) -> Path {
             most -= 1;
         }
     }
-    kept.into_iter().collect()
+    kept.into_iter().collect::<Path>().with_start(path.start())
 }
 
 /// How many pushes `path` can lose.
 pub fn pushes_in(path: &Path) -> usize {
     (path.len() - without_pushes(path, usize::MAX).len()) / 2
+}
+
+/// How many pushes `path` can lose and still obey `rule`, but for its length.
+pub fn spare_pushes(path: &Path, rule: &Rule) -> usize {
+    let most = if rule.is_loop() { path.len().saturating_sub(4) / 2 } else { usize::MAX };
+    if rule.is_unit() { pushes_in(path).min(most) } else { 0 }
 }
