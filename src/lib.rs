@@ -91,7 +91,9 @@ pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark
 #[cfg(feature = "lab")]
 pub use lab::compare::{Comparison, Disagreement, Entrant, Lineup, Score};
 #[cfg(feature = "lab")]
-pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest};
+pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest, Swept};
+#[cfg(feature = "lab")]
+pub use lab::parse;
 pub use model::evidence::Statement;
 pub use model::{
     Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,

@@ -8,7 +8,7 @@ use super::generate;
 use crate::batch::Failure;
 use crate::format::Format;
 use crate::lab::generate::LengthChoice;
-use crate::lab::{Contest, Judge, Span};
+use crate::lab::{Contest, Judge, Span, parse};
 use crate::model::Rule;
 use crate::solver::{CountOf, Question};
 
@@ -69,7 +69,7 @@ pub struct ContestFlags {
     #[arg(long, ignore_case = true, conflicts_with_all = ["size", "lengths", "strides", "format", "max_cases"])]
     judge: Option<Judge>,
     /// Rows x columns, each a number or a range, as in 1-12x1-12
-    #[arg(long, value_parser = generate::size)]
+    #[arg(long, value_parser = parse::size)]
     size: Option<[Span; 2]>,
     /// The cases' lengths, as in 1-49, or none
     #[arg(long, visible_alias = "length", value_name = "RANGE", value_parser = lengths)]

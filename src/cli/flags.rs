@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 use serde_json::{Value, json};
@@ -13,6 +12,8 @@ use crate::batch::Shard;
 use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::{Alphabet, Format, ReadOptions};
+use crate::lab::parse;
+pub use crate::lab::parse::{amount, duration, strides};
 use crate::model::{Cell, Rule};
 use crate::solver::{CountOf, Question, Solver};
 
@@ -221,12 +222,6 @@ pub fn strides_text(rule: &Rule) -> String {
     rule.strides().iter().map(u32::to_string).collect::<Vec<_>>().join(",")
 }
 
-pub fn strides(text: &str) -> Result<Rule, String> {
-    let strides: Result<Vec<u32>, _> = text.split(',').map(|stride| stride.trim().parse()).collect();
-    let strides = strides.map_err(|_| "expected whole numbers with commas between, as in 1,2")?;
-    Rule::pattern(&strides).map_err(|error| error.to_string())
-}
-
 /// A length too large to hold is past every board, like the largest that can be held.
 pub fn length(text: &str) -> Result<u64, &'static str> {
     let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -247,30 +242,10 @@ fn cell(text: &str) -> Result<Cell, &'static str> {
     parsed.ok_or("expected ROW,COL, counted from 0, as in 0,3")
 }
 
-pub fn amount(text: &str) -> Result<u64, &'static str> {
-    let suffixes = [(['k', 'K'], 1_000), (['m', 'M'], 1_000_000), (['g', 'G'], 1_000_000_000)];
-    let scaled = suffixes.into_iter().find_map(|(suffix, scale)| Some((text.strip_suffix(suffix)?, scale)));
-    let (digits, scale) = scaled.unwrap_or((text, 1));
-    let number = digits.replace('_', "").parse::<u64>().ok().and_then(|number| number.checked_mul(scale));
-    number.ok_or("expected a whole number, as in 5000, 50k or 2M")
-}
-
 pub fn positive_amount(text: &str) -> Result<u64, &'static str> {
     amount(text).ok().filter(|&number| number > 0).ok_or("expected a whole number of 1 or more")
 }
 
-pub fn duration(text: &str) -> Result<Duration, String> {
-    match text.parse::<f64>() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
-        Err(_) => humantime::parse_duration(text).map_err(|_| "expected a time such as 2.5s or 100ms".into()),
-    }
-}
-
-/// A number with no unit is bytes, and a notice says so.
 pub fn bytes(text: &str) -> Result<usize, String> {
-    let size = text.trim().parse::<ByteSize>().map_err(|_| "expected a size such as 4MiB or 2GiB")?;
-    if size.as_u64() > 0 && !text.contains(char::is_alphabetic) {
-        messages::notice(&format!("{text} has no unit, and is taken as {size}"));
-    }
-    Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
+    parse::bytes(text, &mut messages::notice)
 }

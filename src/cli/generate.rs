@@ -13,12 +13,11 @@ use super::{Status, messages};
 use crate::batch::{Failure, guard_inputs};
 use crate::engine::Config;
 use crate::format::{Format, Tags};
-use crate::lab::Span;
 use crate::lab::generate::{
-    BoardKind, Hardness, LengthChoice, MOST_POINTS, Recipe, Skew, Suite, SuiteRequest, SuiteSink, Swept,
-    Unsaid,
+    BoardKind, Hardness, LengthChoice, Recipe, Skew, Suite, SuiteRequest, SuiteSink, Swept, Unsaid,
 };
-use crate::model::{Board, Rule};
+use crate::lab::{Span, parse};
+use crate::model::Rule;
 use crate::solver::{CountOf, Question};
 
 #[derive(clap::Args)]
@@ -46,7 +45,7 @@ pub struct Args {
     sweep: Vec<std::vec::Vec<Swept>>,
 
     /// Rows x columns, each a number or a range, as in 2-6x2-6
-    #[arg(long, default_value = "8x8", value_parser = size, help_heading = "Boards")]
+    #[arg(long, default_value = "8x8", value_parser = parse::size, help_heading = "Boards")]
     size: [Span; 2],
     /// How walls are laid out
     #[arg(long, default_value = "scatter", help_heading = "Boards")]
@@ -70,7 +69,7 @@ pub struct Args {
     lengths: Option<LengthChoice>,
 
     /// Make this share of the answers yes, as in 0.5 or 50%, with no case that parity settles
-    #[arg(long, value_name = "SHARE", value_parser = share, help_heading = "Choosing")]
+    #[arg(long, value_name = "SHARE", value_parser = parse::share, help_heading = "Choosing")]
     yes_share: Option<f64>,
     /// No two boards equal under rotation or mirroring
     #[arg(long, help_heading = "Choosing")]
@@ -237,89 +236,14 @@ fn say_how_to_read(recipe: &Recipe) {
     }
 }
 
-/// A number or a range, each end read by `number`.
-fn span(text: &str, number: impl Fn(&str) -> Option<u64>) -> Option<Span> {
-    let Some((low, high)) = text.split_once('-') else { return number(text.trim()).map(|only| only..=only) };
-    Some(number(low.trim())?..=number(high.trim())?).filter(|span| !span.is_empty())
-}
-
-pub(super) fn size(text: &str) -> Result<[Span; 2], &'static str> {
-    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=Board::MAX_SIDE as u64).contains(side));
-    span(rows, side)
-        .zip(span(cols, side))
-        .map(Into::into)
-        .ok_or("expected a size such as 8x8 or 2-6x2-6, with sides from 1 to 4,096")
-}
-
-/// `20` and `20%` are percentages, and `0.2` is a share.
 fn percents(text: &str) -> Result<Span, &'static str> {
-    let percent = |end: &str| {
-        let value: f64 = end.trim_end_matches('%').parse().ok()?;
-        let value =
-            if end.contains('.') && value <= 1.0 && !text.contains('%') { 100.0 * value } else { value };
-        let whole = (0.0..=100.0).contains(&value).then(|| value.round())?;
-        if (whole - value).abs() > 1e-9 {
-            messages::notice(&format!("percentages are whole, so {end} is taken as {whole}%"));
-        }
-        Some(whole as u64)
-    };
-    span(text, percent).ok_or("expected a percentage from 0 to 100, or a range such as 10-30")
-}
-
-fn share(text: &str) -> Result<f64, &'static str> {
-    let share = text
-        .strip_suffix('%')
-        .map_or(text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
-    share
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("expected a share from 0 to 1, or from 0% to 100%")
+    parse::percents(text, &mut messages::notice)
 }
 
 pub(super) fn lengths(text: &str) -> Result<LengthChoice, &'static str> {
-    match text {
-        "none" => Ok(LengthChoice::None),
-        "random" => Ok(LengthChoice::Random),
-        "hard" => Ok(LengthChoice::Hard),
-        _ if text.ends_with('%') => percents(text).map(LengthChoice::Share),
-        _ => span(text, |length| length.parse().ok())
-            .map(LengthChoice::Between)
-            .ok_or("expected random, hard, none, 12, 10-20 or 70-100%"),
-    }
+    parse::lengths(text, &mut messages::notice)
 }
 
 fn sweep(text: &str) -> Result<Vec<Swept>, String> {
-    const EXPECTED: &str = "expected size, walls, loops or lengths with its values, as in walls=0:40:5";
-    let (name, list) = text.split_once('=').ok_or(EXPECTED)?;
-    let value: fn(&str) -> Result<Swept, &'static str> = match name.trim() {
-        "size" => |text| size(text).map(Swept::Size),
-        "walls" => |text| percents(text).map(Swept::Walls),
-        "lengths" | "length" => |text| lengths(text).map(Swept::Lengths),
-        "loops" => |text| {
-            let percent = text.trim_end_matches('%').parse();
-            percent.map(Swept::Loops).map_err(|_| "expected a percentage from 0 to 100")
-        },
-        _ => return Err(EXPECTED.into()),
-    };
-    let items = list.split(',').map(|item| stepped(item.trim())).collect::<Result<Vec<_>, _>>()?;
-    items.iter().flatten().map(|item| value(item).map_err(|why| format!("`{item}`: {why}"))).collect()
-}
-
-/// The values of `FROM:TO:STEP`, or else `text` itself.
-fn stepped(text: &str) -> Result<Vec<String>, String> {
-    let number = |part: &str| {
-        let (rows, cols) = part.split_once(['x', 'X', '×']).unwrap_or((part, part));
-        rows.trim().trim_end_matches('%').parse::<usize>().ok().filter(|_| rows == cols)
-    };
-    let unit = if text.contains('%') { "%" } else { "" };
-    match text.split(':').map(number).collect::<Vec<_>>()[..] {
-        [_] => Ok(vec![text.into()]),
-        [Some(from), Some(to), Some(step @ 1..)] if from <= to => Ok((from..=to)
-            .step_by(step)
-            .take(MOST_POINTS + 1)
-            .map(|value| format!("{value}{unit}"))
-            .collect()),
-        _ => Err(format!("`{text}`: expected FROM:TO:STEP in whole numbers that rise, as in 0:40:5")),
-    }
+    parse::sweep(text, &mut messages::notice)
 }

@@ -5,6 +5,7 @@ pub mod claim;
 pub mod compare;
 mod contest;
 pub mod generate;
+pub mod parse;
 pub mod proved;
 mod random;
 pub mod stress;

@@ -15,11 +15,16 @@ pub const MOST_POINTS: usize = 10_000;
 type Span = RangeInclusive<u64>;
 
 /// One value of a parameter that can be swept.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Swept {
+    /// The rows and the columns.
     Size([Span; 2]),
+    /// Scattered walls, in percent.
     Walls(Span),
+    /// The percentage of a maze's inner walls that are opened.
     Loops(u64),
+    /// How lengths are chosen.
     Lengths(LengthChoice),
 }
 
@@ -70,8 +75,8 @@ fn lengths_tag(lengths: &LengthChoice) -> Value {
 
 impl SuiteRequest {
     /// This request at each combination of one value from each axis, with the last axis changing
-    /// fastest. With no axes that is the request itself.
-    pub(crate) fn swept(mut self, axes: &[Vec<Swept>]) -> Result<Vec<SuiteRequest>, GenerateError> {
+    /// fastest. With no axes that is the request itself. Each has its point in its tags.
+    pub fn swept(mut self, axes: &[Vec<Swept>]) -> Result<Vec<SuiteRequest>, GenerateError> {
         if !axes.is_empty() && *self.format.get_or_insert(Format::Jsonl) != Format::Jsonl {
             return Err(GenerateError("only the jsonl format can hold the tags of a sweep".into()));
         }

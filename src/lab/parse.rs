@@ -1,0 +1,144 @@
+//! Values as people write them, for any front end.
+//!
+//! An error says what was expected. `notify` is told of a value that may be meant another way.
+//!
+//! ```
+//! use exactpath::parse;
+//!
+//! assert_eq!(parse::amount("2M"), Ok(2_000_000));
+//! assert_eq!(parse::size("2-6x8"), Ok([2..=6, 8..=8]));
+//! assert_eq!(parse::bytes("4KiB", &mut |notice| panic!("{notice}")), Ok(4096));
+//! ```
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+use super::Span;
+use super::generate::{LengthChoice, MOST_POINTS, Swept};
+use crate::model::{Board, Rule};
+
+/// A stride pattern, as in `1,2`.
+pub fn strides(text: &str) -> Result<Rule, String> {
+    let strides: Result<Vec<u32>, _> = text.split(',').map(|stride| stride.trim().parse()).collect();
+    let strides = strides.map_err(|_| "expected whole numbers with commas between, as in 1,2")?;
+    Rule::pattern(&strides).map_err(|error| error.to_string())
+}
+
+/// A whole number, as in `5000`, `50k` or `2M`.
+pub fn amount(text: &str) -> Result<u64, &'static str> {
+    let suffixes = [(['k', 'K'], 1_000), (['m', 'M'], 1_000_000), (['g', 'G'], 1_000_000_000)];
+    let scaled = suffixes.into_iter().find_map(|(suffix, scale)| Some((text.strip_suffix(suffix)?, scale)));
+    let (digits, scale) = scaled.unwrap_or((text, 1));
+    let number = digits.replace('_', "").parse::<u64>().ok().and_then(|number| number.checked_mul(scale));
+    number.ok_or("expected a whole number, as in 5000, 50k or 2M")
+}
+
+/// A time, as in `100ms`. A number with no unit is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(text).map_err(|_| "expected a time such as 2.5s or 100ms".into()),
+    }
+}
+
+/// A size in memory, as in `4MiB`. A number with no unit is bytes, and a notice says so.
+pub fn bytes(text: &str, notify: &mut dyn FnMut(&str)) -> Result<usize, String> {
+    let size = text.trim().parse::<ByteSize>().map_err(|_| "expected a size such as 4MiB or 2GiB")?;
+    if size.as_u64() > 0 && !text.contains(char::is_alphabetic) {
+        notify(&format!("{text} has no unit, and is taken as {size}"));
+    }
+    Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
+}
+
+/// A number or a range, each end read by `number`.
+fn span(text: &str, mut number: impl FnMut(&str) -> Option<u64>) -> Option<Span> {
+    let Some((low, high)) = text.split_once('-') else { return number(text.trim()).map(|only| only..=only) };
+    Some(number(low.trim())?..=number(high.trim())?).filter(|span| !span.is_empty())
+}
+
+/// The rows and the columns of boards, as in `8x8` or `2-6x2-6`.
+pub fn size(text: &str) -> Result<[Span; 2], &'static str> {
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=Board::MAX_SIDE as u64).contains(side));
+    span(rows, side)
+        .zip(span(cols, side))
+        .map(Into::into)
+        .ok_or("expected a size such as 8x8 or 2-6x2-6, with sides from 1 to 4,096")
+}
+
+/// A percentage, or a range such as `10-30`. `20` and `20%` are percentages, and `0.2` is a share.
+pub fn percents(text: &str, notify: &mut dyn FnMut(&str)) -> Result<Span, &'static str> {
+    let percent = |end: &str| {
+        let value: f64 = end.trim_end_matches('%').parse().ok()?;
+        let value =
+            if end.contains('.') && value <= 1.0 && !text.contains('%') { 100.0 * value } else { value };
+        let whole = (0.0..=100.0).contains(&value).then(|| value.round())?;
+        if (whole - value).abs() > 1e-9 {
+            notify(&format!("percentages are whole, so {end} is taken as {whole}%"));
+        }
+        Some(whole as u64)
+    };
+    span(text, percent).ok_or("expected a percentage from 0 to 100, or a range such as 10-30")
+}
+
+/// A share, as in `0.5` or `50%`.
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    let share = text
+        .strip_suffix('%')
+        .map_or(text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
+    share
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a share from 0 to 1, or from 0% to 100%")
+}
+
+/// How lengths are chosen, as in `hard`, `10-20` or `70-100%`.
+pub fn lengths(text: &str, notify: &mut dyn FnMut(&str)) -> Result<LengthChoice, &'static str> {
+    match text {
+        "none" => Ok(LengthChoice::None),
+        "random" => Ok(LengthChoice::Random),
+        "hard" => Ok(LengthChoice::Hard),
+        _ if text.ends_with('%') => percents(text, notify).map(LengthChoice::Share),
+        _ => span(text, |length| length.parse().ok())
+            .map(LengthChoice::Between)
+            .ok_or("expected random, hard, none, 12, 10-20 or 70-100%"),
+    }
+}
+
+/// The values of one parameter, as in `size=6x6,8x8` or `walls=0:40:5`.
+pub fn sweep(text: &str, notify: &mut dyn FnMut(&str)) -> Result<Vec<Swept>, String> {
+    const EXPECTED: &str = "expected size, walls, loops or lengths with its values, as in walls=0:40:5";
+    let (name, list) = text.split_once('=').ok_or(EXPECTED)?;
+    type Parser = fn(&str, &mut dyn FnMut(&str)) -> Result<Swept, &'static str>;
+    let value: Parser = match name.trim() {
+        "size" => |text, _| size(text).map(Swept::Size),
+        "walls" => |text, notify| percents(text, notify).map(Swept::Walls),
+        "lengths" | "length" => |text, notify| lengths(text, notify).map(Swept::Lengths),
+        "loops" => |text, _| {
+            let percent = text.trim_end_matches('%').parse();
+            percent.map(Swept::Loops).map_err(|_| "expected a percentage from 0 to 100")
+        },
+        _ => return Err(EXPECTED.into()),
+    };
+    let items = list.split(',').map(|item| stepped(item.trim())).collect::<Result<Vec<_>, _>>()?;
+    items.iter().flatten().map(|item| value(item, notify).map_err(|why| format!("`{item}`: {why}"))).collect()
+}
+
+/// The values of `FROM:TO:STEP`, or else `text` itself.
+fn stepped(text: &str) -> Result<Vec<String>, String> {
+    let number = |part: &str| {
+        let (rows, cols) = part.split_once(['x', 'X', '×']).unwrap_or((part, part));
+        rows.trim().trim_end_matches('%').parse::<usize>().ok().filter(|_| rows == cols)
+    };
+    let unit = if text.contains('%') { "%" } else { "" };
+    match text.split(':').map(number).collect::<Vec<_>>()[..] {
+        [_] => Ok(vec![text.into()]),
+        [Some(from), Some(to), Some(step @ 1..)] if from <= to => Ok((from..=to)
+            .step_by(step)
+            .take(MOST_POINTS + 1)
+            .map(|value| format!("{value}{unit}"))
+            .collect()),
+        _ => Err(format!("`{text}`: expected FROM:TO:STEP in whole numbers that rise, as in 0:40:5")),
+    }
+}
