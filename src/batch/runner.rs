@@ -150,7 +150,7 @@ impl<P, S: Sink<P>> Sink<P> for Stoppable<'_, S> {
     }
 
     fn tick(&mut self) -> Result<bool, Failure> {
-        let goes_on = self.sink.tick()? && !(self.should_stop)();
+        let goes_on = self.sink.tick()? && !(self.should_stop)() && !self.handles[0].is_stopped();
         if !goes_on {
             self.stop_solvers();
         }

@@ -39,7 +39,7 @@ pub enum RunError<E = Infallible> {
     /// The stream gave this error, and every case before it was answered.
     #[error(transparent)]
     Cases(E),
-    /// [`Runner::stop_if`] stopped it.
+    /// [`Runner::stop_if`] or [`Solver::stop_if`](crate::Solver::stop_if) stopped it.
     #[error("the run was stopped")]
     Stopped,
     /// The threads could not be started, or the stream panicked.

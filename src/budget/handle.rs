@@ -1,5 +1,6 @@
 //! Watching a solver from another thread, and stopping it.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -57,7 +58,28 @@ pub struct Progress {
 /// # Ok::<(), exactpath::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Handle(Arc<Shared>);
+pub struct Handle(Arc<Shared>, Option<Arc<StopIf>>);
+
+/// A caller's test for when to stop, shared by a solver and its clones.
+struct StopIf {
+    should_stop: AssertUnwindSafe<Box<dyn Fn() -> bool + Send + Sync>>,
+    has_held: AtomicBool,
+}
+
+impl StopIf {
+    fn holds(&self) -> bool {
+        if !self.has_held.load(Relaxed) && (self.should_stop.0)() {
+            self.has_held.store(true, Relaxed);
+        }
+        self.has_held.load(Relaxed)
+    }
+}
+
+impl std::fmt::Debug for StopIf {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("StopIf").field("has_held", &self.has_held).finish_non_exhaustive()
+    }
+}
 
 #[derive(Debug, Default)]
 struct Shared {
@@ -79,7 +101,17 @@ impl Handle {
 
     /// Whether it has been stopped, and not reset since.
     pub fn is_stopped(&self) -> bool {
-        self.0.is_stopped.load(Relaxed)
+        self.0.is_stopped.load(Relaxed) || self.1.as_deref().is_some_and(StopIf::holds)
+    }
+
+    pub(crate) fn stop_if(&mut self, should_stop: Box<dyn Fn() -> bool + Send + Sync>) {
+        self.1 =
+            Some(Arc::new(StopIf { should_stop: AssertUnwindSafe(should_stop), has_held: false.into() }));
+    }
+
+    /// A handle for another solver, with the same test for when to stop.
+    pub(crate) fn sibling(&self) -> Handle {
+        Handle(Arc::default(), self.1.clone())
     }
 
     /// `None` between cases, and in a case's first microseconds.

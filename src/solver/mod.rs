@@ -148,9 +148,28 @@ impl Solver {
         self.meter.handle.clone()
     }
 
-    /// Another solver that shares this one's memory limit.
+    /// This solver, stopped for good once `should_stop` returns true, with all its later clones and
+    /// any run that they are in. Each thread at work asks it every few tens of microseconds.
+    ///
+    /// ```
+    /// use exactpath::{Board, Cell, Reason, Rule, Solver};
+    ///
+    /// let board = Board::new(12, 12, Cell::new(0, 0), Cell::new(11, 11), |_| true)?;
+    /// let mut solver = Solver::default().stop_if(|| true);
+    /// assert_eq!(solver.count(&board, &Rule::default()).reason, Reason::Interrupted);
+    /// # Ok::<(), exactpath::Error>(())
+    /// ```
+    #[must_use]
+    pub fn stop_if(mut self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> Solver {
+        self.meter.handle.stop_if(Box::new(should_stop));
+        self
+    }
+
+    /// Another solver that shares this one's memory limit, and its test for when to stop.
     pub(crate) fn sibling(&self, config: Config, limits: Limits) -> Solver {
-        Solver::paying_from(self.meter.account.sibling(), config, limits)
+        let mut sibling = Solver::paying_from(self.meter.account.sibling(), config, limits);
+        sibling.meter.handle = self.meter.handle.sibling();
+        sibling
     }
 
     /// Swaps what the two solvers were told to do. Each keeps its tables, handle and memory pool.
