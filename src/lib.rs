@@ -99,4 +99,6 @@ pub use model::{
     Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,
 };
 pub use num_bigint::BigUint;
+#[cfg(feature = "batch")]
+pub use record::flat::{Field, Record};
 pub use solver::{Answer, CountOf, Question, Solver};

@@ -90,6 +90,16 @@ impl Cache {
         count
     }
 
+    /// As [`Question::ask`].
+    pub fn answer(&self, question: Question, solver: &mut Solver, board: &Board, rule: &Rule) -> Answer {
+        self.ask(
+            question,
+            solver,
+            &Case::new(board.clone(), rule.clone().on(board), Format::Jsonl),
+            &mut false,
+        )
+    }
+
     /// The fault since which the cache has held nothing and kept nothing, if there was one.
     pub fn fault(&self) -> Option<&CacheError> {
         self.fault.get()
@@ -101,15 +111,6 @@ impl Cache {
             Cache { folder: folder.into(), store: Mutex::new(None), fault: OnceLock::new(), on_fault };
         cache.store = Mutex::new(Store::create(folder).map_err(|fault| cache.report(fault)).ok());
         cache
-    }
-
-    fn answer(&self, question: Question, solver: &mut Solver, board: &Board, rule: &Rule) -> Answer {
-        self.ask(
-            question,
-            solver,
-            &Case::new(board.clone(), rule.clone().on(board), Format::Jsonl),
-            &mut false,
-        )
     }
 
     fn report(&self, fault: Fault) {

@@ -4,6 +4,7 @@ mod answered;
 pub mod columns;
 pub mod csv;
 pub mod fields;
+pub mod flat;
 pub mod foreign;
 #[cfg(feature = "parquet")]
 pub mod parquet;

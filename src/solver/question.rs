@@ -45,8 +45,9 @@ impl Question {
         }
     }
 
+    /// Has `solver` answer this question about a case.
     #[inline(always)]
-    pub(crate) fn ask(self, solver: &mut Solver, Case { board, rule, .. }: &Case) -> Answer {
+    pub fn ask(self, solver: &mut Solver, Case { board, rule, .. }: &Case) -> Answer {
         match self {
             Question::Solve => Answer::Solve(solver.solve(board, rule)),
             Question::Longest => Answer::Longest(solver.longest(board, rule)),
