@@ -27,6 +27,7 @@
 //! | `batch` | `Runner`, which answers a stream of cases on several threads. |
 //! | `cache` | `Cache`, on disk, with SQLite. |
 //! | `lab` | `SuiteRequest`, which generates suites, and `Lineup`, which compares solvers. It includes `batch`. |
+//! | `draw` | `Picture`, which draws boards and explains answers. It includes `batch`. |
 //! | `cli` | The binary, and all of the above. On by default. |
 //! | `parquet` | Parquet output in the binary. On by default. |
 
@@ -62,7 +63,7 @@ mod batch;
 #[cfg(feature = "lab")]
 mod lab;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "draw")]
 mod report;
 
 #[cfg(feature = "cli")]
@@ -101,4 +102,6 @@ pub use model::{
 pub use num_bigint::BigUint;
 #[cfg(feature = "batch")]
 pub use record::flat::{Field, Record};
+#[cfg(feature = "draw")]
+pub use report::picture::Picture;
 pub use solver::{Answer, CountOf, Question, Solver};

@@ -1,0 +1,71 @@
+//! Boards and explanations, for programs.
+
+use std::fmt;
+
+use super::explain::{self, Explanation};
+use super::figure::Figure;
+use super::svg::Drawing;
+use super::terminal;
+use crate::batch::Numbered;
+use crate::format::Case;
+use crate::model::{Board, Path, Verdict};
+use crate::solver::Solver;
+
+/// A board under a caption, perhaps with a path or an argument. It displays as text.
+///
+/// ```
+/// use exactpath::{Case, Picture, Rule, Solver, Verdict};
+///
+/// let case = Case::from(("S.. ..D".parse()?, Rule::exact(4)));
+/// let (verdict, why) = Picture::explain(&mut Solver::default(), case);
+/// assert_eq!(verdict, Verdict::No);
+/// assert!(why.sentences().count() > 0 && why.svg().starts_with("<svg"));
+/// # Ok::<(), exactpath::Error>(())
+/// ```
+pub struct Picture(Vec<Figure>);
+
+impl Picture {
+    /// `board`, with `path` drawn on it.
+    pub fn new(caption: &str, board: Board, path: Option<Path>) -> Picture {
+        Picture(vec![Figure { path, ..Figure::new(caption.into(), board) }])
+    }
+
+    /// Solves `case`, and shows why it has its verdict.
+    pub fn explain(solver: &mut Solver, case: Case) -> (Verdict, Picture) {
+        Picture::of(explain::verdict(solver, &Numbered { number: 1, case }))
+    }
+
+    /// Finds the longest path of `case`, and shows why none is longer.
+    pub fn explain_longest(solver: &mut Solver, case: Case) -> (Verdict, Picture) {
+        Picture::of(explain::longest(solver, &Numbered { number: 1, case }))
+    }
+
+    fn of(explanation: Explanation) -> (Verdict, Picture) {
+        (explanation.verdict, Picture(explanation.figures))
+    }
+
+    /// The words of the argument, if it has one.
+    pub fn sentences(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|figure| &figure.sentences).map(String::as_str)
+    }
+
+    /// The whole picture, as an SVG document.
+    pub fn svg(&self) -> String {
+        let mut drawing = Drawing::default();
+        self.0.iter().for_each(|figure| drawing.add(figure));
+        drawing.finish()
+    }
+}
+
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let figures: Vec<String> = self.0.iter().map(|figure| terminal::draw(figure, false)).collect();
+        f.write_str(&figures.join("\n"))
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.iter().map(|figure| &figure.caption)).finish()
+    }
+}
