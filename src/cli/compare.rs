@@ -14,15 +14,12 @@ use super::{Status, machine, messages};
 use crate::batch::{Failure, Input, Shard, SuiteFeed, SuiteGauge};
 use crate::budget::Limits;
 use crate::engine::Config;
-use crate::lab::compare::ablations::{default_configs, presets_with_memo};
 use crate::lab::compare::groups::GroupBy;
 use crate::lab::compare::{Follower, Lineup, Outside, RowForm};
 use crate::report::table::counted;
 use crate::report::{comparison, findings};
 use crate::solver::Solver;
 
-/// High enough to tell the techniques apart, and low enough for `none` to get through a suite.
-const DEFAULT_NODE_LIMIT: u64 = 100_000;
 /// For outside programs, which no node limit can stop.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
@@ -91,15 +88,13 @@ fn program(text: &str) -> Result<(String, Vec<OsString>), &'static str> {
 impl Args {
     /// The line-up, and its limits in words.
     fn lineup(&self, limits: Limits) -> Result<(Lineup, String), Failure> {
-        let mut sizes = self.memo_size.clone();
-        sizes.sort_unstable();
-        sizes.dedup();
+        let sizes = &self.memo_size;
         let configs = match &self.config[..] {
-            [] if sizes.len() > 1 => presets_with_memo(),
-            [] => default_configs(),
+            [] => Lineup::usual_configs(sizes.iter().any(|&size| size != sizes[0])),
             given => given.to_vec(),
         };
-        let mut lineup = Lineup::of_configs(&configs, limits, &sizes)
+        let mut lineup = Lineup::of_configs(&configs, limits)
+            .memo_sizes(sizes)
             .jobs(self.budget.jobs.count())
             .repeat(self.repeat.into());
         let time_limit = limits.time.unwrap_or(DEFAULT_TIME_LIMIT);
@@ -151,7 +146,7 @@ fn open_rows(path: &Path) -> Result<(RowForm, Output), Failure> {
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let mut limits = args.budget.with_memo(args.memo_size[0]);
     if limits.time.is_none() {
-        limits.nodes.get_or_insert(DEFAULT_NODE_LIMIT);
+        limits.nodes.get_or_insert(Lineup::USUAL_NODE_LIMIT);
     }
     let (lineup, budget) = args.lineup(limits)?;
     let mut compared = lineup.empty_comparison(&args.by);

@@ -9,8 +9,9 @@ use crate::batch::run_stats;
 use crate::budget::Limits;
 use crate::engine::Technique;
 use crate::lab::compare::groups::Group;
-use crate::lab::compare::paired::{Cost, Estimate};
-use crate::lab::compare::{Comparison, SPLITS, Score, Tally};
+use crate::lab::compare::paired::Cost;
+use crate::lab::compare::rows::{Row, estimates, figures, flat_fields, group_fields, rows};
+use crate::lab::compare::{Comparison, SPLITS};
 use crate::record::{csv, json_line};
 
 pub fn describe_limits(limits: Limits) -> String {
@@ -29,47 +30,6 @@ pub fn text(comparison: &Comparison, budget: &str, pair: [usize; 2]) -> String {
 
 pub fn latex(comparison: &Comparison) -> String {
     latex::tables(tables(comparison, Room::Page))
-}
-
-/// One entrant, on one split of some cases.
-#[derive(Clone, Copy)]
-struct Row<'a> {
-    tally: &'a Tally,
-    split: usize,
-    entrant: usize,
-    baseline: usize,
-}
-
-impl<'a> Row<'a> {
-    fn each(
-        comparison: &Comparison,
-        tally: &'a Tally,
-        split: usize,
-    ) -> impl Iterator<Item = Row<'a>> + use<'a> {
-        let baseline = comparison.baseline;
-        (0..tally.entrants.len()).map(move |entrant| Row { tally, split, entrant, baseline })
-    }
-
-    fn score(self) -> &'a Score {
-        &self.tally.entrants[self.entrant].scores[self.split]
-    }
-
-    /// `value`, unless the entrant is a program of which only verdicts and times are known.
-    fn if_own<T>(self, value: T) -> Option<T> {
-        (!self.tally.entrants[self.entrant].is_outside).then_some(value)
-    }
-
-    fn ratio(self, cost: Cost) -> Option<Estimate> {
-        self.tally.splits[self.split].ran.ratio(cost, [self.baseline, self.entrant])
-    }
-
-    fn speedup(self, cost: Cost) -> Option<Estimate> {
-        self.tally.splits[self.split].decided.ratio(cost, [self.baseline, self.entrant])
-    }
-
-    fn splits(self) -> [Row<'a>; 3] {
-        [0, 1, 2].map(|split| Row { split, ..self })
-    }
 }
 
 /// Where a table goes. A page has room for fewer columns.
@@ -154,50 +114,6 @@ pub fn tables(comparison: &Comparison, room: Room) -> impl Iterator<Item = Table
     split_tables.chain(grouped)
 }
 
-/// The figures of a score that are single numbers.
-fn figures(row: Row) -> [(&'static str, Value); 10] {
-    let score = row.score();
-    [
-        ("cases", json!(score.cases)),
-        ("decided", json!(score.decided)),
-        ("nodes", json!(row.if_own(score.stats.nodes()))),
-        ("micros", json!(score.nanos as f64 / 1e3)),
-        ("par2_micros", json!(score.par2_micros())),
-        ("par2_nodes", json!(row.if_own(score.par2_nodes()))),
-        ("decided_by_all", json!(score.common)),
-        ("speedup", json!(score.speedup())),
-        ("node_speedup", json!(score.node_speedup())),
-        ("memo_hit_rate", json!(row.if_own(score.stats.memo().hit_rate()))),
-    ]
-}
-
-/// The ratios over all cases, and the ends of every interval.
-fn estimates(row: Row) -> Vec<(String, Value)> {
-    let ratios = [("node_ratio", row.ratio(Cost::Nodes)), ("time_ratio", row.ratio(Cost::Nanos))];
-    let speedups = [("speedup", row.speedup(Cost::Nanos)), ("node_speedup", row.speedup(Cost::Nodes))];
-    let values = ratios.map(|(name, ratio)| (name.to_owned(), json!(ratio.map(|ratio| ratio.value))));
-    let ends = ratios.into_iter().chain(speedups).flat_map(|(name, ratio)| {
-        let interval = ratio.and_then(|ratio| ratio.interval);
-        [("low", 0), ("high", 1)]
-            .map(|(end, index)| (format!("{name}_{end}"), json!(interval.map(|ends| ends[index]))))
-    });
-    values.into_iter().chain(ends).collect()
-}
-
-/// The fields that name a group, if the cases are grouped.
-fn group_fields(comparison: &Comparison, group: &Group) -> Vec<(String, Value)> {
-    let name = (!comparison.by.is_empty()).then(|| ("group".to_owned(), json!(group.to_string())));
-    name.into_iter().chain(group.fields(&comparison.by)).collect()
-}
-
-/// Each entrant in each group, or on all cases if they are not grouped.
-fn rows(comparison: &Comparison) -> impl Iterator<Item = (Vec<(String, Value)>, Row<'_>)> {
-    let whole = comparison.by.is_empty().then_some((Vec::new(), &comparison.whole));
-    let groups = comparison.groups.iter().map(|(group, tally)| (group_fields(comparison, group), tally));
-    let tallies = whole.into_iter().chain(groups);
-    tallies.flat_map(|(group, tally)| Row::each(comparison, tally, 0).map(move |row| (group.clone(), row)))
-}
-
 pub fn jsonl(comparison: &Comparison, limits: Limits) -> Vec<u8> {
     let mut out = Vec::new();
     for (group, row) in rows(comparison) {
@@ -224,33 +140,16 @@ pub fn jsonl(comparison: &Comparison, limits: Limits) -> Vec<u8> {
     out
 }
 
-/// The columns of the yes and no cases begin with `yes_` and `no_`. A new column goes last.
-fn csv_fields(mut fields: Vec<(String, Value)>, row: Row, limits: Limits) -> Vec<(String, Value)> {
-    let entrant = &row.tally.entrants[row.entrant];
-    let splits = || ["", "yes_", "no_"].into_iter().zip(row.splits());
-    fields.push(("config".into(), json!(entrant.name)));
-    for (prefix, row) in splits() {
-        fields.extend(figures(row).map(|(name, value)| (format!("{prefix}{name}"), value)));
-        fields.extend(Technique::CUTTING.iter().map(|&technique| {
-            let cuts =
-                row.score().stats.cuts().find(|&(cutter, _)| cutter == technique).map_or(0, |(_, cuts)| cuts);
-            (format!("{prefix}pruned_{technique}"), json!(row.if_own(cuts)))
-        }));
-    }
-    fields.push(("memo_size".into(), json!(row.if_own(entrant.memo_size.unwrap_or(limits.memo as u64)))));
-    for (prefix, row) in splits() {
-        fields.extend(estimates(row).into_iter().map(|(name, value)| (format!("{prefix}{name}"), value)));
-    }
-    fields
-}
-
 pub fn csv(comparison: &Comparison, limits: Limits) -> Vec<u8> {
     let mut out = Vec::new();
     let any_row = Row { tally: &comparison.whole, split: 0, entrant: 0, baseline: 0 };
-    let header = csv_fields(group_fields(comparison, &Group::default()), any_row, limits);
+    let header = flat_fields(group_fields(comparison, &Group::default()), any_row, limits, &[]);
     csv::write_row(header.into_iter().map(|(name, _)| name), &mut out);
     for (group, row) in rows(comparison) {
-        csv::write_row(csv_fields(group, row, limits).iter().map(|(_, value)| csv::field(value)), &mut out);
+        csv::write_row(
+            flat_fields(group, row, limits, &[]).iter().map(|(_, value)| csv::field(value)),
+            &mut out,
+        );
     }
     out
 }

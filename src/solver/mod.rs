@@ -167,9 +167,22 @@ impl Solver {
 
     /// Another solver that shares this one's memory limit, and its test for when to stop.
     pub(crate) fn sibling(&self, config: Config, limits: Limits) -> Solver {
-        let mut sibling = Solver::paying_from(self.meter.account.sibling(), config, limits);
-        sibling.meter.handle = self.meter.handle.sibling();
-        sibling
+        Solver::paying_from(self.meter.account.sibling(), config, limits).stopping_with(self)
+    }
+
+    /// This new solver, with the test for when to stop that `other` has.
+    pub(crate) fn stopping_with(mut self, other: &Solver) -> Solver {
+        self.meter.handle = other.meter.handle.sibling();
+        self
+    }
+
+    #[inline]
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.meter.handle.is_stopped()
+    }
+
+    pub(crate) fn prune_names(&self) -> impl Iterator<Item = &str> {
+        self.searcher.prunes.names()
     }
 
     /// Swaps what the two solvers were told to do. Each keeps its tables, handle and memory pool.

@@ -124,6 +124,10 @@ impl OwnPrunes {
         self.0.is_empty()
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, ..)| &**name)
+    }
+
     /// The cuts since the last call.
     pub fn take_cuts(&mut self) -> impl Iterator<Item = (&Arc<str>, u64)> {
         self.0.iter_mut().map(|(name, _, cuts)| (&*name, std::mem::take(cuts)))

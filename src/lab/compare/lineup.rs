@@ -1,9 +1,15 @@
 //! Runs each entrant on each case.
 
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
+use serde_json::Value;
+
+use super::ablations::{default_configs, presets_with_memo};
 use super::groups::{Group, GroupBy};
 use super::outside::{Leash, Outside};
+use super::rows::{Row, flat_fields, rows};
 use super::score::{Trial, by_authority};
 use super::{Comparison, Disagreement, Entrant, Heat};
 use crate::batch::pipeline::{self, Ending, Feed, Outlet, Piece, Run, Sink};
@@ -19,7 +25,7 @@ use crate::solver::{Answer, Question, Solver};
 
 /// Solvers to be compared on the same cases, each under a name. The baseline of speed-ups is the
 /// one named `textbook`, or else the first. Give them limits: a weak one can take very long.
-/// All threads together keep to the memory limit of the first.
+/// All threads together keep to the memory limit of the first, and heed its [`Solver::stop_if`].
 ///
 /// ```
 /// use exactpath::{Limits, Lineup, Solver, SuiteRequest};
@@ -45,6 +51,7 @@ pub struct Lineup {
     programs: Vec<Outside>,
     jobs: usize,
     repeat: usize,
+    by: Vec<GroupBy>,
 }
 
 /// The form of the record of each case and entrant.
@@ -77,6 +84,16 @@ pub trait Follower {
 impl Follower for () {}
 
 impl Lineup {
+    /// A node limit high enough to tell the techniques apart, and low enough for `none` to get
+    /// through a suite.
+    pub const USUAL_NODE_LIMIT: u64 = 100_000;
+
+    /// The configurations worth comparing: the presets, each technique added to `textbook`, and each
+    /// left out of `full`. For a study of the memo's size they are the presets that have a memo.
+    pub fn usual_configs(compares_memo_sizes: bool) -> Vec<Config> {
+        if compares_memo_sizes { presets_with_memo() } else { default_configs() }
+    }
+
     /// A line-up of one, to be run on all cores.
     pub fn new(name: &str, solver: Solver) -> Lineup {
         Lineup::of(vec![Entrant::new(name)], vec![solver])
@@ -84,7 +101,7 @@ impl Lineup {
 
     fn of(entrants: Vec<Entrant>, solvers: Vec<Solver>) -> Lineup {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Lineup { entrants, solvers, programs: Vec::new(), jobs, repeat: 1 }
+        Lineup { entrants, solvers, programs: Vec::new(), jobs, repeat: 1, by: Vec::new() }
     }
 
     /// Adds an entrant.
@@ -94,7 +111,7 @@ impl Lineup {
         self
     }
 
-    /// Uses this many threads, and at least one. One gives the steadiest times.
+    /// Uses this many threads, and at least one. One is the calling thread, and gives the steadiest times.
     pub fn jobs(self, jobs: usize) -> Lineup {
         Lineup { jobs: jobs.max(1), ..self }
     }
@@ -102,6 +119,45 @@ impl Lineup {
     /// Times each case this many times, and at least once, and uses the median.
     pub fn repeat(self, times: usize) -> Lineup {
         Lineup { repeat: times.max(1), ..self }
+    }
+
+    /// Runs each entrant so far with each of these sizes of memo, in bytes. With several sizes,
+    /// their names become such as `full@64KiB`.
+    pub fn memo_sizes(mut self, sizes: &[usize]) -> Lineup {
+        let sizes = BTreeSet::from_iter(sizes);
+        if sizes.is_empty() {
+            return self;
+        }
+        let solvers = std::mem::take(&mut self.solvers);
+        let entrants: Vec<Entrant> = self.entrants.drain(..solvers.len()).collect();
+        for (entrant, solver) in entrants.iter().zip(&solvers) {
+            for &&memo in &sizes {
+                let memo_size = (sizes.len() > 1).then_some(memo as u64);
+                let size = memo_size.map(|size| format!("@{}", size_name(size))).unwrap_or_default();
+                let mut solver = solver.clone();
+                solver.set_limits(Limits { memo, ..solver.limits() });
+                self.entrants.insert(
+                    self.solvers.len(),
+                    Entrant { memo_size, ..Entrant::new(&(entrant.name.clone() + &size)) },
+                );
+                self.solvers.push(solver);
+            }
+        }
+        self
+    }
+
+    /// Also groups the cases of the [`summary`](Lineup::summary) by `size`, `verdict`, `reason`,
+    /// `length`, `open`, `walls` or `tags.NAME`. The error says what was expected.
+    pub fn by(mut self, key: &str) -> Result<Lineup, String> {
+        self.by.push(key.parse()?);
+        Ok(self)
+    }
+
+    /// The figures of a comparison that this line-up made, by name: a row for each entrant and group.
+    pub fn summary(&self, comparison: &Comparison) -> Vec<Vec<(String, Value)>> {
+        let prunes = Vec::from_iter(BTreeSet::from_iter(self.solvers.iter().flat_map(Solver::prune_names)));
+        let limits = |row: Row| self.solvers.get(row.entrant).map(Solver::limits).unwrap_or_default();
+        rows(comparison).map(|(group, row)| flat_fields(group, row, limits(row), &prunes)).collect()
     }
 
     /// Has every entrant solve every case. Memory does not grow with their number.
@@ -117,21 +173,20 @@ impl Lineup {
         &self,
         cases: impl IntoIterator<Item = Result<Case, E>, IntoIter: Send + 'static>,
     ) -> Result<Comparison, RunError<E>> {
-        let mut comparison = self.empty_comparison(&[]);
-        feed_from(cases, |feed| self.feed(feed, &mut comparison, &mut ())).map(|()| comparison)
+        let mut comparison = self.empty_comparison(&self.by);
+        let ended = feed_from(cases, |feed| match self.jobs {
+            1 => catch_unwind(AssertUnwindSafe(|| self.feed_here(feed, &mut comparison)))
+                .unwrap_or_else(|_| Err("a panic ended the run".into())),
+            _ => self.feed(feed, &mut comparison, &mut ()),
+        });
+        // A case that was cut short would pass for one that reached a limit.
+        if self.solvers[0].is_stopped() { Err(RunError::Stopped) } else { ended.map(|()| comparison) }
     }
 
-    /// Each of `configs` with each of the `memo_sizes`, under its own name. Neither list is empty.
-    pub(crate) fn of_configs(configs: &[Config], limits: Limits, memo_sizes: &[usize]) -> Lineup {
-        let entry = |config: Config, memo: usize| {
-            let memo_size = (memo_sizes.len() > 1).then_some(memo as u64);
-            let size = memo_size.map(|size| format!("@{}", size_name(size))).unwrap_or_default();
-            let entrant = Entrant { memo_size, ..Entrant::new(&format!("{config}{size}")) };
-            (entrant, Solver::new(config, Limits { memo, ..limits }))
-        };
-        let entries =
-            configs.iter().flat_map(|&config| memo_sizes.iter().map(move |&memo| entry(config, memo)));
-        let (entrants, solvers) = entries.unzip();
+    /// Each of `configs`, of which there is at least one, under its own name.
+    pub(crate) fn of_configs(configs: &[Config], limits: Limits) -> Lineup {
+        let entry = |&config: &Config| (Entrant::new(&config.to_string()), Solver::new(config, limits));
+        let (entrants, solvers) = configs.iter().map(entry).unzip();
         Lineup::of(entrants, solvers)
     }
 
@@ -159,8 +214,7 @@ impl Lineup {
         if row_form == Some(RowForm::Csv) {
             follower.write_rows(&csv::header(columns::of(Question::Solve, true)))?;
         }
-        // The entrants of a thread take turns with one set of tables, so many need no more memory than one.
-        let hosts = vec![Solver::new(Config::default(), self.solvers[0].limits()); self.jobs];
+        let hosts = vec![self.host(); self.jobs];
         follower.begin(&hosts);
         let leash = Leash::default();
         let workers = hosts.into_iter().map(|host| {
@@ -174,9 +228,42 @@ impl Lineup {
                 });
             }
         });
-        let ending = pipeline::run(feed, workers.collect(), &mut Scorer { comparison, follower });
+        let ending = pipeline::run(
+            feed,
+            workers.collect(),
+            &mut Scorer { comparison, follower, first: &self.solvers[0] },
+        );
         leash.pull();
         ending
+    }
+
+    /// As `feed`, with no other thread: a prune may call into an interpreter that lives on this one.
+    fn feed_here(
+        &self,
+        mut feed: impl Feed<Item = Numbered>,
+        comparison: &mut Comparison,
+    ) -> Result<Ending<Heats>, Failure> {
+        let (lineup, by, mut batch) = (self.clone(), comparison.by.clone(), Vec::new());
+        let mut lane = Lane { lineup, host: self.host(), leash: Leash::default(), by, row_form: None };
+        loop {
+            feed.fill(&mut batch)?;
+            if batch.is_empty() {
+                return Ok(Ending::Complete);
+            }
+            for item in batch.drain(..) {
+                if lane.host.is_stopped() {
+                    return Ok(Ending::Stopped(Vec::new()));
+                }
+                let attempts = lane.attempts(&item)?;
+                let (heat, disagreement) = lane.heat(&item, attempts, &mut Vec::new());
+                comparison.add(heat, disagreement.map(|boxed| *boxed))?;
+            }
+        }
+    }
+
+    /// The entrants of a thread take turns with one set of tables, so many need no more memory than one.
+    fn host(&self) -> Solver {
+        Solver::new(Config::default(), self.solvers[0].limits()).stopping_with(&self.solvers[0])
     }
 }
 
@@ -321,6 +408,7 @@ impl Piece for Heats {
 struct Scorer<'a, F> {
     comparison: &'a mut Comparison,
     follower: &'a mut F,
+    first: &'a Solver,
 }
 
 impl<F: Follower> Sink<Heats> for Scorer<'_, F> {
@@ -334,6 +422,6 @@ impl<F: Follower> Sink<Heats> for Scorer<'_, F> {
     }
 
     fn tick(&mut self) -> Result<bool, Failure> {
-        Ok(self.follower.tick(self.comparison.cases()))
+        Ok(self.follower.tick(self.comparison.cases()) && !self.first.is_stopped())
     }
 }

@@ -6,6 +6,7 @@ pub mod groups;
 mod lineup;
 mod outside;
 pub mod paired;
+pub mod rows;
 mod score;
 mod spread;
 mod tally;
