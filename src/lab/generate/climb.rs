@@ -62,6 +62,7 @@ impl Generator {
         let Some(Climb { steps, enough_nodes, .. }) = self.recipe.climb else { return Ok(case) };
         let (drawn, mut nodes) = (case.board.clone(), self.nodes_of(&case));
         for _ in 0..steps {
+            self.go_on()?;
             if nodes >= enough_nodes {
                 break;
             }

@@ -112,10 +112,17 @@ impl Generator {
         needs_parity: bool,
         random: &mut Random,
     ) -> Result<Result<Case, Rejection>, GenerateError> {
+        self.go_on()?;
         match self.recipe.layout.board(random) {
             Some(board) => self.with_length(board, needs_parity, random),
             None => Ok(Err(Rejection::TooSmall)),
         }
+    }
+
+    /// A solver heeds a stop only in a hard case, and a long run may have none.
+    #[inline]
+    fn go_on(&self) -> Result<(), GenerateError> {
+        if self.solver.is_stopped() { Err(GenerateError("the run was stopped".into())) } else { Ok(()) }
     }
 
     /// Of `case` and some more draws, the first with the longest path among those that have only one.

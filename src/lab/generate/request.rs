@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::{BoardKind, Climb, GenerateError, GeneratedCases, Layout, LengthChoice, Recipe, Suite};
+use super::{BoardKind, Climb, GenerateError, GeneratedCases, Layout, LengthChoice, Recipe, Skew, Suite};
+use crate::batch::RunError;
 use crate::engine::Config;
-use crate::format::{Format, Tags};
+use crate::format::{Case, Format, Tags};
 use crate::model::{Board, Rule};
 
 /// A suite of random cases to be made. The same request gives the same cases on any machine and in
@@ -104,6 +105,17 @@ impl SuiteRequest {
     /// The cases, each made when it is asked for. It fails if the request makes no sense.
     pub fn cases(&self) -> Result<GeneratedCases, GenerateError> {
         Suite::new(self).map(|suite| suite.cases())
+    }
+
+    /// Makes the same cases on `jobs` threads, and calls `each` with them, in order, on this one.
+    /// `should_stop` is asked as by [`Solver::stop_if`](crate::Solver::stop_if).
+    pub fn run(
+        &self,
+        jobs: usize,
+        should_stop: impl Fn() -> bool + Send + Sync + 'static,
+        each: impl FnMut(Case),
+    ) -> Result<Skew, RunError<GenerateError>> {
+        Suite::new(self).map_err(RunError::Cases)?.run(jobs, should_stop, each)
     }
 
     pub(crate) fn recipe(&self) -> Result<Recipe, GenerateError> {

@@ -6,8 +6,8 @@ use std::mem::take;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{GenerateError, Generator, Hardness, Recipe, Rejection, Skew, SuiteRequest};
-use crate::batch::Failure;
 use crate::batch::pipeline::{self, Feed, Outlet, Piece, Run, Sink};
+use crate::batch::{Failure, RunError};
 use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::{Case, Tags, write_case};
@@ -50,6 +50,32 @@ impl<'a> Suite<'a> {
 
     pub(super) fn cases(&self) -> GeneratedCases {
         GeneratedCases { tickets: self.tickets(), maker: self.maker(None) }
+    }
+
+    /// Hands `each` the same cases as `cases` gives, made on `jobs` threads.
+    pub(super) fn run(
+        mut self,
+        jobs: usize,
+        should_stop: impl Fn() -> bool + Send + Sync + 'static,
+        each: impl FnMut(Case),
+    ) -> Result<Skew, RunError<GenerateError>> {
+        self.solver = self.solver.stop_if(should_stop);
+        let workers = (0..jobs.max(1)).map(|_| {
+            let mut maker = self.maker(None);
+            move |&ticket: &Ticket, outlet: Outlet<Vec<Unsieved>>| {
+                let made = maker.make(ticket);
+                outlet.put(|piece| piece.push((made, take(&mut maker.generator.skew))));
+            }
+        });
+        let mut sink = Handover { sieve: self.maker(None), each, error: None };
+        let ending = pipeline::run(self.tickets(), workers.collect(), &mut sink);
+        match sink.error {
+            _ if self.solver.is_stopped() => Err(RunError::Stopped),
+            Some(error) => Err(RunError::Cases(error)),
+            None => ending
+                .map(|_| sink.sieve.generator.skew)
+                .map_err(|failure| RunError::Failed(failure.to_string())),
+        }
     }
 
     /// Writes the same cases as `cases` gives, up to the first that cannot be made, and their
@@ -217,6 +243,31 @@ impl Maker {
         Err(GenerateError(format!(
             "only {found} distinct boards turned up: ask for fewer, or for more sizes or walls"
         )))
+    }
+}
+
+/// A case that may repeat an earlier one, with what was rejected for it.
+type Unsieved = (Result<Made, GenerateError>, Skew);
+
+/// Hands cases to a program, up to the first that could not be made.
+struct Handover<F> {
+    sieve: Maker,
+    each: F,
+    error: Option<GenerateError>,
+}
+
+impl<F: FnMut(Case)> Sink<Vec<Unsieved>> for Handover<F> {
+    fn write(&mut self, run: Run<Vec<Unsieved>>) -> Result<(), Failure> {
+        for (made, skew) in run.piece {
+            self.sieve.generator.skew += skew;
+            let made = made.and_then(|made| self.sieve.first_new(made));
+            (self.each)(made.inspect_err(|error| self.error = Some(error.clone()))?.case);
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self) -> Result<bool, Failure> {
+        Ok(!self.sieve.generator.solver.is_stopped())
     }
 }
 
