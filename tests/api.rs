@@ -205,3 +205,30 @@ fn errors() {
         (Err(Error::Config(_)), Err(Error::Symbols(_)))
     ));
 }
+
+#[test]
+fn a_test_for_when_to_stop_ends_every_kind_of_run() {
+    use exactpath::{LengthChoice, Lineup, Question, RunError, Runner, SuiteRequest};
+
+    let open = Board::new(12, 12, Cell::new(0, 0), Cell::new(11, 11), |_| true).unwrap();
+    let endless = || std::iter::repeat((open.clone(), Rule::exact(143)));
+    let stopping = || Solver::new("none".parse().unwrap(), Limits::default()).stop_if(|| true);
+    for jobs in [1, 2] {
+        let ran = Runner::new(Question::Solve, &stopping()).jobs(jobs).run(endless(), drop);
+        assert!(matches!(ran, Err(RunError::Stopped)));
+        assert!(matches!(Lineup::new("none", stopping()).jobs(jobs).run(endless()), Err(RunError::Stopped)));
+    }
+    let mut request = SuiteRequest::default();
+    (request.lengths, request.one_path, request.favor_long) = (Some(LengthChoice::None), true, u64::MAX);
+    assert!(matches!(request.run(2, || true, drop), Err(RunError::Stopped)));
+}
+
+#[test]
+fn threads_generate_the_cases_that_the_iterator_does() {
+    let mut request = exactpath::SuiteRequest::default();
+    (request.rows, request.cols, request.distinct, request.yes_share) = (3..=3, 3..=4, true, Some(0.5));
+    let (mut one_by_one, mut cases) = (request.cases().unwrap(), Vec::new());
+    let skew = request.run(2, || false, |case| cases.push(Ok(case))).unwrap();
+    assert!(one_by_one.by_ref().eq(cases));
+    assert_eq!(skew, one_by_one.skew());
+}
