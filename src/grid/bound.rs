@@ -39,6 +39,27 @@ impl Bound {
         Ok(bound)
     }
 
+    /// Prices by color alone, for paths whose ends have given colors and which, at `length`, skip so
+    /// many cells of each. No edge has a margin, and the ends cost the same wherever they lie.
+    pub fn of_colors(
+        chain: &Chain,
+        skipped: [usize; 2],
+        length: usize,
+        meter: &mut Meter,
+    ) -> Result<Bound, Stop> {
+        // The least waste leaves the fewest costs to tell apart. Even prices also watch both colors.
+        let by_color: [u8; 2] = match skipped {
+            [black, white] if black + 1 < white => [2, 0],
+            [black, white] if white + 1 < black => [0, 2],
+            _ => [1, 1],
+        };
+        let mut lease = meter.lease();
+        let mut prices = lease.table(chain.field.size(), 0)?;
+        chain.field.cells().for_each(|cell| prices[cell] = by_color[cell % 2]);
+        let waste: usize = (0..2).map(|color| 2 * usize::from(by_color[color]) * skipped[color]).sum();
+        Ok(Bound { prices, doubled: 2 * length + waste, _lease: lease })
+    }
+
     /// No path is longer.
     pub fn longest(&self) -> usize {
         self.doubled / 2

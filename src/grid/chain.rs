@@ -1,5 +1,6 @@
 //! The reduction: only the blocks on the way from start to target can be used, and they form a
-//! chain, joined at cut cells or by bridges that every path crosses.
+//! chain, joined at cut cells or by bridges that every path crosses. With a free end there is no
+//! such way, and whole pieces of the board stand for the blocks.
 
 use super::blocks::BlockFinder;
 use super::field::{Field, Route, UNREACHED, Ways, way};
@@ -8,6 +9,7 @@ use crate::budget::{Lease, Meter, Stop};
 pub struct Chain {
     /// The board without the cells that no path can use.
     pub field: Field,
+    /// Empty unless both ends are fixed.
     pub shortest: Route,
     /// The links that some paths use and others do not: all but the bridges.
     pub optional: Vec<Ways>,
@@ -15,6 +17,8 @@ pub struct Chain {
     pub block: Vec<u32>,
     /// The cells of each color.
     pub colors: [usize; 2],
+    /// The parts that no link joins.
+    pub pieces: usize,
     /// No cell was dropped for being too far away.
     pub is_whole: bool,
     _lease: Lease,
@@ -36,8 +40,7 @@ impl Chain {
         drop_side_blocks(&mut field, meter)?;
         let mut lease = meter.lease();
         lease.grow(size_of_val(&shortest[..]) + field.size())?;
-        let mut colors = [0; 2];
-        field.cells().for_each(|cell| colors[cell % 2] += 1);
+        let colors = colors(&field);
         let block = lease.table(field.size(), UNREACHED)?;
         let mut chain = Chain {
             optional: field.links.clone(),
@@ -45,11 +48,58 @@ impl Chain {
             shortest,
             block,
             colors,
+            pieces: 1,
             is_whole: longest.is_none(),
             _lease: lease,
         };
         chain.split(meter)?;
         Ok(chain)
+    }
+
+    /// Reduces a field with free ends to the pieces that have room for a path of `length`.
+    pub fn of_pieces(mut field: Field, length: Option<usize>, meter: &mut Meter) -> Result<Chain, Stop> {
+        if let Some(end) = field.fixed_ends().next() {
+            let mut lease = meter.lease();
+            let distances = field.distances(end, None, &mut lease, meter)?;
+            field.retain(|cell| distances[cell] <= length.map_or(UNREACHED - 1, |length| length as u32));
+        }
+        let mut lease = meter.lease();
+        let (mut block, mut members) = (lease.table(field.size(), UNREACHED)?, Vec::new());
+        lease.reserve(&mut members, field.size())?;
+        let least_cells = length.map_or(0, |length| length + usize::from(!field.free_ends.is_loop));
+        let (mut sizes, mut done) = (Vec::new(), 0);
+        for first in field.cells() {
+            if block[first] == UNREACHED {
+                let (piece, before) = (sizes.len() as u32, done);
+                block[first] = piece;
+                members.push(first as u32);
+                while let Some(&member) = members.get(done) {
+                    meter.tick(1)?;
+                    for next in field.neighbors(member as usize) {
+                        if std::mem::replace(&mut block[next], piece) == UNREACHED {
+                            members.push(next as u32);
+                        }
+                    }
+                    done += 1;
+                }
+                lease.reserve(&mut sizes, 1)?;
+                sizes.push(done - before);
+            }
+        }
+        field.retain(|cell| sizes[block[cell] as usize] >= least_cells);
+        let pieces = sizes.iter().filter(|&&size| size >= least_cells).count();
+        lease.grow(field.size())?;
+        let (optional, colors, shortest) = (field.links.clone(), colors(&field), Route::new());
+        Ok(Chain {
+            field,
+            shortest,
+            optional,
+            block,
+            colors,
+            pieces,
+            is_whole: length.is_none(),
+            _lease: lease,
+        })
     }
 
     pub fn cells(&self) -> usize {
@@ -96,6 +146,12 @@ impl Chain {
         }
         Ok(())
     }
+}
+
+fn colors(field: &Field) -> [usize; 2] {
+    let mut colors = [0; 2];
+    field.cells().for_each(|cell| colors[cell % 2] += 1);
+    colors
 }
 
 /// A path through a cell is at least as long as the distances from that cell to both ends.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 
+use super::free_ends::FreeEnds;
 use crate::budget::{Lease, Meter, Stop};
 use crate::model::{Board, Cell, Direction, Fence, Path};
 
@@ -46,12 +47,15 @@ pub fn each_way(mut ways: Ways) -> impl Iterator<Item = Direction> + Clone {
 pub type Route = Vec<u32>;
 
 pub const UNREACHED: u32 = u32::MAX;
+/// In place of the cell of an end that is not fixed.
+const NOWHERE: usize = usize::MAX;
 
 pub struct Field {
     /// Cells in a row. It is odd, so that the parity of a cell's index is its color.
     pub width: usize,
     pub start: usize,
     pub target: usize,
+    pub free_ends: FreeEnds,
     /// The neighbors that each cell is linked to. A cell with none is as good as a wall.
     pub links: Vec<Ways>,
     offsets: [usize; 4],
@@ -90,12 +94,17 @@ impl Field {
         }
         Ok(Field {
             width,
-            start: index(board.start()),
-            target: index(board.target()),
+            start: board.fixed_start().map_or(NOWHERE, index),
+            target: board.fixed_target().map_or(NOWHERE, index),
+            free_ends: FreeEnds::default(),
             links,
             offsets,
             _lease: lease,
         })
+    }
+
+    pub fn with_free_ends(self, free_ends: FreeEnds) -> Field {
+        Field { free_ends, target: if free_ends.is_loop { NOWHERE } else { self.target }, ..self }
     }
 
     pub fn size(&self) -> usize {
@@ -124,6 +133,21 @@ impl Field {
     #[inline]
     pub fn is_end(&self, cell: usize) -> bool {
         cell == self.start || cell == self.target
+    }
+
+    pub fn fixed_ends(&self) -> impl Iterator<Item = usize> + use<> {
+        [self.start, self.target].into_iter().filter(|&end| end != NOWHERE)
+    }
+
+    /// A bit for each free end that may lie on `cell`.
+    #[inline]
+    pub fn free_ends_on(&self, cell: usize) -> u8 {
+        if self.is_end(cell) { 0 } else { self.free_ends.on(cell) }
+    }
+
+    #[inline]
+    pub fn may_end(&self, cell: usize) -> bool {
+        self.is_end(cell) || self.free_ends.on(cell) != 0
     }
 
     /// The edges that a path has at `cell`, if it uses the cell.

@@ -69,7 +69,10 @@ impl<'a> JunctionGraph<'a> {
             lease,
         };
         graph.drop_dear_edges(costs, cap, meter)?;
-        for cell in field.cells().filter(|&cell| field.is_end(cell) || way_count(graph.links[cell]) > 2) {
+        for cell in field.cells() {
+            if !graph.is_junction(cell) {
+                continue;
+            }
             graph.lease.reserve(&mut graph.junctions, 1)?;
             graph.junctions.push(Junction {
                 cell: cell as u32,
@@ -88,6 +91,15 @@ impl<'a> JunctionGraph<'a> {
         Ok(graph)
     }
 
+    #[inline]
+    fn is_junction(&self, cell: usize) -> bool {
+        let (field, links) = (&self.chain.field, self.links[cell]);
+        // Every loop has a first and a last cell, so none is left with fewer than two junctions.
+        let is_first_or_last = links == way(Direction::Down) | way(Direction::Right)
+            || links == way(Direction::Up) | way(Direction::Left);
+        way_count(links) > 2 || field.may_end(cell) || field.free_ends.is_loop && is_first_or_last
+    }
+
     /// Drops the edges that cost more than `cap` alone, and the dead ends that this leaves.
     fn drop_dear_edges(&mut self, costs: Costs, cap: u32, meter: &mut Meter) -> Result<(), Stop> {
         let field = &self.chain.field;
@@ -103,7 +115,7 @@ impl<'a> JunctionGraph<'a> {
             }
         }
         for mut cell in field.cells() {
-            while way_count(self.links[cell]) == 1 && !field.is_end(cell) {
+            while way_count(self.links[cell]) == 1 && !field.may_end(cell) {
                 let direction = first_way(self.links[cell]);
                 cell = field.toggle(&mut self.links, cell, direction);
             }
@@ -116,8 +128,7 @@ impl<'a> JunctionGraph<'a> {
     fn steps(&self, from: usize, direction: Direction) -> impl Iterator<Item = (usize, Direction)> + '_ {
         std::iter::successors(Some((from, direction)), |&(cell, direction)| {
             let next = self.chain.field.beside(cell, direction);
-            let goes_on = way_count(self.links[next]) == 2 && !self.chain.field.is_end(next);
-            goes_on.then(|| (next, first_way(self.links[next] ^ way(direction.opposite()))))
+            (!self.is_junction(next)).then(|| (next, first_way(self.links[next] ^ way(direction.opposite()))))
         })
     }
 

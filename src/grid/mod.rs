@@ -7,6 +7,7 @@ pub mod chain;
 pub mod distance;
 pub mod field;
 pub mod flood;
+pub mod free_ends;
 pub mod junctions;
 pub mod matching;
 pub mod reduction;

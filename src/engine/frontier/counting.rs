@@ -5,11 +5,12 @@
 
 use num_bigint::BigUint;
 
-use super::Plan;
 use super::dense::Strip;
+use super::{Plan, has_reach};
 use crate::budget::{Meter, Stop};
 use crate::engine::{Job, Turn};
 use crate::grid::bound::Costs;
+use crate::grid::chain::Chain;
 use crate::grid::reduction::Reduction;
 use crate::model::Reason;
 
@@ -25,15 +26,45 @@ const PATIENCE: f64 = 32.0;
 /// A trial gets at most one part in this many of the states that the sure way takes.
 const TRIAL_PARTS: f64 = 3.0;
 
+/// What came of a try at a count.
+pub enum Attempt {
+    Counted(BigUint),
+    /// It needs a larger allowance.
+    NotYet,
+    TooWide,
+}
+
 pub fn turn(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Result<Turn, Stop> {
-    let (Reduction { chain, bound, .. }, meter) = (reduction, &mut *job.meter);
+    let Reduction { chain, bound, .. } = reduction;
     let (costs, length) = match length {
         None => (Costs::Free, 0),
         // Whichever leaves a state fewer costs to tell apart.
         Some(length) if 2 * length < chain.shortest.len() - 1 + bound.longest() => (Costs::Length, length),
         Some(length) => (Costs::Waste(bound), length),
     };
-    let Some(plan) = Plan::for_count(chain, costs, length, false, meter)? else { return Ok(Turn::Retired) };
+    let allowance = if job.is_alone { f64::INFINITY } else { PATIENCE * job.nodes as f64 };
+    let wins = |bid| job.standing.bid_for_count(bid) || job.is_alone;
+    match attempt(chain, costs, length, allowance, wins, job.meter)? {
+        Attempt::Counted(count) => job.standing.set_count(count, Reason::Frontier),
+        Attempt::NotYet => return Ok(Turn::Paused),
+        Attempt::TooWide => {}
+    }
+    Ok(Turn::Retired)
+}
+
+/// Counts if that takes about `allowance` states at most. A sweep that cannot give up runs only if
+/// its estimate `wins`.
+pub fn attempt(
+    chain: &Chain,
+    costs: Costs,
+    length: usize,
+    allowance: f64,
+    wins: impl FnOnce(f64) -> bool,
+    meter: &mut Meter,
+) -> Result<Attempt, Stop> {
+    let Some(plan) = Plan::for_count(chain, costs, length, false, meter)? else {
+        return Ok(Attempt::TooWide);
+    };
     let is_large = plan.estimate >= FEW_STATES;
     let state_work = STATE_WORK + COST_WORK * plan.counts().costs as f64;
     let strip = if is_large { Strip::new(chain, costs, length, meter)? } else { None };
@@ -41,14 +72,13 @@ pub fn turn(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Resu
         strip.work < state_work * plan.estimate / OVERESTIMATE && !only_hashing_may_fit(strip, &plan, meter)
     });
     let states = strip.as_ref().map_or(plan.estimate, |strip| strip.work / state_work);
-    let allowance = if job.is_alone { f64::INFINITY } else { PATIENCE * job.nodes as f64 };
     let bid = if strip.is_some() { OVERESTIMATE * states } else { plan.estimate };
-    let is_due = (job.standing.bid_for_count(bid) || job.is_alone) && states <= allowance;
+    let is_due = wins(bid) && states <= allowance;
 
     // No estimate knows how many states a length rules out, but the layers soon show it.
     let (mut count, trial_states) = (None, allowance.min(states / TRIAL_PARTS));
     if is_large
-        && matches!(costs, Costs::Length)
+        && has_reach(chain, costs)
         && let Some(wave) = Plan::for_count(chain, costs, length, true, meter)?
     {
         count = trial(&wave, trial_states, meter)?;
@@ -62,9 +92,7 @@ pub fn turn(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Resu
             None => plan.count(usize::MAX, meter)?,
         };
     }
-    let Some(count) = count else { return Ok(Turn::Paused) };
-    job.standing.set_count(count, Reason::Frontier);
-    Ok(Turn::Retired)
+    Ok(count.map_or(Attempt::NotYet, Attempt::Counted))
 }
 
 /// Where neither sweep can fit, the dense one is still the better, as it says so at once.

@@ -6,9 +6,11 @@
 //! multiply without further ado.
 //!
 //! A count also drops states by their `reach`, or runs as a `dense` sweep: `counting` chooses.
+//! Both sweeps also count with `free` ends.
 
 mod counting;
 mod dense;
+mod free;
 mod layer;
 mod order;
 mod reach;
@@ -22,6 +24,8 @@ use std::iter::repeat;
 
 use num_bigint::BigUint;
 
+pub use self::counting::Attempt;
+pub use self::free::FreeCount;
 use self::layer::Row;
 use self::reach::Reach;
 use self::state::{Exit, State, Step};
@@ -41,6 +45,8 @@ const WIDE: usize = 6;
 const EXTRA_WIDE: usize = 14;
 /// The estimate knows nothing of the cap, and is several times too high.
 const NEARLY_WHOLE: f64 = 64.0;
+/// About how many times more states a sweep has for each free end.
+const FREE_END_STATES: usize = 4;
 /// A graph with more junctions is all but sure to be too wide, and dear to find that out about.
 const MOST_JUNCTIONS: usize = 1 << 20;
 
@@ -96,8 +102,7 @@ impl<'a> Plan<'a> {
         is_wave: bool,
         meter: &mut Meter,
     ) -> Result<Option<Plan<'a>>, Stop> {
-        let slots =
-            if matches!(costs, Costs::Length) { State::<EXTRA_WIDE>::SLOTS } else { State::<WIDE>::SLOTS };
+        let slots = if has_reach(chain, costs) { State::<EXTRA_WIDE>::SLOTS } else { State::<WIDE>::SLOTS };
         let order = |graph: &JunctionGraph, meter: &mut Meter| {
             if is_wave { order::wave(graph, meter) } else { order::choose(graph, false, meter) }
         };
@@ -121,6 +126,7 @@ impl<'a> Plan<'a> {
         let mut lease = meter.lease();
         lease.grow(graph.junctions.len() * (size_of::<Step>() + 32))?;
         let (order, estimate) = order(&graph, meter)?;
+        let estimate = estimate * FREE_END_STATES.pow(chain.field.free_ends.count() as u32) as f64;
         let planned = assign_slots(&graph, &order, most_slots);
         Ok(planned.map(|(steps, slots)| Plan { graph, costs, cap, steps, slots, estimate, _lease: lease }))
     }
@@ -168,7 +174,7 @@ impl<'a> Plan<'a> {
     /// The value of a count. Lengths are counted from the shortest, as that is the first state's need.
     fn counts(&self) -> Counts {
         let (chain, costs) = (self.graph.chain, self.costs);
-        let need = if matches!(costs, Costs::Length) { chain.shortest.len() as u32 - 1 } else { 0 };
+        let need = if has_reach(chain, costs) { chain.shortest.len() as u32 - 1 } else { 0 };
         let limbs = limbs_for_count(chain, costs, self.cap as usize);
         Counts { costs: ((self.cap - need) >> costs.step_log2()) as usize + 1, limbs }
     }
@@ -182,7 +188,7 @@ impl<'a> Plan<'a> {
     /// as a layer has more than `most_states`.
     pub fn count(&self, most_states: usize, meter: &mut Meter) -> Result<Option<BigUint>, Stop> {
         let (tally, mut scope) = (self.counts(), self.scope(usize::MAX));
-        let counts = if matches!(self.costs, Costs::Length) {
+        let counts = if has_reach(self.graph.chain, self.costs) {
             let mut reach = Reach::new(&self.graph, self.slots, meter)?;
             scope.cap -= self.graph.chain.shortest.len() as u32 - 1;
             let needs = self.steps.iter().map(|step| reach.pass(step));
@@ -196,6 +202,11 @@ impl<'a> Plan<'a> {
         };
         Ok(counts.map(|counts| from_limbs(&counts[counts.len() - tally.limbs..])))
     }
+}
+
+/// Whether a count knows the steps that each state still needs.
+fn has_reach(chain: &Chain, costs: Costs) -> bool {
+    matches!(costs, Costs::Length) && chain.field.free_ends.is_none()
 }
 
 /// The sum of the values of all whole paths, unless a layer has more than `most_states`. `needs` has
@@ -225,7 +236,8 @@ fn total<const N: usize, T: Tally>(
 /// Gives each corridor a slot for as long as the frontier cuts it.
 fn assign_slots(graph: &JunctionGraph, order: &[u32], most_slots: usize) -> Option<(Vec<Step>, usize)> {
     let mut slot_of: Vec<Option<u8>> = vec![None; graph.corridors.len()];
-    let (mut in_use, mut ever_used) = (0u128, 0u128);
+    let (field, free_ends) = (&graph.chain.field, graph.chain.field.free_ends.count());
+    let (mut in_use, mut ever_used) = ((1u128 << free_ends) - 1, 0u128);
     // What is not in the graph is skipped by every path, so it is charged at the first step.
     let in_graph = graph
         .junctions
@@ -234,12 +246,18 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32], most_slots: usize) -> Opti
         .chain(graph.corridors.iter().map(|corridor| corridor.skip_cost));
     let mut rest_cost: u32 = in_graph.sum();
     let mut outside_cost = graph.total_skip_cost - rest_cost;
-    let mut steps = Vec::with_capacity(order.len());
+    let mut steps = Vec::with_capacity(free_ends + order.len());
+    steps.extend((0..free_ends as u8).map(Step::of_free_end));
     for &number in order {
         let junction = &graph.junctions[number as usize];
-        let is_endpoint = graph.chain.field.is_end(junction.cell as usize);
-        let mut step =
-            Step { junction: number, is_endpoint, skip_cost: junction.skip_cost, ..Step::default() };
+        let mut step = Step {
+            junction: number,
+            is_endpoint: field.is_end(junction.cell as usize),
+            free_ends: field.free_ends_on(junction.cell as usize),
+            closes_loops: field.free_ends.is_loop,
+            skip_cost: junction.skip_cost,
+            ..Step::default()
+        };
         for slot in junction.corridors().filter_map(|corridor| slot_of[corridor]) {
             step.entries[usize::from(step.entry_count)] = slot;
             step.entry_count += 1;
@@ -267,13 +285,19 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32], most_slots: usize) -> Opti
     Some((steps, ever_used.count_ones() as usize))
 }
 
-/// Two paths differ by a sum of independent cycles, so there are at most 2 to the number of those.
-/// And a path of a short `length` has three ways on at each step but the first.
+/// Two paths with the same ends differ by a sum of independent cycles, so there are at most 2 to the
+/// number of those. And a path of a short `length` has three ways on at each step but the first.
 fn limbs_for_count(chain: &Chain, costs: Costs, length: usize) -> usize {
     let edges = chain.field.links.iter().map(|links| links.count_ones() as usize).sum::<usize>() / 2;
-    let cycles = edges + 1 - chain.cells();
+    let cycles = edges + chain.pieces - chain.cells();
     let bits = if matches!(costs, Costs::Length) { cycles.min(length * 8 / 5 + 1) } else { cycles };
-    bits / 64 + 1
+    (bits + bits_for_ends(chain)) / 64 + 1
+}
+
+/// The bits that say where the free ends lie, or where a loop begins.
+fn bits_for_ends(chain: &Chain) -> usize {
+    let ends = chain.field.free_ends;
+    (ends.count() + usize::from(ends.is_loop)) * (chain.cells().ilog2() as usize + 1)
 }
 
 fn from_limbs(limbs: &[u64]) -> BigUint {

@@ -3,6 +3,8 @@
 //! Each corridor that the frontier cuts has a slot. The slot is empty if the path does not take
 //! that corridor. Otherwise it says where that piece of the path has its other end: in another
 //! slot, or at the start or the target.
+//!
+//! A free end waits in a slot of its own, as a piece of no steps, until some junction takes it.
 
 const EMPTY: u64 = 0;
 const AT_ENDPOINT: u64 = 1;
@@ -52,6 +54,12 @@ impl<const N: usize> State<N> {
         }
     }
 
+    /// The state without the free end that waits in `slot`, unless an earlier junction took it.
+    #[inline(always)]
+    pub fn take_free_end(mut self, slot: u8) -> Option<Self> {
+        (self.replace(slot.into(), EMPTY) != EMPTY).then_some(self)
+    }
+
     /// The lowest bit of each slot of `word` that is not empty.
     #[inline(always)]
     fn taken(word: u64) -> u64 {
@@ -97,6 +105,9 @@ pub struct Step {
     pub exits: [Exit; 4],
     pub exit_count: u8,
     pub is_endpoint: bool,
+    /// A bit for the slot of each free end that may lie here. The sweep tries those, and not `apply`.
+    pub free_ends: u8,
+    pub closes_loops: bool,
     pub skip_cost: u32,
     /// The cost of taking no exit.
     pub closed_cost: u32,
@@ -113,6 +124,19 @@ pub trait Successors<const N: usize> {
 }
 
 impl Step {
+    /// The step before all junctions that puts a free end in `slot`.
+    pub fn of_free_end(slot: u8) -> Step {
+        let exits = [Exit { slot, ..Exit::default() }; 4];
+        Step { is_endpoint: true, exits, exit_count: 1, ..Step::default() }
+    }
+
+    /// The junction as it is, and then as each free end that may lie here, with the slot of that.
+    pub fn roles(&self) -> impl Iterator<Item = (Step, Option<u8>)> {
+        let slots = (0..2).filter(|slot| self.free_ends >> slot & 1 == 1);
+        std::iter::once((*self, None))
+            .chain(slots.map(|slot| (Step { is_endpoint: true, ..*self }, Some(slot))))
+    }
+
     /// Every way in which the path can pass or skip this junction.
     #[inline(always)]
     pub fn apply<const N: usize>(&self, mut state: State<N>, out: &mut impl Successors<N>) {
@@ -153,8 +177,12 @@ impl Step {
                 }
                 // The path would be whole with a piece left over.
                 (AT_ENDPOINT, AT_ENDPOINT) => {}
-                // Both ends of one piece would close a cycle.
-                (first, _) if first == IN_SLOT + last_slot => {}
+                // Both ends of one piece close a cycle.
+                (first, _) if first == IN_SLOT + last_slot => {
+                    if self.closes_loops && state == State::EMPTY {
+                        out.path(self.closed_cost + self.rest_cost)
+                    }
+                }
                 (first, second) => {
                     state.point(first, second);
                     state.point(second, first);

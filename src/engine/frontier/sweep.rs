@@ -70,13 +70,19 @@ impl<const N: usize, T: Tally> Sweep<N, T> {
         let most_successors = exits.max(1 + exits * exits.saturating_sub(1) / 2);
         next.clear();
         index.rebuild(next, layer.len() * (1 + exits / 2) + 4)?;
-        for first in (0..layer.len()).step_by(CHUNK) {
-            let rows = CHUNK.min(layer.len() - first);
-            meter.spend(rows)?;
-            meter.tick(rows * (layer.row(first).value.len() / 8))?;
-            index.make_room(next, rows * most_successors)?;
-            for row in (first..first + rows).map(|number| layer.row(number)) {
-                step.apply(row.state, &mut Expansion { row, need, scope: *scope, next, index, on_path });
+        for (step, free_end) in step.roles() {
+            for first in (0..layer.len()).step_by(CHUNK) {
+                let rows = CHUNK.min(layer.len() - first);
+                meter.spend(rows)?;
+                meter.tick(rows * (layer.row(first).value.len() / 8))?;
+                index.make_room(next, rows * most_successors)?;
+                for row in (first..first + rows).map(|number| layer.row(number)) {
+                    if let Some(state) =
+                        free_end.map_or(Some(row.state), |slot| row.state.take_free_end(slot))
+                    {
+                        step.apply(state, &mut Expansion { row, need, scope: *scope, next, index, on_path });
+                    }
+                }
             }
         }
         if next.len() > scope.beam {

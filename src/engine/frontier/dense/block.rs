@@ -35,9 +35,9 @@ pub struct Block {
 }
 
 impl Block {
-    /// The empty path.
-    pub fn first() -> Block {
-        Block { least: 0, levels: 1, counts: vec![1] }
+    /// The empty path, which has the first of so many words.
+    pub fn first(words: usize) -> Block {
+        Block { least: 0, levels: 1, counts: (0..words).map(|word| u64::from(word == 0)).collect() }
     }
 
     #[inline]

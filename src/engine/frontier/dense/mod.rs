@@ -7,6 +7,8 @@
 //! A block exists only while some partial path has its columns at a cost that can still end at the
 //! cap. For paths over all cells the cap is 0: no move skips a cell, a block has one count a word,
 //! and the columns that do not balance the colors never get one.
+//!
+//! With free ends, each set of columns has a block for each set of those ends that are passed.
 
 mod block;
 mod moves;
@@ -21,7 +23,7 @@ use self::block::Window;
 use self::moves::Site;
 use self::table::{Pass, Stage, Table};
 use self::words::{Arches, Words};
-use super::{from_limbs, limbs_for_count};
+use super::{bits_for_ends, from_limbs, limbs_for_count};
 use crate::budget::{Meter, Stop};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
@@ -52,7 +54,7 @@ struct Rectangle<'a> {
 impl<'a> Rectangle<'a> {
     fn all(chain: &'a Chain) -> impl Iterator<Item = Rectangle<'a>> {
         let field = &chain.field;
-        let (mut low, mut high) = (field.place(field.start), field.place(field.start));
+        let (mut low, mut high) = (Cell::new(usize::MAX, usize::MAX), Cell::new(0, 0));
         for Cell { row, col } in field.cells().map(|cell| field.place(cell)) {
             (low, high) = (
                 Cell::new(low.row.min(row), low.col.min(col)),
@@ -107,19 +109,21 @@ impl<'a> Rectangle<'a> {
     /// behind the frontier. So the edges across any such line bound the arches.
     fn arches(&self) -> Arches {
         let field = &self.chain.field;
-        let mut ends = [field.start, field.target].map(|end| {
+        let mut ends = Vec::from_iter(field.fixed_ends().map(|end| {
             let (end, corner) = (field.place(end), field.place(self.corner));
             let (rows, cols) = (end.row.abs_diff(corner.row), end.col.abs_diff(corner.col));
             if matches!(self.down, Direction::Down | Direction::Up) { (rows, cols) } else { (cols, rows) }
-        });
+        }));
         ends.sort_unstable();
-        Arches(ends.map(|(row, col)| {
+        let mut arches = [usize::MAX; 2];
+        for (most, (row, col)) in arches[field.free_ends.count()..].iter_mut().zip(ends) {
             let beside = |cols: Range<usize>| {
                 cols.filter(|&col| self.has_edge(row, col, self.down.opposite())).count()
             };
             let above = (0..row).filter(|&row| self.has_edge(row, col, self.right)).count();
-            above.min(beside(0..col)).min(beside(col + 1..self.width))
-        }))
+            *most = above.min(beside(0..col)).min(beside(col + 1..self.width));
+        }
+        Arches(arches)
     }
 
     fn site(&self, row: usize, col: usize, costs: Costs) -> Option<Site> {
@@ -128,6 +132,7 @@ impl<'a> Rectangle<'a> {
             |direction| self.has_edge(row, col, direction).then(|| costs.of_edge(chain, cell, direction));
         (chain.field.links[cell] != 0).then(|| Site {
             is_endpoint: chain.field.is_end(cell),
+            free_ends: chain.field.free_ends_on(cell),
             skip_cost: costs.of_skipping(cell),
             edges: [self.down, self.right].map(edge),
         })
@@ -137,6 +142,7 @@ impl<'a> Rectangle<'a> {
 /// What the cells swept so far add up to.
 #[derive(Clone, Copy, Default)]
 struct Swept {
+    /// The fixed ones.
     ends: usize,
     forks: usize,
     /// Their share of a bound on what the rest of a path can cost.
@@ -151,9 +157,10 @@ impl Swept {
         self.most_cost += if matches!(costs, Costs::Length) { 1 } else { site.most_cost() };
     }
 
-    /// The partial paths at most double at a fork. Past `most` limbs they wrap, as in `Counts`.
-    fn limbs(&self, most: usize) -> usize {
-        most.min(self.forks / 64 + 1)
+    /// The partial paths with the same ends at most double at a fork. Past `most` limbs they wrap,
+    /// as in `Counts`.
+    fn limbs(&self, chain: &Chain, most: usize) -> usize {
+        most.min((bits_for_ends(chain) + self.forks) / 64 + 1)
     }
 }
 
@@ -201,8 +208,13 @@ impl<'a> Strip<'a> {
         meter: &mut Meter,
     ) -> Result<Strip<'a>, Stop> {
         let (width, arches) = (rectangle.width, rectangle.arches());
-        let word_counts = arches.word_counts(width);
+        let (word_counts, free_ends) = (arches.word_counts(width), rectangle.chain.field.free_ends.count());
         let states_by_slots = word_counts.map(|counts| states_by_slots(&counts[..=width]));
+        let states = |fixed_ends: usize, slots: usize| -> f64 {
+            (0..1u8 << free_ends)
+                .map(|passed| states_by_slots[fixed_ends + passed.count_ones() as usize][slots])
+                .sum()
+        };
         let levels = f64::from((cap >> costs.step_log2()) + 1);
         let (mut swept, mut widest) = (Swept::default(), [0; 3]);
         let (mut work, mut most_states, mut most_limbs) = (0.0, 0.0f64, 0.0f64);
@@ -210,21 +222,22 @@ impl<'a> Strip<'a> {
             meter.tick(width)?;
             let (slots, first_ends) = (rectangle.open_slots(row, &cols), swept.ends);
             for site in cols.filter_map(|col| rectangle.site(row, col, costs)) {
-                work += states_by_slots[swept.ends][slots] * levels + BLOCK_WORK * f64::from(1 << slots);
+                work += states(swept.ends, slots) * levels + BLOCK_WORK * f64::from(1 << (slots + free_ends));
                 swept.add(&site, costs);
             }
-            work += MASK_WORK * (PASS_COLS << width) as f64;
+            work += MASK_WORK * (PASS_COLS << (width + free_ends)) as f64;
             for ends in first_ends..=swept.ends {
-                widest[ends] = widest[ends].max(slots);
-                most_states = most_states.max(states_by_slots[ends][slots]);
-                most_limbs = most_limbs.max(states_by_slots[ends][slots] * swept.limbs(limbs) as f64);
+                widest[ends..=ends + free_ends].iter_mut().for_each(|widest| *widest = slots.max(*widest));
+                most_states = most_states.max(states(ends, slots));
+                most_limbs = most_limbs.max(states(ends, slots) * swept.limbs(rectangle.chain, limbs) as f64);
             }
         }
         let words = (0..3).flat_map(|ends| word_counts[ends][..=widest[ends]].iter().enumerate());
         let word_bytes: f64 =
             words.map(|(strands, &count)| count as f64 * Words::bytes_each(strands) as f64).sum();
-        let bytes = (most_limbs * levels * size_of::<u64>() as f64 + word_bytes + Table::bytes(width) as f64)
-            as usize;
+        let bytes = (most_limbs * levels * size_of::<u64>() as f64
+            + word_bytes
+            + Table::bytes(width, free_ends) as f64) as usize;
         let (most_cost, states) = (swept.most_cost, most_states);
         Ok(Strip { rectangle, costs, cap, limbs, arches, widest, most_cost, work, states, bytes })
     }
@@ -235,8 +248,10 @@ impl<'a> Strip<'a> {
         // Paid in advance, so that whether it fits does not depend on the threads.
         let mut lease = meter.lease();
         lease.grow(self.bytes)?;
-        let words = &Words::new(self.arches, self.widest);
-        let (mut table, mut swept) = (Table::new(rectangle.width), Swept::default());
+        let free_ends = rectangle.chain.field.free_ends;
+        let words = &Words::new(self.arches, self.widest, free_ends.is_loop);
+        let (mut table, mut swept) =
+            (Table::new(rectangle.width, free_ends.count(), words), Swept::default());
         for (row, cols) in rectangle.passes() {
             let mut stages = Vec::with_capacity(cols.len());
             for (bit, col) in cols.clone().enumerate() {
@@ -246,14 +261,14 @@ impl<'a> Strip<'a> {
                 let window = Window { floor, cap, step_log2: costs.step_log2() };
                 stages.push(Stage { bit, ends, moves: site.moves(cap), window });
             }
-            let (ends, limbs) = (swept.ends, swept.limbs(self.limbs));
+            let (ends, limbs) = (swept.ends, swept.limbs(rectangle.chain, self.limbs));
             table.advance(
                 &Pass { words, first_col: cols.start, cols: cols.len(), stages, ends, limbs },
                 meter,
             )?;
         }
         // The last window holds the cap alone.
-        Ok(from_limbs(table.without_strands()))
+        Ok(from_limbs(table.whole()))
     }
 }
 

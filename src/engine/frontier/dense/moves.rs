@@ -54,6 +54,8 @@ pub struct Move {
     pub to: Pair,
     pub edit: Option<Edit>,
     pub cost: u32,
+    /// The bit of the free end that it puts on the cell, or 0.
+    pub free_end: u8,
     /// No later move reads `from`.
     pub is_last: bool,
 }
@@ -61,13 +63,15 @@ pub struct Move {
 /// An open cell, with the costs of its choices.
 pub struct Site {
     pub is_endpoint: bool,
+    /// A bit for each free end that may lie here.
+    pub free_ends: u8,
     pub skip_cost: u32,
     /// For the edges down and right, where they exist, the costs of taking and of skipping them.
     pub edges: [Option<(u32, u32)>; 2],
 }
 
 impl Site {
-    /// Whether a partial path can go on in two ways here. It never can in more.
+    /// Whether a partial path can go on in two ways here. With given ends, it never can in more.
     pub fn is_fork(&self) -> bool {
         self.edges.iter().all(Option::is_some)
     }
@@ -80,18 +84,23 @@ impl Site {
     /// The moves that cost at most `cap`.
     pub fn moves(&self, cap: u32) -> Vec<Move> {
         let mut moves: Vec<Move> = Vec::with_capacity(THROUGH.len());
-        for &(from, to, edges, edit) in if self.is_endpoint { AT_ENDPOINT } else { THROUGH } {
-            let is_skipped = edges == NO_EDGE && matches!(from, NEITHER | SECOND);
-            let edge_costs =
-                [DOWN, RIGHT].into_iter().zip(self.edges).map(|(edge, costs)| match edges & edge {
-                    NO_EDGE => Some(costs.map_or(0, |(_, skip)| skip)),
-                    _ => costs.map(|(take, _)| take),
-                });
-            let cost =
-                edge_costs.sum::<Option<u32>>().map(|cost| cost + u32::from(is_skipped) * self.skip_cost);
-            if let Some(cost) = cost.filter(|&cost| cost <= cap) {
-                moves.iter_mut().for_each(|earlier| earlier.is_last &= earlier.from != from);
-                moves.push(Move { from, to, edit, cost, is_last: true });
+        let as_free_end =
+            [1, 2].into_iter().filter(|end| self.free_ends & end != 0).map(|end| (AT_ENDPOINT, end));
+        let roles = as_free_end.chain([(if self.is_endpoint { AT_ENDPOINT } else { THROUGH }, 0)]);
+        for (choices, free_end) in roles {
+            for &(from, to, edges, edit) in choices {
+                let is_skipped = edges == NO_EDGE && matches!(from, NEITHER | SECOND);
+                let edge_costs =
+                    [DOWN, RIGHT].into_iter().zip(self.edges).map(|(edge, costs)| match edges & edge {
+                        NO_EDGE => Some(costs.map_or(0, |(_, skip)| skip)),
+                        _ => costs.map(|(take, _)| take),
+                    });
+                let cost =
+                    edge_costs.sum::<Option<u32>>().map(|cost| cost + u32::from(is_skipped) * self.skip_cost);
+                if let Some(cost) = cost.filter(|&cost| cost <= cap) {
+                    moves.iter_mut().for_each(|earlier| earlier.is_last &= earlier.from != from);
+                    moves.push(Move { from, to, edit, cost, free_end, is_last: true });
+                }
             }
         }
         moves

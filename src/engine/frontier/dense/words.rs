@@ -12,6 +12,8 @@ use super::MAX_WIDTH;
 const OPEN: u64 = 1;
 const CLOSE: u64 = 2;
 const END: u64 = 3;
+/// A whole loop, as a word with no strands. No brackets spell it.
+const LOOP: u64 = CLOSE;
 
 /// What a cell does to a word, at the place of the cell's first strand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +42,7 @@ impl Edit {
         }
     }
 
-    /// `None` if it closes a cycle.
+    /// `None` if it closes a cycle with other strands left.
     fn apply(self, word: u64, place: usize) -> Option<u64> {
         let (before, after) = (word & ((1 << (2 * place)) - 1), word >> (2 * place));
         match self {
@@ -49,7 +51,7 @@ impl Edit {
             Edit::Arrive => Edit::Join.apply(Edit::Leave.apply(word, place)?, place),
             Edit::Join => {
                 let joined = match (after & 3, after >> 2 & 3) {
-                    (OPEN, CLOSE) => return None,
+                    (OPEN, CLOSE) => return (word == CLOSE << 2 | OPEN).then_some(LOOP),
                     (CLOSE, OPEN) | (END, END) => word,
                     (first @ END, _) | (first @ OPEN, OPEN) => with_partner(word, place + 1, first),
                     (_, second) => with_partner(word, place, second),
@@ -72,7 +74,7 @@ fn with_partner(word: u64, mut place: usize, symbol: u64) -> u64 {
 }
 
 /// For each endpoint in the order of the sweep, the most pieces that can arch over it. With 0, as
-/// on the border, there are far fewer words.
+/// on the border, there are far fewer words. A free end comes first, and has no such bound.
 #[derive(Clone, Copy)]
 pub struct Arches(pub [usize; 2]);
 
@@ -139,7 +141,7 @@ impl Words {
     }
 
     /// The words of up to `widest[ends]` strands, when `ends` endpoints have been passed.
-    pub fn new(arches: Arches, widest: [usize; 3]) -> Words {
+    pub fn new(arches: Arches, widest: [usize; 3], is_loop: bool) -> Words {
         let list = |ends: usize, strands: usize| {
             let mut words = Vec::new();
             if strands % 2 == ends % 2 && strands <= widest[ends] {
@@ -152,6 +154,7 @@ impl Words {
         let mut lists = [0, 1, 2].map(|ends| Vec::from_iter((0..places).map(|strands| list(ends, strands))));
         // The whole path. No other word without ends is listed here, so nothing may lie beside it.
         lists[2][0].push(0);
+        lists[0][0].extend(is_loop.then_some(LOOP));
         Words { lists, places, maps: vec![OnceLock::new(); 3 * Edit::COUNT * places * places] }
     }
 

@@ -1,0 +1,101 @@
+//! Counts the paths with a free end, or the loops, in a sweep or two for the whole board.
+//!
+//! A length fixes the colors of the ends, up to a choice or two. Each choice gets its own sweep, so
+//! that a state still fixes its cost up to whole steps, and the cells that a path skips are known
+//! for each color.
+
+use num_bigint::BigUint;
+
+use super::counting::{Attempt, attempt};
+use crate::budget::{Meter, Stop};
+use crate::grid::bound::{Bound, Costs};
+use crate::grid::chain::Chain;
+use crate::grid::field::Field;
+use crate::grid::free_ends::{BLACK, Colors, FreeEnds, WHITE};
+use crate::model::{Board, Rule};
+
+/// About what planning a sweep takes for each cell, in states.
+const PLANNING_STATES: f64 = 16.0;
+
+/// A case that a sweep can count as a whole.
+pub struct FreeCount<'a> {
+    board: &'a Board,
+    length: Option<usize>,
+    /// At any length.
+    ends: FreeEnds,
+}
+
+impl<'a> FreeCount<'a> {
+    /// `None` unless the case is of single steps with a free end, or of loops with a free start.
+    pub fn of(board: &'a Board, rule: &Rule) -> Option<FreeCount<'a>> {
+        let colors = match (board.fixed_start(), board.fixed_target(), rule.is_loop()) {
+            (None, _, true) => [0, 0],
+            (None, None, false) => [BLACK | WHITE; 2],
+            (None, Some(_), false) | (Some(_), None, false) => [BLACK | WHITE, 0],
+            (Some(_), _, true) | (Some(_), Some(_), false) => return None,
+        };
+        let length =
+            rule.clone().on(board).length().map(|length| length.min(board.cells() as u64 + 1) as usize);
+        let ends = FreeEnds { colors, is_loop: rule.is_loop() };
+        (rule.is_unit() && !rule.revisit_start()).then_some(FreeCount { board, length, ends })
+    }
+
+    /// The count, if it promises to take no more than `allowance` states.
+    pub fn attempt(&self, allowance: f64, meter: &mut Meter) -> Result<Attempt, Stop> {
+        if allowance < PLANNING_STATES * self.board.cells() as f64 {
+            return Ok(Attempt::NotYet);
+        }
+        self.sum(meter, |chain, costs, length, sweeps, meter| {
+            attempt(chain, costs, length, allowance / sweeps as f64, |_| true, meter)
+        })
+    }
+
+    /// Adds up what `sweep` counts for each choice of colors. It is told the length, and the number
+    /// of choices.
+    fn sum(
+        &self,
+        meter: &mut Meter,
+        mut sweep: impl FnMut(&Chain, Costs, usize, usize, &mut Meter) -> Result<Attempt, Stop>,
+    ) -> Result<Attempt, Stop> {
+        let field = Field::of(self.board, &[], meter)?.with_free_ends(self.ends);
+        let mut chain = Chain::of_pieces(field, self.length, meter)?;
+        if chain.cells() == 0 {
+            return Ok(Attempt::Counted(BigUint::ZERO));
+        }
+        let Some(length) = self.length else { return sweep(&chain, Costs::Free, 0, 1, meter) };
+        let choices: &[[Colors; 2]] = match self.ends.count() {
+            0 => &[[0, 0]],
+            1 => &[[BLACK, 0], [WHITE, 0]],
+            _ => &[[BLACK, BLACK], [BLACK, WHITE], [WHITE, WHITE]],
+        };
+        let choices: Vec<_> =
+            choices.iter().filter_map(|&colors| Some((colors, skipped(&chain, colors, length)?))).collect();
+        let mut sum = BigUint::ZERO;
+        for &(colors, skipped) in &choices {
+            chain.field.free_ends.colors = colors;
+            let bound = Bound::of_colors(&chain, skipped, length, meter)?;
+            let costs = if 2 * length < chain.cells() { Costs::Length } else { Costs::Waste(&bound) };
+            match sweep(&chain, costs, length, choices.len(), meter)? {
+                // The paths from white to black are the reverses of these.
+                Attempt::Counted(count) if colors == [BLACK, WHITE] => sum += count * 2u8,
+                Attempt::Counted(count) => sum += count,
+                failed => return Ok(failed),
+            }
+        }
+        Ok(Attempt::Counted(sum))
+    }
+}
+
+/// The cells of each color that a path of `length` skips, if its free ends can have `colors`.
+fn skipped(chain: &Chain, colors: [Colors; 2], length: usize) -> Option<[usize; 2]> {
+    let [black, white] = [0, 1].map(|color| {
+        let fixed = chain.field.fixed_ends().filter(|end| end % 2 == color).count();
+        let ends = fixed + colors.iter().filter(|&&colors| colors == 1 << color).count();
+        // Each step has one cell of this color, and each such cell has two steps unless it is an end.
+        chain.colors[color].checked_sub((length + ends) / 2).filter(|_| (length + ends).is_multiple_of(2))
+    });
+    Some([black?, white?])
+}
+
+#[cfg(test)]
+mod tests;
