@@ -94,6 +94,7 @@ static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
         all("walls", optional(|record| record.walls)),
         all("tags", Json(|record| (!record.tags.is_empty()).then(|| record.tags.to_string()))),
         only("compare", "memo_size", optional(|record| record.memo_size)),
+        all("start", List(|record| record.start?.map(Vec::from))),
     ]);
     columns
 });

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::Answered;
 use crate::engine::{MemoStats, Stats};
 use crate::format::Tags;
-use crate::model::{Reason, Verdict};
+use crate::model::{Path, Reason, Verdict};
 use crate::solver::{Answer, CountOf, Question};
 
 /// Every release writes `id`, `rows`, `cols` and `reason`. They are `None` only in a foreign record.
@@ -52,9 +52,12 @@ pub struct Record {
     /// Only in the rows of a `compare` that runs several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memo_size: Option<u64>,
+    /// The row and column of the path's first cell. Only where the start is free.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
+    pub start: Own<[u64; 2]>,
 }
 
-/// A field that only one command writes: absent for the others, and null where it has no value.
+/// A field that only some records have: absent from the others, and null where it has no value.
 pub type Own<T> = Option<Option<T>>;
 
 pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) -> Result<Own<T>, D::Error> {
@@ -144,6 +147,10 @@ impl Record {
             walls: Some(board.cells() as u64 - open),
             tags: item.case.tags.clone(),
             memo_size: None,
+            start: board
+                .fixed_start()
+                .is_none()
+                .then(|| answer.path().and_then(Path::start).map(|cell| [cell.row as u64, cell.col as u64])),
         };
         match answer {
             Answer::Solve(_) => {}

@@ -47,6 +47,9 @@ pub fn write_answer(format: Format, answer: &Answer, with_path: bool, out: &mut 
     }
     if with_path && let Some(path) = answer.path() {
         out.push(b' ');
+        if let Some(start) = path.start() {
+            out.extend(format!("{start}:").as_bytes());
+        }
         out.extend(path.steps().map(|step| step.letter()));
     }
     out.push(b'\n');
