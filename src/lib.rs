@@ -88,7 +88,7 @@ pub use budget::{Handle, Limits, Progress};
 pub use cache::{Cache, CacheError};
 pub use check::{ProofError, Violation, check_path, check_proof};
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
-pub use format::{Alphabet, Case, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
+pub use format::{Alphabet, Case, End, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
 #[cfg(feature = "lab")]
 pub use lab::compare::{Comparison, Disagreement, Entrant, Lineup, Score};
 #[cfg(feature = "lab")]

@@ -11,10 +11,10 @@ use super::messages;
 use crate::batch::Shard;
 use crate::budget::Limits;
 use crate::engine::Config;
-use crate::format::{Alphabet, Format, ReadOptions};
+use crate::format::{Alphabet, End, Format, ReadOptions};
 use crate::lab::parse;
 pub use crate::lab::parse::{amount, duration, strides};
-use crate::model::{Cell, Rule};
+use crate::model::Rule;
 use crate::solver::{CountOf, Question, Solver};
 
 impl ValueEnum for Format {
@@ -31,7 +31,21 @@ impl ValueEnum for Format {
 #[derive(Clone, Copy)]
 pub enum LengthFlag {
     Exactly(u64),
+    All,
     Own,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct EndFlags {
+    /// The start of every board, from 0,0 at the top left or -1,-1 at the bottom right; or `any` open cell
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
+    pub start: Option<End>,
+    /// The target of every board, or `any`
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
+    pub target: Option<End>,
+    /// Ask for a path that returns to its first cell, through the start if there is one
+    #[arg(long = "loop")]
+    pub looping: bool,
 }
 
 #[derive(Args)]
@@ -43,30 +57,26 @@ pub struct ReadFlags {
     /// The stride pattern of every case, as in 1,2
     #[arg(long, value_name = "PATTERN", value_parser = strides)]
     pub strides: Option<Rule>,
-    /// The exact length of every case, or `own` to make `count` use the one in the input
+    /// The exact length of every case; `all` to use every open cell; or `own` to make `count` use the one in the input
     #[arg(long, value_name = "T", value_parser = length_flag, allow_negative_numbers = true)]
     pub length: Option<LengthFlag>,
     /// Let a path step on the start once more
-    #[arg(long)]
+    #[arg(long, conflicts_with = "looping")]
     pub revisit_start: bool,
-    /// The start of every board, from 0,0 at the top left
-    #[arg(long, value_name = "ROW,COL", value_parser = cell)]
-    pub start: Option<Cell>,
-    /// The target of every board
-    #[arg(long, value_name = "ROW,COL", value_parser = cell)]
-    pub target: Option<Cell>,
+    #[command(flatten)]
+    pub ends: EndFlags,
     /// Another alphabet, as in start=1,target=2,wall=#,open=0
     #[arg(long, value_name = "ROLES")]
     pub symbols: Option<Alphabet>,
 }
 
 impl ReadFlags {
-    /// With `needs_question`, a case with neither a length nor a pattern is an error.
+    /// With `needs_question`, a case with no length, pattern or loop is an error.
     pub fn options(&self, needs_question: bool) -> ReadOptions {
-        let ReadFlags { format, revisit_start, start, target, .. } = *self;
+        let ReadFlags { format, revisit_start, ends, .. } = *self;
         let length = match self.length {
             Some(LengthFlag::Exactly(length)) => Some(length),
-            Some(LengthFlag::Own) | None => None,
+            Some(LengthFlag::All | LengthFlag::Own) | None => None,
         };
         let (pattern, symbols) = (self.strides.clone(), self.symbols.clone());
         ReadOptions {
@@ -74,8 +84,10 @@ impl ReadFlags {
             pattern,
             length,
             revisit_start,
-            start,
-            target,
+            all_cells: matches!(self.length, Some(LengthFlag::All)),
+            looping: ends.looping,
+            start_at: ends.start,
+            target_at: ends.target,
             symbols,
             needs_question,
             ..ReadOptions::default()
@@ -97,12 +109,15 @@ impl ReadFlags {
         options["strides"] = json!(self.strides.as_ref().map(Rule::strides));
         options["length"] = match self.length {
             Some(LengthFlag::Exactly(length)) => json!(length),
+            Some(LengthFlag::All) => json!("all"),
             Some(LengthFlag::Own) => json!("own"),
             None => Value::Null,
         };
         options["revisit_start"] = json!(self.revisit_start);
-        options["start"] = json!(self.start.map(|cell| cell.to_string()));
-        options["target"] = json!(self.target.map(|cell| cell.to_string()));
+        options["start"] = json!(self.ends.start.map(|end| end.to_string()));
+        options["target"] = json!(self.ends.target.map(|end| end.to_string()));
+        // Null while it is not in use, as it is in the files of releases that lacked it.
+        options["loop"] = json!(self.ends.looping.then_some(true));
         options["symbols"] = json!(self.symbols.as_ref().map(Alphabet::to_string));
     }
 }
@@ -229,17 +244,13 @@ pub fn length(text: &str) -> Result<u64, &'static str> {
 }
 
 fn length_flag(text: &str) -> Result<LengthFlag, &'static str> {
-    if text.eq_ignore_ascii_case("own") {
-        return Ok(LengthFlag::Own);
+    match text.to_ascii_lowercase().as_str() {
+        "all" => Ok(LengthFlag::All),
+        "own" => Ok(LengthFlag::Own),
+        _ => length(text)
+            .map(LengthFlag::Exactly)
+            .map_err(|_| "expected a whole number of 0 or more, `all` or `own`"),
     }
-    length(text).map(LengthFlag::Exactly).map_err(|_| "expected a whole number of 0 or more, or `own`")
-}
-
-fn cell(text: &str) -> Result<Cell, &'static str> {
-    let parsed = text
-        .split_once(',')
-        .and_then(|(row, col)| Some(Cell::new(row.trim().parse().ok()?, col.trim().parse().ok()?)));
-    parsed.ok_or("expected ROW,COL, counted from 0, as in 0,3")
 }
 
 pub fn positive_amount(text: &str) -> Result<u64, &'static str> {

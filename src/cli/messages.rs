@@ -46,10 +46,10 @@ fn as_flag(setting: Setting) -> String {
         Setting::Pattern(strides) => {
             format!("--strides {}", strides.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
         }
-        Setting::Length => "--length T".into(),
+        Setting::Length => "--length T or --length all".into(),
         Setting::OwnLength => "--length own".into(),
-        Setting::Start => "--start ROW,COL".into(),
-        Setting::Target => "--target ROW,COL".into(),
+        Setting::Start => "--start ROW,COL, or --start any to leave it free".into(),
+        Setting::Target => "--target ROW,COL, or --target any to leave it free".into(),
         Setting::Symbols(example) if example.contains(['*', '|']) => format!("--symbols '{example}'"),
         Setting::Symbols(example) => format!("--symbols {example}"),
         Setting::Folder => "a scenario file in or above the map's folder".into(),

@@ -3,6 +3,7 @@
 
 use wide::{u8x16, u64x2};
 
+use super::asked::Asked;
 use super::source::PADDING;
 use super::{Case, Format, ReadOptions};
 use crate::model::{Board, Role, Rule};
@@ -20,12 +21,17 @@ pub(super) fn read_cases(
     // The rule is the same for all, but for a length from the header.
     let (pattern, length) =
         if format == Format::Length { (None, Some(0)) } else { (Some(Rule::ONE_TWO), None) };
-    let Some(rule) = options.rule(pattern, length) else { return (0, 0) };
+    let asked = Asked { pattern, length, ..Asked::default() }.under(options);
+    let Ok(rule) = asked.rule(options) else { return (0, 0) };
     let mut cursor = Cursor { padded, end: padded.len() - PADDING, at: 0, lines: 0 };
     let mut read = (0, 0);
     while let Some((board, length)) = cursor.case(format == Format::Length, &symbols) {
         read = (cursor.at, cursor.lines);
-        if !take(Case::new(board, rule.clone().with_length(options.length.or(length)), format)) {
+        let rule = match asked.all_cells {
+            true => rule.clone().on(&board),
+            false => rule.clone().with_length(options.length.or(length)),
+        };
+        if !take(Case::new(board, rule, format)) {
             break;
         }
     }

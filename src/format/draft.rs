@@ -4,11 +4,12 @@
 use std::ops::Range;
 
 use super::alphabet::Legend;
+use super::asked::Asked;
 use super::line::Place;
 use super::parsed::Parsed;
 use super::row::{Mark, Row, TOO_WIDE};
 use super::terrain::Terrain;
-use super::{InputError, Line, ReadOptions, Remark, Setting};
+use super::{End, InputError, Line, ReadOptions, Remark, Setting};
 use crate::model::{Board, Role};
 
 const SPACE_IS_OPEN: Setting = Setting::Symbols("open=space");
@@ -43,7 +44,7 @@ pub(super) struct Draft {
     /// The first row that does not fit if blanks are gaps.
     misfit: Option<InputError>,
     first_empty_field: Option<Place>,
-    /// The rows of the start and the target, each with whether an option sets it.
+    /// The rows of the start and the target, each with whether it is given beside the board.
     endpoints: [(Option<usize>, bool); 2],
     has_dot: bool,
     has_star: bool,
@@ -51,6 +52,11 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(origin: Place, size: Option<(usize, usize)>, options: &ReadOptions) -> Draft {
+        Draft::with_ends(origin, size, Asked::default().under(options).ends)
+    }
+
+    /// Any number of cells may be marked for an end that is given.
+    pub fn with_ends(origin: Place, size: Option<(usize, usize)>, ends: [Option<End>; 2]) -> Draft {
         Draft {
             origin,
             size,
@@ -60,7 +66,7 @@ impl Draft {
             shortest: usize::MAX,
             misfit: None,
             first_empty_field: None,
-            endpoints: [options.start, options.target].map(|cell| (None, cell.is_some())),
+            endpoints: ends.map(|end| (None, end.is_some())),
             has_dot: false,
             has_star: false,
         }

@@ -5,13 +5,13 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Number, Value};
 
 use super::alphabet::Legend;
+use super::asked::Asked;
 use super::draft::Draft;
 use super::line::{Place, tidy};
 use super::parsed::Parsed;
 use super::row::Row;
 use super::source::MAX_LINE;
-use super::terrain::Asked;
-use super::{Case, Format, InputError, Line, ReadOptions};
+use super::{Case, End, Format, InputError, Line, ReadOptions};
 use crate::model::Rule;
 
 /// The keys of a case.
@@ -21,7 +21,11 @@ struct Fields<'a> {
     #[serde(borrow)]
     board: &'a RawValue,
     strides: Option<Vec<Number>>,
-    length: Option<Number>,
+    length: Option<Value>,
+    start: Option<Value>,
+    target: Option<Value>,
+    #[serde(rename = "loop")]
+    looping: Option<bool>,
     name: Option<Value>,
     tags: Option<Value>,
 }
@@ -157,21 +161,39 @@ impl JsonParser {
                     .error(format!("`{name}` takes whole numbers of 0 or more, not {number}"))
             })
         };
-        let length = fields.length.map(|length| whole("length", &length)).transpose()?;
+        let (length, all_cells) = match &fields.length {
+            None => (None, false),
+            Some(Value::Number(length)) => (Some(whole("length", length)?), false),
+            Some(Value::String(word)) if word.eq_ignore_ascii_case("all") => (None, true),
+            Some(other) => {
+                let message =
+                    format!("`length` takes a whole number or \"all\", not {:.40}", other.to_string());
+                return Err(key("\"length\"").error(message));
+            }
+        };
+        let end = |name: &str, value: Option<Value>| {
+            let fault = |value: &Value| {
+                let message = format!("`{name}` takes \"any\" or [row, col], not {:.40}", value.to_string());
+                key(&format!("\"{name}\"")).error(message)
+            };
+            value.map(|value| json_end(&value).ok_or_else(|| fault(&value))).transpose()
+        };
+        let ends = [end("start", fields.start)?, end("target", fields.target)?];
         let pattern = fields.strides.map(|strides| {
             let stride = |number| Ok(u32::try_from(whole("strides", number)?).unwrap_or(u32::MAX));
             let strides = strides.iter().map(stride).collect::<Result<Vec<u32>, InputError>>()?;
             Rule::pattern(&strides).map_err(|error| key("\"strides\"").error(error.to_string()))
         });
         let origin = key("\"board\"");
-        let mut draft = Draft::new(origin.clone(), None, options);
+        let looping = fields.looping.unwrap_or(false);
+        let asked = Asked { pattern: pattern.transpose()?, length, all_cells, looping, ends };
+        let mut draft = Draft::with_ends(origin.clone(), None, asked.clone().under(options).ends);
         let rows: Vec<&RawValue> = serde_json::from_str(fields.board.get())
             .map_err(|_| origin.error("`board` takes a list of rows"))?;
         for row in &rows {
             let place = self.place_of(row.get());
             draft.push(&self.row(row, &place, rows.len() == 1)?, &place.line, &self.legend)?;
         }
-        let asked = Asked { pattern: pattern.transpose()?, length };
         let mut case = draft.finish(&self.legend, out)?.into_case(
             &origin,
             Format::Jsonl,
@@ -216,6 +238,16 @@ impl JsonParser {
             return Err(place.error("this row is in several pieces: expected one string for each row"));
         }
         Ok(row)
+    }
+}
+
+/// An end as its flag takes it, as `[row, col]`, or as a [`Cell`](crate::Cell) is serialized.
+fn json_end(value: &Value) -> Option<End> {
+    let place = |value: &Value| value.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i64);
+    match value {
+        Value::String(text) => text.parse().ok(),
+        Value::Array(pair) if pair.len() == 2 => Some(End::At(place(&pair[0])?, place(&pair[1])?)),
+        _ => Some(End::At(place(&value["row"])?, place(&value["col"])?)),
     }
 }
 

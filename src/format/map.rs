@@ -1,12 +1,13 @@
 //! The `map` format of the Moving AI benchmarks: `type`, `height`, `width`, `map`, then the rows.
 
 use super::alphabet::Legend;
+use super::asked::Asked;
 use super::draft::Draft;
 use super::header::{self, Numbers};
 use super::line::Place;
 use super::parsed::Parsed;
 use super::row::Row;
-use super::terrain::{Asked, Terrain};
+use super::terrain::Terrain;
 use super::{Format, InputError, Line, ReadOptions};
 
 pub(super) struct MapParser {

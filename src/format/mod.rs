@@ -7,10 +7,12 @@
 //! else to `text`.
 
 mod alphabet;
+mod asked;
 mod case;
 mod clean;
 mod detect;
 mod draft;
+mod end;
 mod error;
 mod foreign;
 mod header;
@@ -32,6 +34,7 @@ mod write;
 
 pub use alphabet::Alphabet;
 pub use case::{Case, Format};
+pub use end::End;
 pub use error::InputError;
 pub use options::ReadOptions;
 pub use reader::Reader;

@@ -8,7 +8,9 @@ use super::map::MapParser;
 use super::parsed::Parsed;
 use super::scenario::ScenarioParser;
 use super::text::TextParser;
-use super::{Case, Format, InputError, Line, ReadOptions, Remark, Setting, Source, clean, foreign, header};
+use super::{
+    Case, End, Format, InputError, Line, ReadOptions, Remark, Setting, Source, clean, foreign, header,
+};
 
 enum Parser {
     Undecided(Detector),
@@ -43,12 +45,16 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// A reader of `input`.
     pub fn new(input: R, options: ReadOptions) -> Reader<R> {
+        let mut parsed = Parsed::default();
+        if options.looping && matches!(options.ends(), [_, Some(End::At(..))]) {
+            parsed.notice("target", "a loop has no target, so the one given is an ordinary cell");
+        }
         Reader {
             source: Source::new(input),
-            plain_cells: options.symbols.is_none() && options.start.is_none() && options.target.is_none(),
+            plain_cells: options.symbols.is_none() && options.ends() == [None; 2] && !options.looping,
             parser: Parser::Undecided(Detector::new(&options)),
             options,
-            parsed: Parsed::default(),
+            parsed,
             error: None,
             ended: false,
         }
@@ -89,7 +95,8 @@ impl<R: Read> Reader<R> {
     pub(crate) fn take_buffered(&mut self, mut take: impl FnMut(Case) -> bool) {
         loop {
             while let Some(case) = self.parsed.cases.pop_front() {
-                if self.options.ignores_length && case.rule.length().is_some() {
+                if self.options.ignores_length && (case.rule.length().is_some() || case.rule.uses_all_cells())
+                {
                     self.note_own_length();
                 }
                 if !take(case) {

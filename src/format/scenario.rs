@@ -6,10 +6,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::alphabet::Legend;
+use super::asked::Asked;
 use super::detect::{Detector, Family};
 use super::map::MapParser;
 use super::parsed::Parsed;
-use super::terrain::{Asked, Terrain};
+use super::terrain::Terrain;
 use super::{Format, InputError, Line, ReadOptions, Remark, Setting, Source};
 use crate::model::Cell;
 

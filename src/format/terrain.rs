@@ -1,9 +1,10 @@
 //! A board's cells as they were read, and the one step from there to a case.
 
 use super::alphabet::Legend;
+use super::asked::Asked;
 use super::line::Place;
 use super::{Case, Format, InputError, ReadOptions, Remark, Setting};
-use crate::model::{Board, Cell, Error, Role, Rule};
+use crate::model::{Board, Cell, Error, Role};
 
 #[derive(Clone)]
 pub(super) struct Terrain {
@@ -12,13 +13,6 @@ pub(super) struct Terrain {
     open: Vec<u64>,
     /// The start and the target that the input gives.
     pub endpoints: [Option<Cell>; 2],
-}
-
-/// What the input asks of a board.
-#[derive(Default)]
-pub(super) struct Asked {
-    pub pattern: Option<Rule>,
-    pub length: Option<u64>,
 }
 
 impl Terrain {
@@ -44,27 +38,23 @@ impl Terrain {
         legend: &Legend,
         options: &ReadOptions,
     ) -> Result<Case, InputError> {
-        let Terrain { rows, cols, open, endpoints } = self;
-        let endpoint = |role: Role, given: Option<Cell>, setting: Setting| {
-            given.or(endpoints[role as usize]).ok_or_else(|| {
+        let (Terrain { rows, cols, open, endpoints }, asked) = (self, asked.under(options));
+        let misplaced = |error| origin.error(format!("in this {rows}×{cols} board, {error}"));
+        let end = |role: Role, setting: Setting| match (asked.ends[role as usize], endpoints[role as usize]) {
+            (Some(given), _) => given.on(rows, cols).map_err(misplaced),
+            (None, None) if !asked.looping => {
                 let (name, symbols) = (role.name(), legend.name(role));
                 let mark = if symbols.is_empty() { symbols } else { format!(": expected one {symbols}") };
                 let remark = Remark::from(format!("this board has no {name}{mark}"));
-                origin.error(remark.with_remedy("to give its place", setting))
-            })
+                Err(origin.error(remark.with_remedy("to give its place", setting)))
+            }
+            (None, marked) => Ok(marked),
         };
-        let start = endpoint(Role::Start, options.start, Setting::Start)?;
-        let target = endpoint(Role::Target, options.target, Setting::Target)?;
-        let board = Board::from_words(rows, cols, start, target, open)
-            .map_err(|error| origin.error(format!("in this {rows}×{cols} board, {error}")))?;
-        let rule = options.rule(asked.pattern, asked.length).ok_or_else(|| {
-            origin.error(
-                Remark::from("this case asks nothing")
-                    .with_remedy("for a length", Setting::Length)
-                    .with_remedy("for a pattern", Setting::Pattern(&[1, 2]))
-                    .with_remedy("to ask whether the target can be reached", Setting::Pattern(&[1])),
-            )
-        })?;
+        let (start, target) = (end(Role::Start, Setting::Start)?, end(Role::Target, Setting::Target)?);
+        let board = Board::from_words_without_ends(rows, cols, open)
+            .and_then(|walls| walls.with_ends(start, target))
+            .map_err(misplaced)?;
+        let rule = asked.rule(options).map_err(|remark| origin.error(remark))?.on(&board);
         Ok(Case::new(board, rule, format))
     }
 }

@@ -1,5 +1,7 @@
 //! Writes cases in the formats that can hold a suite.
 
+use serde_json::{Value, json};
+
 use super::{Case, Format};
 use crate::model::{Board, Role, Symbols};
 
@@ -15,23 +17,33 @@ impl Format {
     }
 }
 
-/// Appends `case` in its own format. What that format cannot say of the rule is left out.
+/// Appends `case` in its own format. What that format cannot say of the rule is left out, and a
+/// free end has no mark.
 pub(crate) fn write_case(case: &Case, out: &mut Vec<u8>) {
-    let Case { board, rule, tags, format, .. } = case;
+    let Case { board, rule, format, .. } = case;
     let size = [board.rows() as u64, board.cols() as u64];
     match format {
         Format::Length => write_header(&[size[0], size[1], rule.length().unwrap_or(0)], out),
         Format::Stride => write_header(&size, out),
         Format::Grid | Format::Map => {}
-        Format::Jsonl => {
-            let length = rule.length().map(|length| format!(",\"length\":{length}")).unwrap_or_default();
-            let tags = if tags.is_empty() { String::new() } else { format!(",\"tags\":{tags}") };
-            let (board, strides) = (serde_json::json!(board), serde_json::json!(rule.strides()));
-            return out
-                .extend(format!("{{\"board\":{board},\"strides\":{strides}{length}{tags}}}\n").as_bytes());
-        }
+        Format::Jsonl => return write_object(case, out),
     }
     write_rows(board, if *format == Format::Stride { Symbols::STRIDE } else { Symbols::GRID }, out);
+}
+
+fn write_object(Case { board, rule, tags, .. }: &Case, out: &mut Vec<u8>) {
+    let rows: Vec<String> = (0..board.rows()).map(|row| board.row_text(row, Symbols::GRID)).collect();
+    let keys = [
+        ("board", Some(json!(rows))),
+        ("strides", Some(json!(rule.strides()))),
+        ("length", if rule.uses_all_cells() { Some(json!("all")) } else { rule.length().map(Value::from) }),
+        ("start", board.fixed_start().is_none().then(|| json!("any"))),
+        ("target", (board.fixed_target().is_none() && !rule.is_loop()).then(|| json!("any"))),
+        ("loop", rule.is_loop().then_some(json!(true))),
+    ];
+    let pairs = keys.into_iter().filter_map(|(key, value)| Some(format!("\"{key}\":{}", value?)));
+    let tags = (!tags.is_empty()).then(|| format!("\"tags\":{tags}"));
+    out.extend(format!("{{{}}}\n", pairs.chain(tags).collect::<Vec<_>>().join(",")).as_bytes());
 }
 
 /// A whole file of `cases`, which share one format.
@@ -76,8 +88,10 @@ fn write_rows(board: &Board, symbols: Symbols, out: &mut Vec<u8>) {
         out[line + cols] = b'\n';
     }
     out.truncate(end);
-    for (cell, role) in [(board.start(), Role::Start), (board.target(), Role::Target)] {
-        out[first + cell.row * (cols + 1) + cell.col] = symbols.first(role);
+    for (end, role) in [(board.fixed_start(), Role::Start), (board.fixed_target(), Role::Target)] {
+        if let Some(cell) = end {
+            out[first + cell.row * (cols + 1) + cell.col] = symbols.first(role);
+        }
     }
 }
 
@@ -86,7 +100,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{ReadOptions, Reader, Rule, testing};
+    use crate::{End, ReadOptions, Reader, Rule, testing};
 
     proptest! {
         #![proptest_config(testing::seeded(200))]
@@ -98,6 +112,27 @@ mod tests {
             for (format, rule) in rules {
                 let cases: Vec<Case> = boards.iter().map(|board| Case::new(board.clone(), rule.clone(), format)).collect();
                 let read: Result<Vec<Case>, _> = Reader::new(&write_suite(&cases)[..], ReadOptions::default()).collect();
+                prop_assert_eq!(read, Ok(cases));
+            }
+        }
+
+        #[test]
+        fn free_ends_and_loops_read_back((board, rule) in testing::free_case(100), all_cells: bool) {
+            let rule = if all_cells { rule.with_all_cells().on(&board) } else { rule.with_length(Some(6)) };
+            let in_any_format = ReadOptions { revisit_start: rule.revisit_start(), ..ReadOptions::default() };
+            let told = ReadOptions {
+                pattern: Rule::pattern(rule.strides()).ok(),
+                length: rule.length(),
+                all_cells,
+                looping: rule.is_loop(),
+                start_at: board.fixed_start().is_none().then_some(End::Any),
+                target_at: board.fixed_target().is_none().then_some(End::Any),
+                ..in_any_format.clone()
+            };
+            for format in [Format::Length, Format::Stride, Format::Grid, Format::Jsonl] {
+                let cases = vec![Case::new(board.clone(), rule.clone(), format); 3];
+                let options = if format == Format::Jsonl { &in_any_format } else { &told };
+                let read: Result<Vec<Case>, _> = Reader::new(&write_suite(&cases)[..], options.clone()).collect();
                 prop_assert_eq!(read, Ok(cases));
             }
         }

@@ -42,6 +42,9 @@ pub enum Error {
     /// A loop with a stride pattern, or with a start to revisit.
     #[error("a loop takes single steps, and cannot revisit its start")]
     Loop,
+    /// An [`End`](crate::End) that cannot be parsed, or that is outside the board.
+    #[error("{0}")]
+    End(String),
     /// A configuration that cannot be parsed.
     #[error("{0}")]
     Config(String),

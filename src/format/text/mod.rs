@@ -8,12 +8,12 @@ mod list;
 use self::bare::NextRow;
 use self::list::Item;
 use super::alphabet::Legend;
+use super::asked::Asked;
 use super::draft::Draft;
 use super::header::{self, cell_count};
 use super::line::Place;
 use super::parsed::Parsed;
 use super::row::{self, QUOTES, Row, SEPARATORS};
-use super::terrain::Asked;
 use super::{Case, Format, InputError, Line, ReadOptions, Remark, Setting};
 use crate::model::{Rule, Symbols};
 
@@ -293,7 +293,11 @@ impl TextParser {
         };
         let format = self.format.unwrap_or_else(|| self.first_format(options, out));
         self.settle(format, options);
-        let asked = Asked { pattern: (format == Format::Stride).then_some(Rule::ONE_TWO), length };
+        let asked = Asked {
+            pattern: (format == Format::Stride).then_some(Rule::ONE_TWO),
+            length,
+            ..Asked::default()
+        };
         let origin = draft.origin.clone();
         let case =
             draft.finish(&self.legend, out)?.into_case(&origin, format, asked, &self.legend, options)?;

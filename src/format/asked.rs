@@ -1,0 +1,54 @@
+//! What is asked of a board: by the input, and then with the options laid over that.
+
+use super::{End, ReadOptions, Remark, Setting};
+use crate::model::Rule;
+
+#[derive(Clone, Default)]
+pub(super) struct Asked {
+    pub pattern: Option<Rule>,
+    pub length: Option<u64>,
+    /// In place of `length`.
+    pub all_cells: bool,
+    pub looping: bool,
+    /// A start and a target in place of those that are marked.
+    pub ends: [Option<End>; 2],
+}
+
+impl Asked {
+    /// With the options in place of what they override.
+    pub fn under(self, options: &ReadOptions) -> Asked {
+        let (looping, [start, target]) = (self.looping || options.looping, options.ends());
+        Asked {
+            pattern: options.pattern.clone().or(self.pattern),
+            length: options.length.or(self.length),
+            all_cells: options.all_cells || (self.all_cells && options.length.is_none()),
+            looping,
+            ends: [start.or(self.ends[0]), if looping { Some(End::Any) } else { target.or(self.ends[1]) }],
+        }
+    }
+
+    /// The rule, before "all cells" becomes a number. The options must have been laid over it.
+    pub fn rule(&self, options: &ReadOptions) -> Result<Rule, Remark> {
+        let rule = match &self.pattern {
+            _ if self.looping && options.revisit_start => {
+                return Err("a loop cannot revisit its start: it steps on each of its cells once".into());
+            }
+            Some(pattern) if self.looping && !pattern.is_unit() => {
+                let cause = format!(
+                    "a loop takes single steps, but this case has the strides {:?}",
+                    pattern.strides()
+                );
+                return Err(Remark::from(cause).with_remedy("to drop them", Setting::Pattern(&[1])));
+            }
+            _ if self.looping => Rule::looping(),
+            None if options.needs_question && self.length.is_none() && !self.all_cells => {
+                return Err(Remark::from("this case asks nothing")
+                    .with_remedy("for a length", Setting::Length)
+                    .with_remedy("for a pattern", Setting::Pattern(&[1, 2]))
+                    .with_remedy("to ask whether the target can be reached", Setting::Pattern(&[1])));
+            }
+            pattern => pattern.clone().unwrap_or_default().with_revisit_start(options.revisit_start),
+        };
+        Ok(if self.all_cells { rule.with_all_cells() } else { rule.with_length(self.length) })
+    }
+}
