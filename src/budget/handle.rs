@@ -17,6 +17,8 @@ pub(crate) struct Activity {
     /// The steps before the part's path, and the cells that each step stands for.
     pub lead: usize,
     pub scale: usize,
+    /// The best length and the bound of the whole case, where it has many candidates.
+    pub of_case: Option<[usize; 2]>,
 }
 
 /// How far a solver has come with the case in hand.
@@ -116,9 +118,10 @@ impl Handle {
 
     /// `None` between cases, and in a case's first microseconds.
     pub fn progress(&self) -> Option<Progress> {
-        let Activity { since, engine, nodes, best, bound, lead, scale } =
+        let Activity { since, engine, nodes, best, bound, lead, scale, of_case } =
             *self.0.activity.lock().unwrap_or_else(PoisonError::into_inner);
-        let [best, bound] = [best, bound].map(|length| length.map(|length| (lead + length) * scale.max(1)));
+        let of_part = [best, bound].map(|length| length.map(|length| (lead + length) * scale.max(1)));
+        let [best, bound] = of_case.map_or(of_part, |lengths| lengths.map(Some));
         Some(Progress { elapsed: since?.elapsed(), engine, nodes, best, bound })
     }
 

@@ -34,6 +34,13 @@ pub(crate) struct Meter {
     until_poll: usize,
 }
 
+/// What the meter goes back to when a turn ends.
+#[must_use]
+pub(crate) struct OpenTurn {
+    outer: u64,
+    has_own_ceiling: bool,
+}
+
 impl Meter {
     pub fn new(limits: Limits, account: Account) -> Meter {
         let (ceiling, handle, activity) =
@@ -123,13 +130,24 @@ impl Meter {
         nodes: u64,
         engine: impl FnOnce(&mut Meter) -> Result<T, Stop>,
     ) -> Result<Option<T>, Stop> {
+        let turn = self.begin_turn(nodes);
+        let result = engine(self);
+        self.end_turn(turn, result)
+    }
+
+    /// For work that needs more than the meter. Turns may lie within turns.
+    #[inline]
+    pub fn begin_turn(&mut self, nodes: u64) -> OpenTurn {
         let outer = self.ceiling;
         self.ceiling = outer.min(self.activity.nodes.saturating_add(nodes));
-        let own_ceiling = self.ceiling < outer;
-        let result = engine(self);
-        self.ceiling = outer;
+        OpenTurn { outer, has_own_ceiling: self.ceiling < outer }
+    }
+
+    #[inline]
+    pub fn end_turn<T>(&mut self, turn: OpenTurn, result: Result<T, Stop>) -> Result<Option<T>, Stop> {
+        self.ceiling = turn.outer;
         match result {
-            Err(Stop::Turn) if own_ceiling => Ok(None),
+            Err(Stop::Turn) if turn.has_own_ceiling => Ok(None),
             other => other.map(Some),
         }
     }

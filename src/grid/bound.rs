@@ -65,6 +65,11 @@ impl Bound {
         self.doubled / 2
     }
 
+    /// The same if the path ends on a cell that is not one of the field's own ends.
+    pub fn longest_to(&self, end: Option<usize>) -> usize {
+        self.doubled.saturating_sub(end.map_or(0, |end| self.prices[end].into())) / 2
+    }
+
     pub fn price(&self, cell: usize) -> u8 {
         self.prices[cell]
     }

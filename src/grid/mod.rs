@@ -1,5 +1,6 @@
 //! What is true of a board, whichever engine asks: cell sets, floods, distances, blocks and bounds.
 
+pub mod block_tree;
 pub mod blocks;
 pub mod bound;
 mod cell_set;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::goals::reason_for_longest;
 use super::lowering::{Lowering, Part};
 use super::schedule::{Task, unless_short_of_memory};
 use super::{Solver, exit};
@@ -84,6 +85,9 @@ impl Solver {
     }
 
     pub(super) fn list_lengths(&mut self, board: &Board, rule: &Rule) -> Result<(Vec<usize>, Reason), Stop> {
+        if !rule.is_plain_on(board) {
+            return self.list_lengths_by_ends(board, rule);
+        }
         let lowering = self.lower(board, rule, true);
         let Lowering { parts, direct, multiple, .. } = &lowering;
         let (mut lengths, mut reasons): (Vec<usize>, _) =
@@ -112,14 +116,19 @@ impl Solver {
         lengths.retain(|length| length.is_multiple_of(*multiple));
         lengths.sort_unstable();
         lengths.dedup();
-        let reason = lowering.reason(reasons);
-        let reason = if reason == Reason::Cells && !lengths.is_empty() { Reason::Matching } else { reason };
+        let reason = reason_for_longest(lowering.reason(reasons), !lengths.is_empty());
         Ok((lengths, reason))
     }
 
     /// Settles every length of `board`, with a path for each. `rule` has no length.
     pub(crate) fn census(&mut self, board: &Board, rule: &Rule) -> Census {
-        let (mut census, mut feasible, mut settled_from) = (Census::default(), BTreeSet::new(), usize::MAX);
+        let mut census = Census { bound: board.cells(), ..Census::default() };
+        if !rule.is_plain_on(board) {
+            census.is_complete =
+                self.measure(|solver| solver.take_census_by_ends(board, rule, &mut census)).is_ok();
+            return census;
+        }
+        let (mut feasible, mut settled_from) = (BTreeSet::new(), usize::MAX);
         let ended = self.measure(|solver| {
             let lowering = solver.lower(board, rule, true);
             let mut add = |path: Path, feasible: &mut BTreeSet<usize>| {

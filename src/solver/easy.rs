@@ -41,11 +41,20 @@ impl Solver {
         Some(exit::outcome(board, rule, outcome))
     }
 
+    /// For a plain case that is only a part of the one being measured.
+    pub(super) fn find_path_from_root(&mut self, board: &Board, rule: &Rule) -> Result<Outcome, Stop> {
+        match self.settle_at_root(board, rule) {
+            Some(settled) => self.meter.spend(settled.nodes() as usize).map(|()| settled.outcome()),
+            None => self.find_path(board, rule),
+        }
+    }
+
     /// Most cases end here, in less time than starting the meter would take.
     #[inline(always)]
     fn settle_at_root(&mut self, board: &Board, rule: &Rule) -> Option<Settled> {
         let settled = match rule.length() {
             _ if self.techniques().is_some() || board.cells() > 64 || rule.revisit_start() => None,
+            _ if !rule.is_plain_on(board) => None,
             Some(length) if rule.is_unit() => quick::settle_length(board, length),
             None if misfit(board, rule).is_none() => self.walker.settle(board, rule.strides()),
             _ => None,
@@ -64,7 +73,7 @@ impl Solver {
         if let Some(reason) = misfit(board, rule) {
             return Ok(Some(Outcome::without_path(reason)));
         }
-        if board.cells() > 64 || self.techniques().is_some() {
+        if board.cells() > 64 || self.techniques().is_some() || !rule.is_plain_on(board) {
             return Ok(None);
         }
         let mut search = |board: &Board, rule: &Rule, techniques| {

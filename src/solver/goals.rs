@@ -28,6 +28,9 @@ impl Solver {
         if let Some(outcome) = self.search_briefly(board, rule)? {
             return Ok(outcome);
         }
+        if !rule.is_plain_on(board) {
+            return self.find_path_by_ends(board, rule);
+        }
         if let Some(techniques) = self.techniques() {
             // Not scheduled, as that would add to the times that the lab reports for small boards.
             let outcome =
@@ -37,10 +40,8 @@ impl Solver {
         }
         let (lowering, length) =
             (self.lower(board, rule, false), rule.length().map(|length| length as usize));
-        if let Some(path) =
-            lowering.direct.clone().filter(|path| length.is_none_or(|length| length == path.len()))
-        {
-            return Ok(Outcome::found(path, Reason::Construction));
+        if let Some(path) = lowering.direct_of(length) {
+            return Ok(Outcome::found(path.clone(), Reason::Construction));
         }
         let mut tasks =
             lowering.tasks(|part| length.map_or(Goal::Any, |length| Goal::Exactly(part.own_length(length))));
@@ -54,15 +55,21 @@ impl Solver {
         })
     }
 
-    /// Keeps `longest` true at every point, so that a limit loses nothing.
+    /// Keeps `longest` true at every point, so that a limit loses nothing. A path of `beaten` steps
+    /// or fewer is of no use, and may be missed.
     pub(super) fn find_longest(
         &mut self,
         board: &Board,
         rule: &Rule,
+        beaten: usize,
         longest: &mut Longest,
     ) -> Result<(), Stop> {
+        if !rule.is_plain_on(board) {
+            return self.find_longest_by_ends(board, rule, longest);
+        }
         let lowering = self.lower(board, rule, true);
         let mut tasks = lowering.tasks(|_| Goal::Longest);
+        tasks.iter_mut().for_each(|task| task.standing.beaten = task.part.own_length(beaten));
         // One part's path cannot beat another's while its length may yet be sifted out.
         let together = if lowering.multiple == 1 { tasks.len().max(1) } else { 1 };
         let mut ended = tasks.chunks_mut(together).try_for_each(|tasks| self.schedule(tasks));
@@ -78,11 +85,11 @@ impl Solver {
             bound = bound.max(task.part.length(task.standing.bound) / lowering.multiple * lowering.multiple);
         }
         let length = best.as_ref().map_or(0, Path::len);
-        let reason = match lowering.reason_of(&tasks) {
-            // A path that leaves no cell over meets the matching bound too.
-            Reason::Cells if length > 0 => Reason::Matching,
-            _ if lowering.multiple > 1 && !tasks.is_empty() && length < bound => Reason::Split,
-            reason => reason,
+        let is_sifted = lowering.multiple > 1 && !tasks.is_empty() && length < bound;
+        let reason = if is_sifted {
+            Reason::Split
+        } else {
+            reason_for_longest(lowering.reason_of(&tasks), length > 0)
         };
         let bound = if ended.is_ok() { length } else { bound.max(length) };
         *longest = Longest { path: best.map(|path| exit::path(board, rule, path)), bound, reason };
@@ -90,9 +97,11 @@ impl Solver {
     }
 
     pub(super) fn count_paths(&mut self, board: &Board, rule: &Rule) -> Result<(BigUint, Reason), Stop> {
+        if !rule.is_plain_on(board) {
+            return self.count_paths_by_ends(board, rule);
+        }
         let (lowering, length) = (self.lower(board, rule, true), rule.length().map(|length| length as usize));
-        let is_direct =
-            lowering.direct.as_ref().is_some_and(|path| length.is_none_or(|length| length == path.len()));
+        let is_direct = lowering.direct_of(length).is_some();
         let (mut count, mut reasons) = (BigUint::from(u8::from(is_direct)), Vec::new());
         for part in &lowering.parts {
             let sifted =
@@ -115,6 +124,13 @@ impl Solver {
 
     /// Whether exactly one path obeys `rule`, with what settled that or the limit reached.
     pub(crate) fn has_one_path(&mut self, board: &Board, rule: &Rule) -> (bool, Reason) {
+        if !rule.is_plain_on(board) {
+            return match self.measure(|solver| solver.sole_candidate(board, rule)) {
+                Ok(Some((board, rule))) => self.has_one_path(&board, &rule),
+                Ok(None) => (false, Reason::Split),
+                Err(limit) => (false, limit),
+            };
+        }
         let outcome = self.solve(board, rule);
         if outcome.path.is_none() {
             return (false, outcome.reason);
@@ -126,6 +142,11 @@ impl Solver {
         let counted = self.count(board, rule);
         (counted.count == Some(1u8.into()), counted.reason)
     }
+}
+
+/// A path that leaves no cell over meets the matching bound too.
+pub fn reason_for_longest(reason: Reason, has_path: bool) -> Reason {
+    if reason == Reason::Cells && has_path { Reason::Matching } else { reason }
 }
 
 impl Lowering {

@@ -122,6 +122,11 @@ impl Lowering {
         }
     }
 
+    /// The direct path, if it has this length or none is asked for.
+    pub fn direct_of(&self, length: Option<usize>) -> Option<&Path> {
+        self.direct.as_ref().filter(|path| length.is_none_or(|length| length == path.len()))
+    }
+
     /// One reason that is true of the case, from those of its parts.
     pub fn reason(&self, of_parts: impl IntoIterator<Item = Reason>) -> Reason {
         let mut reasons = of_parts.into_iter();

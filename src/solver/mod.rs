@@ -2,6 +2,7 @@
 
 mod descent;
 mod easy;
+pub(crate) mod ends;
 mod exit;
 mod goals;
 mod lowering;
@@ -86,7 +87,7 @@ impl Solver {
     pub fn longest(&mut self, board: &Board, rule: &Rule) -> Longest {
         let rule = &rule.clone().with_length(None);
         let mut longest = Longest { path: None, bound: board.cells(), reason: Reason::Interrupted };
-        if let Err(limit) = self.measure(|solver| solver.find_longest(board, rule, &mut longest)) {
+        if let Err(limit) = self.measure(|solver| solver.find_longest(board, rule, 0, &mut longest)) {
             longest.reason = limit;
         }
         longest
