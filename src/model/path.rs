@@ -41,13 +41,11 @@ impl Direction {
     }
 
     /// The neighbor of `cell`. Past the top or left edge it wraps to a cell that no board has.
+    #[inline]
     pub(crate) fn from(self, Cell { row, col }: Cell) -> Cell {
-        match self {
-            Direction::Up => Cell::new(row.wrapping_sub(1), col),
-            Direction::Down => Cell::new(row.wrapping_add(1), col),
-            Direction::Left => Cell::new(row, col.wrapping_sub(1)),
-            Direction::Right => Cell::new(row, col.wrapping_add(1)),
-        }
+        // A table, because a branch on the steps of a path would not be predicted.
+        let (down, right) = const { [(-1, 0), (1, 0), (0, -1), (0, 1)] }[self as usize];
+        Cell::new(row.wrapping_add_signed(down), col.wrapping_add_signed(right))
     }
 
     pub(crate) fn letter(self) -> u8 {
@@ -136,13 +134,32 @@ impl Path {
 
     #[inline]
     pub(crate) fn push(&mut self, step: Direction) {
-        let bits = (step as u64) << (self.len % STEPS_PER_WORD * 2);
+        self.push_bits(step as u64, 1);
+    }
+
+    /// Adds steps that fit in the rest of the last word.
+    #[inline]
+    fn push_bits(&mut self, bits: u64, steps: usize) {
+        let bits = bits << (self.len % STEPS_PER_WORD * 2);
         match self.len / STEPS_PER_WORD {
             word if word < INLINE_WORDS => self.head[word] |= bits,
             word if word - INLINE_WORDS < self.tail.len() => self.tail[word - INLINE_WORDS] |= bits,
             _ => self.tail.push(bits),
         }
-        self.len += 1;
+        self.len += steps;
+    }
+
+    /// This path, and then the steps of `rest`.
+    pub(crate) fn followed_by(mut self, rest: &Path) -> Path {
+        let (room, len) = (STEPS_PER_WORD - self.len % STEPS_PER_WORD, self.len + rest.len);
+        for &word in rest.head.iter().chain(&rest.tail).take(rest.len.div_ceil(STEPS_PER_WORD)) {
+            let steps = STEPS_PER_WORD.min(len - self.len);
+            self.push_bits(word, steps.min(room));
+            if steps > room {
+                self.push_bits(word >> (2 * room), steps - room);
+            }
+        }
+        self
     }
 
     /// The same cells, walked from the other end, which it does not name.

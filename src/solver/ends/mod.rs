@@ -66,7 +66,9 @@ impl Candidate {
     /// The path of the case that one of its own stands for.
     pub fn path(&self, own: Path) -> Path {
         let whole = match self.closing {
-            Some([first, last]) => [first].into_iter().chain(own.steps()).chain([last]).collect(),
+            Some([first, last]) => {
+                Path::from_iter([first]).followed_by(&own).followed_by(&Path::from_iter([last]))
+            }
             None => own,
         };
         whole.with_start(self.named_start)
