@@ -104,4 +104,4 @@ pub use num_bigint::BigUint;
 pub use record::flat::{Field, Record};
 #[cfg(feature = "draw")]
 pub use report::picture::Picture;
-pub use solver::{Answer, CountOf, Question, Solver};
+pub use solver::{Answer, CountOf, Paths, Question, Solver};

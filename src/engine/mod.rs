@@ -5,6 +5,7 @@ pub mod construct;
 pub mod cores;
 pub mod frontier;
 pub mod quick;
+pub mod ranks;
 pub mod relax;
 pub mod reroute;
 pub mod search;

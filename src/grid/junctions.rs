@@ -167,6 +167,11 @@ impl<'a> JunctionGraph<'a> {
 
     /// The route that `taken` corridors form.
     pub fn route(&self, taken: &[u32]) -> Route {
+        self.chain.field.follow(&self.edges(taken), self.chain.field.start).collect()
+    }
+
+    /// For each cell, the ways in which `taken` corridors leave it.
+    pub fn edges(&self, taken: &[u32]) -> Vec<Ways> {
         let field = &self.chain.field;
         let mut edges = vec![0; field.size()];
         for corridor in taken.iter().map(|&corridor| &self.corridors[corridor as usize]) {
@@ -176,6 +181,6 @@ impl<'a> JunctionGraph<'a> {
                 field.toggle(&mut edges, cell, direction);
             }
         }
-        field.follow(&edges, field.start).collect()
+        edges
     }
 }

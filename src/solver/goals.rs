@@ -104,13 +104,9 @@ impl Solver {
         let is_direct = lowering.direct_of(length).is_some();
         let (mut count, mut reasons) = (BigUint::from(u8::from(is_direct)), Vec::new());
         for part in &lowering.parts {
-            let sifted =
-                (lowering.multiple..=part.length(part.problem.free_cells())).step_by(lowering.multiple);
-            let lengths: Vec<Option<usize>> =
-                if lowering.multiple == 1 { vec![length] } else { sifted.map(Some).collect() };
             let mut reason = Reason::Pattern;
-            for length in lengths {
-                let mut task = [Task::new(part, Goal::Count(length.map(|length| part.own_length(length))))];
+            for length in lowering.own_lengths(part, length) {
+                let mut task = [Task::new(part, Goal::Count(length))];
                 self.schedule(&mut task)?;
                 let [Task { standing, .. }] = task;
                 reason =

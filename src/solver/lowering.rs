@@ -5,6 +5,7 @@ use crate::model::{Board, Cell, Direction, Fence, Path, Problem, Reason, Rule, R
 
 /// One problem of the union. A path of the case is `lead` and then a path of the problem, with each
 /// step made `scale` times.
+#[derive(Clone)]
 pub struct Part {
     pub problem: Problem,
     pub lead: Path,
@@ -32,11 +33,8 @@ impl Part {
     }
 
     pub fn path(&self, own: Path) -> Path {
-        if self.lead.is_empty() && self.scale == 1 {
-            own
-        } else {
-            scaled(self.lead.steps().chain(own.steps()), self.scale)
-        }
+        let path = if self.lead.is_empty() { own } else { self.lead.clone().followed_by(&own) };
+        if self.scale == 1 { path } else { scaled(path.steps(), self.scale) }
     }
 }
 
@@ -125,6 +123,15 @@ impl Lowering {
     /// The direct path, if it has this length or none is asked for.
     pub fn direct_of(&self, length: Option<usize>) -> Option<&Path> {
         self.direct.as_ref().filter(|path| length.is_none_or(|length| length == path.len()))
+    }
+
+    /// The lengths at which to count `part` for a case of `length`. `None` stands for all at once.
+    pub fn own_lengths(&self, part: &Part, length: Option<usize>) -> Vec<Option<usize>> {
+        if self.multiple == 1 {
+            return vec![length.map(|length| part.own_length(length))];
+        }
+        let sifted = (self.multiple..=part.length(part.problem.free_cells())).step_by(self.multiple);
+        sifted.map(|length| Some(part.own_length(length))).collect()
     }
 
     /// One reason that is true of the case, from those of its parts.

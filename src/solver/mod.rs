@@ -6,12 +6,14 @@ pub(crate) mod ends;
 mod exit;
 mod goals;
 mod lowering;
+mod paths;
 mod prelude;
 mod prover;
 mod question;
 mod schedule;
 pub(crate) mod trace;
 
+pub use self::paths::Paths;
 pub use self::question::{Answer, CountOf, Question};
 use crate::budget::{Account, Handle, Limits, Meter, Stop};
 use crate::engine::frontier::{Attempt, FreeCount};

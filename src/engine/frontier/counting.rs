@@ -20,7 +20,7 @@ const COST_WORK: f64 = 15.0;
 /// How many times too high a plan's estimate tends to be.
 const OVERESTIMATE: f64 = 6.0;
 /// Below this estimate, the hashed sweep is over before a dense one is planned.
-const FEW_STATES: f64 = 30_000.0;
+pub const FEW_STATES: f64 = 30_000.0;
 /// A count has no beam, so it waits until the turns are this many times short of its states.
 const PATIENCE: f64 = 32.0;
 /// A trial gets at most one part in this many of the states that the sure way takes.
@@ -35,21 +35,28 @@ pub enum Attempt {
 }
 
 pub fn turn(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Result<Turn, Stop> {
-    let Reduction { chain, bound, .. } = reduction;
-    let (costs, length) = match length {
-        None => (Costs::Free, 0),
-        // Whichever leaves a state fewer costs to tell apart.
-        Some(length) if 2 * length < chain.shortest.len() - 1 + bound.longest() => (Costs::Length, length),
-        Some(length) => (Costs::Waste(bound), length),
-    };
+    let (costs, length) = costs_of_count(reduction, length);
     let allowance = if job.is_alone { f64::INFINITY } else { PATIENCE * job.nodes as f64 };
     let wins = |bid| job.standing.bid_for_count(bid) || job.is_alone;
-    match attempt(chain, costs, length, allowance, wins, job.meter)? {
+    match attempt(&reduction.chain, costs, length, allowance, wins, job.meter)? {
         Attempt::Counted(count) => job.standing.set_count(count, Reason::Frontier),
         Attempt::NotYet => return Ok(Turn::Paused),
         Attempt::TooWide => {}
     }
     Ok(Turn::Retired)
+}
+
+/// The costs to count under, and the length that sets their cap.
+pub fn costs_of_count(
+    Reduction { chain, bound, .. }: &Reduction,
+    length: Option<usize>,
+) -> (Costs<'_>, usize) {
+    match length {
+        None => (Costs::Free, 0),
+        // Whichever leaves a state fewer costs to tell apart.
+        Some(length) if 2 * length < chain.shortest.len() - 1 + bound.longest() => (Costs::Length, length),
+        Some(length) => (Costs::Waste(bound), length),
+    }
 }
 
 /// Counts if that takes about `allowance` states at most. A sweep that cannot give up runs only if

@@ -10,6 +10,7 @@
 
 mod counting;
 mod dense;
+mod draws;
 mod free;
 mod layer;
 mod order;
@@ -33,6 +34,7 @@ use self::sweep::{Need, NoNeed, Scope, Sweep};
 use self::tally::{Counts, FewCosts, ManyCosts, Tally, has_cost};
 use self::trace::Wanted;
 pub use self::turns::start;
+pub use self::unrank::unrank;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
@@ -60,6 +62,9 @@ macro_rules! with_state {
         }
     };
 }
+
+// It comes after the macro, which it uses.
+mod unrank;
 
 /// A sweep over the paths that cost at most a cap, ready to run.
 struct Plan<'a> {

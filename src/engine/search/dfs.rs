@@ -200,15 +200,23 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const EXACT: bool, c
         self.found.count += 1;
         if let Some(enough) = self.query.count_up_to {
             self.fruitful_nodes = self.open_nodes;
+            if let Some(path) = self.found.listed.is_some().then(|| self.path_to(tip)) {
+                self.found.listed.get_or_insert_default().push(path);
+            }
             return self.found.count >= enough;
         }
         self.state.meter.activity.best = Some(walked);
+        self.found.path = Some(self.path_to(tip));
+        !goes_on
+    }
+
+    #[inline(always)]
+    fn path_to(&self, tip: Tip) -> Path {
         let stops = self.below[1..self.open_nodes]
             .iter()
             .map(|(frame, _)| frame.cell)
             .chain([self.top.cell, tip.cell]);
-        self.found.path = Some(path_through(self.state.terrain.shape, stops));
-        !goes_on
+        path_through(self.state.terrain.shape, stops)
     }
 
     /// Tests a node, cheapest technique first, and puts it on top unless it is cut.

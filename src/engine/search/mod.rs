@@ -44,7 +44,7 @@ pub struct Query<'a> {
     pub first_phase: usize,
     pub fences: &'a [Fence],
     pub sought: Sought,
-    /// Counts paths until there are this many, and keeps none.
+    /// Counts paths until there are this many.
     pub count_up_to: Option<u64>,
     pub techniques: Techniques,
     /// The most entries of the memo to use. A short search is faster with a table that stays in
@@ -90,6 +90,8 @@ pub struct Found {
     /// The last path found.
     pub path: Option<Path>,
     pub count: u64,
+    /// If there is a list, each path that is counted joins it.
+    pub listed: Option<Vec<Path>>,
 }
 
 impl Found {

@@ -6,7 +6,7 @@
 //! knows the cost below which it is whole, so its floor still holds, and the next pass keeps the
 //! tables that are whole as far as matters.
 
-use super::join::{Join, Scope, split};
+use super::join::{Join, Scope, find_pair};
 use super::pairing::Seam;
 use super::table::Table;
 use super::tally::Tally;
@@ -28,6 +28,8 @@ pub struct Ascent {
     pub floor: u32,
     /// About the most pairs of rows that a join of this pass takes.
     pub beam: u64,
+    /// A count has one pass and no path to trace, so at first it drops each table once it is joined.
+    pub keeps_tables: bool,
     step_log2: u32,
     tables: Vec<Option<Table>>,
     floors: Vec<u32>,
@@ -68,6 +70,7 @@ impl Ascent {
             tree,
             floor: 0,
             beam,
+            keeps_tables: tally != Tally::Counts,
             step_log2,
             tables,
             floors,
@@ -140,8 +143,7 @@ impl Ascent {
         let table = join.table;
         let of_halves = self.floors[halves[0]].saturating_add(self.floors[halves[1]]);
         self.floors[part] = self.floors[part].max(of_halves).max(table.cheapest.min(table.whole_below));
-        // A count has one pass, and no path to trace.
-        if table.layout.tally == Tally::Counts {
+        if !self.keeps_tables {
             halves.into_iter().for_each(|half| self.tables[half] = None);
         }
         self.tables[part] = Some(table);
@@ -149,12 +151,12 @@ impl Ascent {
     }
 
     /// The half with the smaller table comes second, since that one is sorted.
-    fn seam(&self, part: usize, mut halves: [usize; 2]) -> Seam {
+    pub fn seam(&self, part: usize, mut halves: [usize; 2]) -> Seam {
         halves.sort_by_key(|&half| std::cmp::Reverse(self.table(half).len()));
         Seam::new(&self.tree, part, halves)
     }
 
-    fn table(&self, part: usize) -> &Table {
+    pub fn table(&self, part: usize) -> &Table {
         self.tables[part].as_ref().expect("a table is read only after its part's visit")
     }
 
@@ -169,14 +171,12 @@ impl Ascent {
         while let Some((part, choice)) = pending.pop() {
             let Some(halves) = self.tree.parts[part].halves else { continue };
             let seam = self.seam(part, halves);
-            let (choices, shared) =
-                split(&seam, seam.halves.map(|half| self.table(half)), choice, self.step_log2, meter)?;
-            taken.extend(
-                (0..)
-                    .zip(&seam.corridors)
-                    .filter(|(bit, _)| shared >> bit & 1 == 1)
-                    .map(|(_, corridor)| corridor),
-            );
+            let tables = seam.halves.map(|half| self.table(half));
+            let (choices, shared) = find_pair(&seam, tables, choice, self.step_log2, meter, |pair| {
+                let occurs = |&own: &usize| pair.values[0].has(own) && pair.values[1].has(pair.steps - own);
+                (0..=pair.steps).find(occurs).map(|own| (pair.choices(own), pair.shared))
+            })?;
+            taken.extend(seam.corridors_in(shared));
             pending.extend(seam.halves.into_iter().zip(choices));
         }
         Ok(taken)

@@ -2,7 +2,7 @@
 
 use super::pairing::{Pairing, Piece, Seam, sew};
 use super::table::Table;
-use super::tally::{Layout, Tally};
+use super::tally::{Layout, Tally, Value};
 use crate::budget::{Lease, Meter, Stop};
 use crate::model::hash::slot;
 
@@ -241,15 +241,34 @@ fn entry<'a>(index: &'a mut [u32], pairings: &[Pairing], pairing: Pairing) -> &'
 /// A partial path within one part, known by how it crosses the boundary and what it costs.
 pub type Choice = (Pairing, u32);
 
-/// Undoes a join for a choice that its table holds: the choices of the halves, and the shared
-/// corridors that they use.
-pub fn split(
+/// A row of each half, which together give some choice of the whole.
+pub struct Pair<'a> {
+    pub values: [Value<'a>; 2],
+    /// The shared corridors that they use.
+    pub shared: u32,
+    /// The steps above their least costs that the two must spend between them.
+    pub steps: usize,
+    cheapest: [Choice; 2],
+    step_log2: u32,
+}
+
+impl Pair<'_> {
+    /// The choices of the halves if the first spends `own` of the steps.
+    pub fn choices(&self, own: usize) -> [Choice; 2] {
+        let raised = |(pairing, least): Choice, steps| (pairing, least + ((steps as u32) << self.step_log2));
+        [raised(self.cheapest[0], own), raised(self.cheapest[1], self.steps - own)]
+    }
+}
+
+/// Undoes a join for a choice that its table holds: shows `take` each pair, until it takes one.
+pub fn find_pair<T>(
     seam: &Seam,
     [first, second]: [&Table; 2],
     (pairing, cost): Choice,
     step_log2: u32,
     meter: &mut Meter,
-) -> Result<([Choice; 2], u32), Stop> {
+    mut take: impl FnMut(Pair) -> Option<T>,
+) -> Result<T, Stop> {
     meter.spend(16 + (first.len() + second.len()) / 16)?;
     let partners = Partners::new(second, seam, seam.agreement(1, pairing), meter)?;
     let agrees = seam.agreement(0, pairing);
@@ -262,14 +281,10 @@ pub fn split(
             let Some(spare) = cost.checked_sub(row.cost + partner.cost) else { break };
             let (steps, other) = ((spare >> step_log2) as usize, partner.index as usize);
             meter.tick(steps / 16)?;
-            if let Some(own) =
-                (0..=steps).find(|&own| first.value(index).has(own) && second.value(other).has(steps - own))
-            {
-                let own_cost = row.cost + ((own as u32) << step_log2);
-                return Ok((
-                    [(first.pairings[index], own_cost), (second.pairings[other], cost - own_cost)],
-                    row.piece.shared,
-                ));
+            let values = [first.value(index), second.value(other)];
+            let cheapest = [(first.pairings[index], row.cost), (second.pairings[other], partner.cost)];
+            if let Some(taken) = take(Pair { values, shared: row.piece.shared, steps, cheapest, step_log2 }) {
+                return Ok(taken);
             }
         }
     }

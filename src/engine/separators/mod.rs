@@ -11,7 +11,9 @@ mod pairing;
 mod table;
 mod tally;
 mod turns;
+mod unrank;
 
 pub use self::turns::start;
 #[cfg(test)]
 pub use self::turns::start_at_once;
+pub use self::unrank::unrank;

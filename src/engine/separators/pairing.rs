@@ -81,6 +81,14 @@ impl Seam {
         Seam { halves, corridors, places, widths: boundaries.map(Vec::len) }
     }
 
+    /// The corridors that a piece's `shared` stands for.
+    pub fn corridors_in(&self, shared: u32) -> impl Iterator<Item = u32> {
+        (0..)
+            .zip(&self.corridors)
+            .filter(move |(bit, _)| shared >> bit & 1 == 1)
+            .map(|(_, &corridor)| corridor)
+    }
+
     #[inline]
     pub fn piece(&self, side: usize, pairing: Pairing) -> Piece {
         let mut piece = Piece { finished: 0, shared: 0, strands: 0, mates: [0; PLACES] };

@@ -125,10 +125,18 @@ impl Engine for Separators {
 impl Separators {
     fn start(job: &Job, is_eager: bool) -> Option<Box<dyn Engine>> {
         let applies = job.problem.is_unit() && job.standing.goal != Goal::Any;
-        let rng = Rng::with_seed(SEED);
-        applies.then(|| {
-            Box::new(Separators { is_eager, junctions: None, rng, tree: None, planned: 0, ascent: None }) as _
-        })
+        applies.then(|| Box::new(Separators::new(is_eager)) as _)
+    }
+
+    fn new(is_eager: bool) -> Separators {
+        Separators {
+            is_eager,
+            junctions: None,
+            rng: Rng::with_seed(SEED),
+            tree: None,
+            planned: 0,
+            ascent: None,
+        }
     }
 
     /// The nodes that it takes of a turn.
@@ -156,6 +164,13 @@ impl Separators {
         }
         Ok(())
     }
+}
+
+/// The tree that turns without end would settle on, unless it is too wide.
+pub fn tree_for(graph: &JunctionGraph, meter: &mut Meter) -> Result<Option<Tree>, Stop> {
+    let mut planner = Separators::new(false);
+    planner.plan(graph, u64::MAX, meter)?;
+    Ok(planner.tree.filter(|tree| tree.width() <= SLOTS))
 }
 
 fn junctions_in(chain: &Chain) -> usize {

@@ -7,12 +7,14 @@
 use num_bigint::BigUint;
 
 use super::counting::{Attempt, attempt};
+use super::unrank::paths_at;
 use crate::budget::{Meter, Stop};
+use crate::engine::ranks::Dealer;
 use crate::grid::bound::{Bound, Costs};
 use crate::grid::chain::Chain;
-use crate::grid::field::Field;
+use crate::grid::field::{Field, Route};
 use crate::grid::free_ends::{BLACK, Colors, FreeEnds, WHITE};
-use crate::model::{Board, Rule};
+use crate::model::{Board, Path, Rule};
 
 /// About what planning a sweep takes for each cell, in states.
 const PLANNING_STATES: f64 = 16.0;
@@ -48,6 +50,38 @@ impl<'a> FreeCount<'a> {
         self.sum(meter, |chain, costs, length, sweeps, meter| {
             attempt(chain, costs, length, allowance / sweeps as f64, |_| true, meter)
         })
+    }
+
+    /// As an [`Unrank`](crate::engine::ranks::Unrank), for ranks that rise.
+    pub fn unrank(&self, ranks: &[BigUint], meter: &mut Meter) -> Result<Option<Vec<Path>>, Stop> {
+        let (mut dealer, mut paths) = (Dealer::of(ranks), Vec::new());
+        self.sum(meter, |chain, costs, length, _, meter| {
+            let counted = attempt(chain, costs, length, f64::INFINITY, |_| true, meter)?;
+            let Attempt::Counted(count) = &counted else { return Ok(counted) };
+            for is_reversed in [false, true] {
+                if is_reversed && chain.field.free_ends.colors != [BLACK, WHITE] {
+                    break;
+                }
+                let (ranks, path) = (dealer.deal(count), |route| self.path(&chain.field, route, is_reversed));
+                if !ranks.is_empty() {
+                    paths.extend(paths_at(chain, costs, length, &ranks, &path, meter)?.unwrap_or_default());
+                }
+            }
+            Ok(counted)
+        })?;
+        Ok(Some(paths).filter(|paths| paths.len() == ranks.len()))
+    }
+
+    fn path(&self, field: &Field, mut route: Route, is_reversed: bool) -> Path {
+        if self.ends.is_loop {
+            route.push(route[0]);
+        }
+        // A loop is followed down from its first cell, but is written as setting off to the right.
+        if is_reversed || self.ends.is_loop {
+            route.reverse();
+        }
+        let start = self.board.fixed_start().is_none().then(|| field.place(route[0] as usize));
+        field.path(&route).with_start(start)
     }
 
     /// Adds up what `sweep` counts for each choice of colors. It is told the length, and the number

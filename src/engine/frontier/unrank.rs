@@ -1,0 +1,203 @@
+//! The paths at given ranks, by walking the layers of a count backward.
+//!
+//! The partial paths of a state and a cost are ordered by the row that they came from. So a rank
+//! among them names one row of the layer before, and a rank within that.
+
+use num_bigint::BigUint;
+
+use super::counting::{FEW_STATES, costs_of_count};
+use super::draws::{Draws, Trace, Way};
+use super::layer::{Layer, Row};
+use super::reach::{Cuts, Reach};
+use super::state::{State, Step, Successors};
+use super::sweep::{Need, NoNeed, Scope, Sweep};
+use super::tally::Counts;
+use super::{EXTRA_WIDE, Plan, WIDE, has_reach};
+use crate::budget::{Meter, Stop};
+use crate::grid::bound::Costs;
+use crate::grid::chain::Chain;
+use crate::grid::field::Route;
+use crate::grid::reduction::Reduction;
+use crate::model::Path;
+
+/// Layers are all kept, and swept only once, if the plan's estimate of them is at most this. As a rule
+/// they take a tenth of that.
+const ALL_KEPT_BYTES: f64 = 4e9;
+
+/// An [`Unrank`](crate::engine::ranks::Unrank).
+pub fn unrank(
+    reduction: &Reduction,
+    length: Option<usize>,
+    ranks: &[BigUint],
+    meter: &mut Meter,
+) -> Result<Option<Vec<Path>>, Stop> {
+    let (costs, length) = costs_of_count(reduction, length);
+    let field = &reduction.chain.field;
+    paths_at(&reduction.chain, costs, length, ranks, &|route| field.path(&route), meter)
+}
+
+/// What `path` makes of the route at each of `ranks`. A route leads from the start, or else from the
+/// first free end, or else round a loop from its first cell, which it does not repeat.
+pub fn paths_at(
+    chain: &Chain,
+    costs: Costs,
+    length: usize,
+    ranks: &[BigUint],
+    path: &dyn Fn(Route) -> Path,
+    meter: &mut Meter,
+) -> Result<Option<Vec<Path>>, Stop> {
+    let Some(plan) = narrower_plan(chain, costs, length, meter)? else { return Ok(None) };
+    let (mut scope, mut lease) = (plan.scope(usize::MAX), meter.lease());
+    let traces = if has_reach(chain, costs) {
+        let mut reach = Reach::new(&plan.graph, plan.slots, meter)?;
+        scope.cap -= chain.shortest.len() as u32 - 1;
+        lease.grow(plan.steps.len() * size_of::<Cuts>())?;
+        let needs: Vec<Cuts> = plan.steps.iter().map(|step| reach.pass(step)).collect();
+        if plan.slots > State::<WIDE>::SLOTS {
+            traces::<EXTRA_WIDE, _>(&plan, scope, &needs, ranks, meter)
+        } else {
+            with_state!(plan, traces(&plan, scope, &needs, ranks, meter))
+        }
+    } else {
+        with_state!(plan, traces(&plan, scope, &vec![NoNeed; plan.steps.len()], ranks, meter))
+    }?;
+    let path = |Trace { corridors, free_end }: &Trace| {
+        meter.tick(chain.cells())?;
+        let edges = plan.graph.edges(corridors);
+        let fixed = Some(chain.field.start).filter(|&start| start < edges.len());
+        let free = free_end.map(|junction| plan.graph.junctions[junction as usize].cell as usize);
+        let first = fixed.or(free).or_else(|| edges.iter().position(|&ways| ways != 0));
+        Ok(path(chain.field.follow(&edges, first.expect("a path has an edge")).collect()))
+    };
+    traces.iter().map(path).collect::<Result<_, _>>().map(Some)
+}
+
+/// For a short length, no estimate says whether a wave has fewer states, so the two orders race.
+fn narrower_plan<'a>(
+    chain: &'a Chain,
+    costs: Costs<'a>,
+    length: usize,
+    meter: &mut Meter,
+) -> Result<Option<Plan<'a>>, Stop> {
+    let Some(plan) = Plan::for_count(chain, costs, length, false, meter)? else { return Ok(None) };
+    if has_reach(chain, costs)
+        && plan.estimate >= FEW_STATES
+        && let Some(wave) = Plan::for_count(chain, costs, length, true, meter)?
+    {
+        for most_states in (4..).map(|round| 4usize.saturating_pow(round)) {
+            if wave.count(most_states, meter)?.is_some() {
+                return Ok(Some(wave));
+            }
+            if plan.count(most_states, meter)?.is_some() {
+                break;
+            }
+        }
+    }
+    Ok(Some(plan))
+}
+
+/// Where memory is short it keeps fewer layers, and sweeps more often.
+fn traces<const N: usize, D: Need<N>>(
+    plan: &Plan,
+    scope: Scope,
+    needs: &[D],
+    ranks: &[BigUint],
+    meter: &mut Meter,
+) -> Result<Vec<Trace>, Stop> {
+    let (steps, fits) = (plan.steps.len(), plan.estimate * plan.bytes_per_state() as f64 <= ALL_KEPT_BYTES);
+    let mut fan = 1 + if fits { steps } else { steps.isqrt() };
+    loop {
+        let mut draws = Draws::new(ranks, plan.counts().limbs, N, scope);
+        match walk_back(plan, needs, fan, &mut draws, meter) {
+            Err(Stop::Memory) if fan > 2 => fan = (fan - 1).isqrt() + 1,
+            walked => return walked.map(|()| draws.finish()),
+        }
+    }
+}
+
+/// Takes the draws through every layer, from the last. On its way to a layer that it does not have,
+/// it keeps `fan` evenly spaced ones to sweep from later.
+fn walk_back<const N: usize, D: Need<N>>(
+    plan: &Plan,
+    needs: &[D],
+    fan: usize,
+    draws: &mut Draws,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let mut sweep = Sweep::<N, Counts>::new(plan.counts(), draws.scope, meter)?;
+    let mut kept: Vec<(usize, Layer<N, Counts>)> = vec![(0, sweep.layer.copy(meter)?)];
+    // The first step that the draws are through.
+    let mut done = plan.steps.len();
+    while let Some((first, layer)) = kept.last() {
+        let (first, gap) = (*first, (done - first).div_ceil(fan));
+        if first + 1 < done {
+            sweep.layer = layer.copy(meter)?;
+            for saved in (first + gap..done).step_by(gap) {
+                for (step, need) in plan.steps[saved - gap..saved].iter().zip(&needs[saved - gap..]) {
+                    sweep.advance(need, step, &mut |_, _| {}, meter)?;
+                }
+                kept.push((saved, sweep.layer.copy(meter)?));
+            }
+            continue;
+        }
+        let need = &needs[first];
+        for (step, free_end) in plan.steps[first].roles() {
+            meter.spend(layer.len())?;
+            meter.tick(draws.len())?;
+            // The first steps only lay out the free ends.
+            let junction = Some(&step).filter(|_| first >= plan.graph.chain.field.free_ends.count());
+            for row in layer.rows() {
+                if draws.are_all_moved() {
+                    break;
+                } else if let Some(state) =
+                    free_end.map_or(Some(row.state), |slot| row.state.take_free_end(slot))
+                {
+                    step.apply(state, &mut Parent { row, junction, free_end, need, draws });
+                }
+            }
+        }
+        draws.next_layer();
+        kept.pop();
+        done = first;
+    }
+    Ok(())
+}
+
+/// Shows the draws each way out of one row.
+struct Parent<'a, const N: usize, D> {
+    row: Row<'a, N>,
+    junction: Option<&'a Step>,
+    free_end: Option<u8>,
+    need: &'a D,
+    draws: &'a mut Draws,
+}
+
+impl<const N: usize, D: Need<N>> Parent<'_, N, D> {
+    fn offer(&mut self, chain: usize, state: State<N>, cost: u32, exits: u8) {
+        let cost = cost.wrapping_add_signed(self.need.rise(&self.row, state, exits));
+        let Row { state: from, least, value, .. } = self.row;
+        let way = Way { from: &from.0, least, counts: value, to: &state.0, cost };
+        self.draws.offer(chain, &way, &|trace| {
+            let Some(step) = self.junction else { return };
+            let taken = (0..4).filter(|exit| exits >> exit & 1 == 1);
+            trace.corridors.extend(taken.map(|exit| step.exits[exit].corridor));
+            if self.free_end == Some(0) {
+                trace.free_end = Some(step.junction);
+            }
+        });
+    }
+}
+
+impl<const N: usize, D: Need<N>> Successors<N> for Parent<'_, N, D> {
+    #[inline(always)]
+    fn state(&mut self, state: State<N>, cost: u32, exits: u8) {
+        let chain = self.draws.chain_of(&state.0);
+        if self.draws.has_any(chain) {
+            self.offer(chain, state, cost, exits);
+        }
+    }
+
+    fn path(&mut self, cost: u32) {
+        self.offer(self.draws.unplaced_chain(), State::EMPTY, cost, 0);
+    }
+}
