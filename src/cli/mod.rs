@@ -14,6 +14,7 @@ mod man;
 mod merge;
 mod messages;
 mod output;
+mod paths;
 mod precompute;
 mod progress_line;
 mod report;
@@ -71,6 +72,11 @@ enum Command {
     /// Print the exact number of paths of each case, or of those of one --length
     #[command(after_help = "Example:\n  exactpath count --length 48 open-7x7.txt")]
     Count(solve::Args),
+    /// Print every path of each case as CASE PATH, or a uniform sample of them
+    #[command(
+        after_help = "Examples:\n  exactpath paths --length all --limit 10 level.txt\n  exactpath paths --sample 1000 --seed 1 open-12x12.txt\n\nA case with no length has its paths of all lengths. A limit on nodes or time holds for all the paths of one case together."
+    )]
+    Paths(paths::Args),
     /// Check a file of answers to any question, and each path given
     #[command(
         after_help = "Examples:\n  exactpath verify suite.txt answers.txt\n  exactpath verify --question longest suite.txt longest.txt\n  exactpath verify suite.txt answers.txt --proof proofs.txt"
@@ -176,6 +182,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Longest(args) => solve::run(Question::Longest, &args.rest, args.path, args.proof.as_deref()),
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false, None),
         Command::Count(args) => solve::run(args.read.count_question(), &args, false, None),
+        Command::Paths(args) => paths::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Trace(args) => trace::run(&args),

@@ -1,0 +1,81 @@
+//! `paths`: every path of each case, or a sample of them.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use super::flags::{self, BudgetFlags, ReadFlags};
+use super::output::Output;
+use super::{Status, messages};
+use crate::batch::{Failure, Input, Numbered, SuiteFeed, guard_inputs};
+use crate::engine::Config;
+use crate::report::gallery;
+use crate::solver::Solver;
+
+/// Lines that are ready wait for a write of about this many bytes.
+const PIECE_BYTES: usize = 64 << 10;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Suites to read, in order [default: standard input]
+    files: Vec<PathBuf>,
+    /// Stop after N paths of each case
+    #[arg(long, value_name = "N", value_parser = flags::amount)]
+    limit: Option<u64>,
+    /// Draw N paths of each case, each uniform over all its paths, with repeats
+    #[arg(long, value_name = "N", value_parser = flags::amount)]
+    sample: Option<u64>,
+    /// The seed of the draws
+    #[arg(long, value_name = "S", default_value = "0", requires = "sample")]
+    seed: u64,
+    /// Take only this case, counted from 1
+    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
+    case: Option<u64>,
+    /// Write the paths here, and not to standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadFlags,
+    #[command(flatten)]
+    budget: BudgetFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status, Failure> {
+    let inputs = Input::all(&args.files)?;
+    guard_inputs(&inputs, &[args.out.as_deref()])?;
+    let feed = SuiteFeed::new(inputs, args.read.options(false), messages::remark);
+    let solver = Solver::new(Config::default(), args.budget.limits());
+    let mut output = Output::open(args.out.as_deref())?;
+    let undecided =
+        gallery::each_case(feed, args.case, |item| print_paths(args, &solver, &item, &mut output))?;
+    Ok(Status::of(0, undecided))
+}
+
+/// True if a limit cut them short.
+fn print_paths(args: &Args, solver: &Solver, item: &Numbered, output: &mut Output) -> Result<bool, Failure> {
+    let (Numbered { number, case }, most) = (item, args.limit.unwrap_or(u64::MAX));
+    let mut paths = match args.sample {
+        Some(draws) => solver.sample(&case.board, &case.rule, draws.min(most), args.seed),
+        None => solver.paths(&case.board, &case.rule),
+    };
+    let (label, mut lines) = (format!("{number} "), String::new());
+    for printed in 0..most {
+        match paths.next() {
+            None => break,
+            Some(Ok(path)) => {
+                lines += &label;
+                _ = writeln!(lines, "{path}");
+            }
+            Some(Err(limit)) => {
+                let paths = if printed == 1 { "path" } else { "paths" };
+                messages::notice(&format!("case {number} was cut short after {printed} {paths} ({limit})"));
+                return Ok(true);
+            }
+        }
+        // No line waits while the solver works.
+        if lines.len() >= PIECE_BYTES || paths.size_hint().0 == 0 || printed + 1 == most {
+            output.write(&lines)?;
+            lines.clear();
+        }
+    }
+    Ok(false)
+}
