@@ -96,8 +96,15 @@ impl Grammar {
     /// Beside an answer, any word but the next answer is meant for its path, however badly spelled.
     fn is_path(self, word: &Word) -> bool {
         word.text.bytes().all(|letter| b"UDLRudlr".contains(&letter))
+            || names_start(word.text)
             || (!word.begins_line && self.statement(word.text).is_none())
     }
+}
+
+/// Whether `word` begins as `ROW,COL:MOVES` does.
+pub(super) fn names_start(word: &str) -> bool {
+    let place = word.split_once(':').and_then(|(place, _)| place.split_once(','));
+    place.is_some_and(|(row, col)| [row, col].iter().all(|number| number.parse::<u64>().is_ok()))
 }
 
 fn is_number(word: &str) -> bool {

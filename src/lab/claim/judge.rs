@@ -3,7 +3,7 @@
 
 use super::{Claim, Statement};
 use crate::batch::Numbered;
-use crate::check::check_path;
+use crate::check::{Violation, check_path};
 use crate::model::{Path, Verdict};
 use crate::solver::Question;
 
@@ -11,7 +11,7 @@ use crate::solver::Question;
 #[derive(Debug, thiserror::Error)]
 pub enum Flaw {
     #[error("bad path: {0}")]
-    NotMoves(crate::Error),
+    NotMoves(String),
     #[error("{0}")]
     Untrue(String),
 }
@@ -43,20 +43,31 @@ impl Claim {
         if let Some(verdict) = self.verdict.filter(|&verdict| verdict != statement.verdict()) {
             return untrue(format!("the record's verdict is {verdict}, yet its answer is {statement}"));
         }
-        let path: Option<Path> = moves.as_deref().map(str::parse).transpose().map_err(Flaw::NotMoves)?;
+        let path = moves.as_deref().map(str::parse::<Path>).transpose();
+        let path = path.map_err(|error| Flaw::NotMoves(error.to_string()))?;
         let length = question.length(case).or(path.as_ref().map(|path| path.len() as u64));
         if let Some((claimed, length)) = self.length.zip(length).filter(|(claimed, length)| claimed != length)
         {
             return untrue(format!("the record's length is {claimed}, not {length}"));
         }
         let Some(path) = path else { return Ok(()) };
-        let length = match *statement {
-            Statement::HasPath(true) => case.rule.length(),
-            Statement::Longest(Some(length)) | Statement::LongestWithin(Some(length), _) => Some(length),
+        if let Some((claimed, start)) =
+            self.start.zip(path.start()).filter(|(claimed, start)| claimed != start)
+        {
+            return untrue(format!("the record's start is {claimed}, yet its path begins at {start}"));
+        }
+        let rule = match *statement {
+            Statement::HasPath(true) => case.rule.clone(),
+            Statement::Longest(length @ Some(_)) | Statement::LongestWithin(length @ Some(_), _) => {
+                case.rule.clone().with_length(length)
+            }
             _ => return untrue(format!("the answer is {statement}, yet it has a path")),
         };
-        check_path(&case.board, &case.rule.clone().with_length(length), &path)
-            .or_else(|violation| untrue(format!("bad path: {violation}")))
+        let start = path.start().or(self.start);
+        check_path(&case.board, &rule, &path.with_start(start)).map_err(|violation| match violation {
+            Violation::NamesNoStart => Flaw::NotMoves(violation.to_string()),
+            _ => Flaw::Untrue(format!("bad path: {violation}")),
+        })
     }
 
     /// Whether passing `check` makes it right, with no need of a reference.

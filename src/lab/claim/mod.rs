@@ -12,7 +12,7 @@ pub use self::grammar::Grammar;
 pub use self::judge::{Agreement, Flaw};
 pub use self::printed::{Misprint, PrintedClaims};
 pub use self::saved::SavedClaims;
-use crate::model::{Count, Lengths, Reason, Verdict};
+use crate::model::{Cell, Count, Lengths, Reason, Verdict};
 use crate::solver::Answer;
 
 /// An answer to one of the four questions.
@@ -41,6 +41,7 @@ pub struct Claim {
     /// What a record says beside its answer.
     id: Option<String>,
     length: Option<u64>,
+    start: Option<Cell>,
     verdict: Option<Verdict>,
     /// Only in the solver's own answers.
     reason: Option<Reason>,

@@ -5,11 +5,11 @@ use std::io::Read;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::grammar::{Word, Words};
+use super::grammar::{Word, Words, names_start};
 use super::{Claim, Grammar, Statement};
 use crate::batch::{Failure, Remedy};
 use crate::format::{Case, InputError, Line, Source, json_error};
-use crate::model::Verdict;
+use crate::model::{Cell, Verdict};
 use crate::record::fields::{Own, present};
 use crate::solver::{CountOf, Question};
 
@@ -27,6 +27,7 @@ pub struct SavedClaims<R> {
 struct Fields {
     verdict: Option<Verdict>,
     moves: Option<String>,
+    start: Option<[usize; 2]>,
     length: Option<u64>,
     case: Option<u64>,
     id: Option<String>,
@@ -80,15 +81,16 @@ impl<R: Read> SavedClaims<R> {
         self.at == 0 && self.line.text().trim_start().starts_with('{')
     }
 
-    /// The front of an unread line, up to its first colon.
+    /// The front of an unread line, up to its first colon, unless that is a path's.
     fn label(&self) -> Option<&str> {
         let text = (self.at == 0).then(|| self.line.text())?;
-        text.find(':').map(|colon| &text[..=colon])
+        let label = text.find(':').map(|colon| &text[..=colon]);
+        label.filter(|label| !label.rsplit(' ').next().is_some_and(names_start))
     }
 
     fn record(&self) -> Result<Claim, Failure> {
         let fault = |message: &str| self.located(self.line.error(0, message));
-        let Fields { verdict, moves, length, case, id, bound, longest, lengths, count } =
+        let Fields { verdict, moves, start, length, case, id, bound, longest, lengths, count } =
             serde_json::from_str(self.line.text())
                 .map_err(|error| self.located(json_error(&self.line, &error)))?;
         let (question, statement) = match (longest, lengths, count) {
@@ -111,7 +113,8 @@ impl<R: Read> SavedClaims<R> {
                 self.of_another_question(0, &format!("a result of `{asked}`, found one of `{answered}`"))
             );
         }
-        Ok(Claim { statement, moves, case, id, length, verdict, ..Claim::default() })
+        let start = start.map(|[row, col]| Cell::new(row, col));
+        Ok(Claim { statement, moves, start, case, id, length, verdict, ..Claim::default() })
     }
 
     fn of_another_question(&self, offset: usize, expected: &str) -> Failure {
