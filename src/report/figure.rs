@@ -37,13 +37,23 @@ impl Figure {
         lines
     }
 
-    /// The cells of the path, from the start.
+    /// The cells of the path, from its first.
     pub fn path_cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        let later = self.path.iter().flat_map(Path::steps).scan(self.board.start(), |cell, step| {
-            *cell = step.from(*cell);
-            Some(*cell)
-        });
-        self.path.iter().map(|_| self.board.start()).chain(later)
+        self.path.iter().flat_map(|path| path.cells(path.first_cell(&self.board)))
+    }
+
+    /// Whether the path returns to its first cell.
+    pub fn has_loop(&self) -> bool {
+        self.path_cells().skip(1).last().is_some_and(|last| self.path_cells().next() == Some(last))
+    }
+
+    /// Where the path begins and ends, for each of those that the board leaves free. A loop has neither.
+    pub fn chosen_ends(&self) -> [Option<Cell>; 2] {
+        let ends = [
+            (self.board.fixed_start(), self.path_cells().next()),
+            (self.board.fixed_target(), self.path_cells().last()),
+        ];
+        ends.map(|(fixed, chosen)| chosen.filter(|_| fixed.is_none() && !self.has_loop()))
     }
 
     /// The shortest walk from `cell` that begins with the pattern's first stride.

@@ -26,6 +26,9 @@ pub fn figures(
     mut draw: impl FnMut(&Figure) -> Result<(), Failure>,
 ) -> Result<u64, Failure> {
     each_case(feed, only, |item| {
+        if overlay.distances && item.case.board.fixed_target().is_none() {
+            return Err(format!("case {} has no target to draw the distances to", item.number).into());
+        }
         let (figure, is_undecided) = figure(overlay, solver, item);
         draw(&figure).map(|()| is_undecided)
     })
@@ -54,13 +57,20 @@ pub fn each_case(
     }
 }
 
-/// A case's number, name, size and pattern.
+/// A case's number, name, size and pattern, and whether it has free ends or asks for a loop.
 pub fn heading(Numbered { number, case }: &Numbered) -> String {
     let name = case.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
     let mut heading = format!("case {number}{name}: {}×{}", case.board.rows(), case.board.cols());
     if !case.rule.is_unit() {
         heading += &format!(", strides {}", text::spaced(case.rule.strides()).replace(' ', ","));
     }
+    heading += match (case.board.fixed_start(), case.board.fixed_target()) {
+        _ if case.rule.is_loop() => ", loop",
+        (None, None) => ", any start and target",
+        (None, Some(_)) => ", any start",
+        (Some(_), None) => ", any target",
+        (Some(_), Some(_)) => "",
+    };
     heading
 }
 

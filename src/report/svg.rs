@@ -125,25 +125,37 @@ fn draw_strokes(figure: &Figure, out: &mut String) {
 
 fn draw_path(figure: &Figure, out: &mut String) {
     let Some(path) = &figure.path else { return };
-    let (start, steps) = (figure.board.start(), path.steps().collect::<Vec<_>>());
+    let (start, steps) = (path.first_cell(&figure.board), path.steps().collect::<Vec<_>>());
     let legs: String = steps
         .chunk_by(|a, b| a == b)
         .map(|leg| format!("{}{}", ["v-", "v", "h-", "h"][leg[0] as usize], leg.len()))
         .collect();
+    let close = if figure.has_loop() { "z" } else { "" };
     // The numbers must stay legible on top of the line.
     let opacity = if figure.distances.is_some() || !figure.marks.labels.is_empty() { 0.35 } else { 1.0 };
     *out += &format!(
-        "<path fill='none' stroke='{PATH_COLOR}' stroke-opacity='{opacity}' stroke-width='.28' stroke-linejoin='round' d='M{}.5 {}.5{legs}'/>\n",
+        "<path fill='none' stroke='{PATH_COLOR}' stroke-opacity='{opacity}' stroke-width='.28' stroke-linejoin='round' d='M{}.5 {}.5{legs}{close}'/>\n",
         start.col, start.row
     );
 }
 
 fn draw_labels(figure: &Figure, scale: f64, out: &mut String) {
     let radius = (6.0 / scale).max(0.42);
-    for (Cell { row, col }, color) in
-        [(figure.board.start(), START_COLOR), (figure.board.target(), TARGET_COLOR)]
+    let fixed = [figure.board.fixed_start(), figure.board.fixed_target()];
+    for ((fixed, chosen), color) in
+        fixed.into_iter().zip(figure.chosen_ends()).zip([START_COLOR, TARGET_COLOR])
     {
-        *out += &format!("<circle cx='{col}.5' cy='{row}.5' r='{radius}' fill='{color}'/>\n");
+        let Some(Cell { row, col }) = fixed.or(chosen) else { continue };
+        // An end that the path chose is a ring.
+        let look = match fixed {
+            Some(_) => format!("r='{radius}' fill='{color}'"),
+            None => format!(
+                "r='{:.2}' fill='white' stroke='{color}' stroke-width='{:.2}'",
+                0.7 * radius,
+                0.4 * radius
+            ),
+        };
+        *out += &format!("<circle cx='{col}.5' cy='{row}.5' {look}/>\n");
     }
     if scale < LEGIBLE {
         return;

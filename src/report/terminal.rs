@@ -57,8 +57,11 @@ fn draw_board(figure: &Figure, paint: impl Fn(Style, &str) -> String, out: &mut 
         ways[cell.row * board.cols() + cell.col] |= way(step);
         ways[next.row * board.cols() + next.col] |= way(step.opposite());
     }
+    let [first, last] = figure.chosen_ends();
     for (cell, ways) in figure.cells().zip(ways) {
         *out += &match board.role(cell) {
+            _ if first == Some(cell) => paint(style_of(Role::Start), "s"),
+            _ if last == Some(cell) => paint(style_of(Role::Target), "d"),
             Role::Open if ways != 0 => paint(line_style, LINES[usize::from(ways)]),
             role => paint(style_of(role), ["S", "D", "X", "."][role as usize]),
         };
