@@ -78,11 +78,10 @@ pub(super) fn looks_like_row(text: &str, legend: &Legend, width: Option<usize>) 
         || (width == Some(cell_count(text)) && is_mostly_cells)
 }
 
-/// Whether `text` is mostly letters, with two different ones for the target, as `Test` is.
+/// Whether `text` has two different letters for the target, as `Test` has and no row with one target can.
 pub(super) fn spells_a_word(text: &str, legend: &Legend) -> bool {
     let mut targets = text.chars().filter(|&symbol| legend.role(symbol) == Some(Role::Target));
     targets.next().is_some_and(|first| targets.any(|other| !other.eq_ignore_ascii_case(&first)))
-        && 2 * text.chars().filter(|symbol| symbol.is_alphabetic()).count() > cell_count(text)
 }
 
 /// Whether, among other text, there is a row of `width` cells or the endpoints of a board: a case

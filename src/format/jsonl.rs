@@ -164,7 +164,7 @@ impl JsonParser {
         let (length, all_cells) = match &fields.length {
             None => (None, false),
             Some(Value::Number(length)) => (Some(whole("length", length)?), false),
-            Some(Value::String(word)) if word.eq_ignore_ascii_case("all") => (None, true),
+            Some(Value::String(word)) if tidy(word).trim().eq_ignore_ascii_case("all") => (None, true),
             Some(other) => {
                 let message =
                     format!("`length` takes a whole number or \"all\", not {:.40}", other.to_string());
@@ -176,7 +176,11 @@ impl JsonParser {
                 let message = format!("`{name}` takes \"any\" or [row, col], not {:.40}", value.to_string());
                 key(&format!("\"{name}\"")).error(message)
             };
-            value.map(|value| json_end(&value).ok_or_else(|| fault(&value))).transpose()
+            // A table with an empty field for a case that has its mark.
+            value
+                .filter(|value| value != "")
+                .map(|value| json_end(&value).ok_or_else(|| fault(&value)))
+                .transpose()
         };
         let ends = [end("start", fields.start)?, end("target", fields.target)?];
         let pattern = fields.strides.map(|strides| {
@@ -245,7 +249,7 @@ impl JsonParser {
 fn json_end(value: &Value) -> Option<End> {
     let place = |value: &Value| value.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i64);
     match value {
-        Value::String(text) => text.parse().ok(),
+        Value::String(text) => tidy(text).parse().ok(),
         Value::Array(pair) if pair.len() == 2 => Some(End::At(place(&pair[0])?, place(&pair[1])?)),
         _ => Some(End::At(place(&value["row"])?, place(&value["col"])?)),
     }

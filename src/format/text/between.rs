@@ -33,8 +33,12 @@ impl TextParser {
         if let Some(after) = header::after_label(line).filter(|&after| after > offset && !has_digits) {
             return Ok(Some(after));
         }
-        let is_word =
-            self.format.is_none() && options.symbols.is_none() && header::spells_a_word(text, &self.legend);
+        let may_have_targets =
+            (options.looping || options.ends()[1].is_some()) && text.contains(['.', '#', '*']);
+        let is_word = self.format.is_none()
+            && options.symbols.is_none()
+            && !may_have_targets
+            && header::spells_a_word(text, &self.legend);
         let is_row = header::looks_like_row(text, &self.legend, width) && !is_word
             || !self.separated && header::is_foreign_row(text, &self.legend, width)
             || has_digits && !Numbers::alone(line).is_empty();

@@ -180,6 +180,11 @@ impl TextParser {
             State::First(first) if is_break && self.cannot_be_row(first) => return Ok(None),
             State::First(_) | State::Bare(_) if is_break => {
                 self.finish_board(options, out).map_err(|error| blame_blank_line(error, line))?;
+                // With no marks to miss, each half of a board that is cut in two passes for a board.
+                if may_be_floor(line) && out.cases.back().is_some_and(|case| !case.board.has_fixed_ends()) {
+                    let notice = Remark::from(format!("the blank line {} ends a board", line.number));
+                    out.notice("blank line", with_floor_remedy(notice));
+                }
             }
             State::First(_) => {
                 return self
@@ -351,13 +356,20 @@ impl TextParser {
 fn blame_blank_line(error: InputError, line: &Line) -> InputError {
     let lacks_endpoint =
         error.remark().settings().any(|setting| matches!(setting, Setting::Start | Setting::Target));
-    if !lacks_endpoint || !line.is_blank() || line.punctuated().len() < 2 {
+    if !lacks_endpoint || !may_be_floor(line) {
         return error;
     }
     error.reworded(|remark| {
-        let remark = remark.with_hint(&format!("the blank line {} ends it", line.number));
-        remark.with_remedy("if that line is a row of floor", Setting::Symbols("open=space"))
+        with_floor_remedy(remark.with_hint(&format!("the blank line {} ends it", line.number)))
     })
+}
+
+fn may_be_floor(line: &Line) -> bool {
+    line.is_blank() && line.punctuated().len() >= 2
+}
+
+fn with_floor_remedy(remark: Remark) -> Remark {
+    remark.with_remedy("if that line is a row of floor", Setting::Symbols("open=space"))
 }
 
 fn note_other_text(line: &Line, out: &mut Parsed) {
