@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
@@ -41,9 +41,9 @@ impl ShardFile {
         let records = if meta.options["output"] == Form::Csv.name() {
             let failed = |error| Failure::io("read", path, error);
             let mut input = BufReader::new(File::open(path).map_err(failed)?);
-            Form::Csv.read_result(&mut input, &mut record).map_err(failed)?;
-            let schema = Schema::of_header(&record)
-                .ok_or_else(|| format!("{name} has a damaged header, or that of a newer exactpath"))?;
+            read_row(&mut input, &mut record).map_err(failed)?;
+            let schema = Schema::of_header(record.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&record))
+                .ok_or_else(|| format!("{name} has a damaged header, or that of a newer exactpath; a shard must stay as it was written"))?;
             Records::Csv(input, schema)
         } else {
             Records::Jsonl(SavedRecords::open(&Input::File(path.into()))?)
@@ -64,12 +64,25 @@ impl ShardFile {
                 (record.case == number).then_some(record.verdict)
             }),
             Records::Csv(input, schema) => {
-                let read = Form::Csv.read_result(input, &mut self.record);
+                let read = read_row(input, &mut self.record);
                 let is_whole = read.map_err(|error| Failure::io("read", self.name.as_ref(), error))?;
-                is_whole.then(|| schema.verdict_of(&self.record, number))
+                let verdict = schema.verdict_of(&self.record, number);
+                // Only the seal can tell a row that lost its line end from one that lost more.
+                (is_whole || (verdict.is_some() && self.seal.is_some())).then_some(verdict)
             }
         })
     }
+}
+
+/// Reads the next CSV row that is not blank, and gives it a line feed for its end. False if it had no end.
+fn read_row(input: &mut BufReader<File>, row: &mut Vec<u8>) -> io::Result<bool> {
+    let mut is_whole = Form::Csv.read_result(input, row)?;
+    while is_whole && row.trim_ascii().is_empty() {
+        is_whole = Form::Csv.read_result(input, row)?;
+    }
+    row.truncate(row.trim_ascii_end().len());
+    row.push(b'\n');
+    Ok(is_whole)
 }
 
 impl Shards {
