@@ -66,13 +66,16 @@ fn every_help_has_an_example_and_is_in_the_manual_page_and_the_completions() {
         {
             assert!(completions.contains(&format!("-l {flag}")), "{command} --{flag}");
         }
-        let listed =
-            help.split_once("Commands:\n").map_or("", |(_, list)| list.split("\n\n").next().unwrap());
-        let names = listed
-            .lines()
+        let names = help
+            .split("\n\n")
+            .filter(|paragraph| paragraph.starts_with("Commands"))
+            .flat_map(|list| list.lines().skip(1))
             .filter(|line| !line.starts_with("   "))
             .filter_map(|line| line.split_whitespace().next());
         commands.extend(names.filter(|&name| name != "help").map(|name| format!("{command} {name}")));
     }
     assert!(manual.contains("EXACTPATH CACHE TRIM"));
+    let help = run("--help", "").ok();
+    assert!(help.contains("Commands for studies:\n  compare ") && manual.contains("Commands for studies:"));
+    assert!(help.contains("Commands for setting up:\n  completions "), "a command has no group: {help}");
 }

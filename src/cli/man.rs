@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use super::output::Output;
-use super::{Cli, Status};
+use super::{Status, help};
 use crate::batch::Failure;
+
+const WIDTH: usize = 72;
 
 pub fn run() -> Result<Status, Failure> {
     let mut page = Vec::new();
@@ -17,7 +19,7 @@ pub fn run() -> Result<Status, Failure> {
 }
 
 fn render(page: &mut Vec<u8>) -> io::Result<()> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+    let mut command = help::command(Some(WIDTH)).disable_help_subcommand(true);
     command.build();
     let man = Man::new(command.clone());
     man.render_title(page)?;
@@ -34,7 +36,7 @@ fn render_help(command: &mut Command, title: &str, page: &mut Vec<u8>) -> io::Re
         let is_from_environment = flag.get_env().is_some();
         flag.hide_env_values(is_from_environment)
     });
-    for line in without_values.term_width(72).render_help().to_string().lines() {
+    for line in without_values.term_width(WIDTH).render_help().to_string().lines() {
         section.text([roman(line)]);
     }
     page.write_all(section.control("fi", []).render().as_bytes())?;

@@ -9,6 +9,7 @@ mod contest_flags;
 mod explain;
 mod flags;
 mod generate;
+mod help;
 mod machine;
 mod man;
 mod merge;
@@ -36,15 +37,18 @@ use crate::batch::{Failure, Remedy};
 use crate::solver::Question;
 
 /// Decides whether a grid with walls has a self-avoiding path from start to target of an exact
-/// length (HDU 1010), or under a repeating stride pattern (SCAU 17973).
+/// length (HDU 1010), or under a repeating stride pattern (SCAU 17973). It also takes paths over
+/// every cell, free ends and loops.
 #[derive(Parser)]
 #[command(
     name = "exactpath",
     version,
-    max_term_width = 100,
+    max_term_width = help::WIDEST,
     after_help = "\
 Example:
   exactpath solve --path suite.txt
+
+`exactpath help COMMAND` gives the flags of a command.
 
 Exit status: 0 done; 1 a check found a difference; 2 bad usage, bad input or failed I/O;
 3 done, but some case is undecided."
@@ -99,7 +103,7 @@ enum Command {
     Trace(trace::Args),
     /// Write a suite of random cases
     #[command(
-        after_help = "Examples:\n  exactpath generate --count 1000 --size 8x8 --lengths hard --seed 1\n  exactpath generate --size 2-6x2-6 --yes-share 0.5 --out 1.in --answers 1.ans"
+        after_help = "Examples:\n  exactpath generate --count 1000 --size 8x8 --lengths hard --seed 1\n  exactpath generate --size 2-6x2-6 --yes-share 0.5 --out 1.in --answers 1.ans\n  exactpath generate --size 7x7 --length all --target any --one-path"
     )]
     Generate(generate::Args),
     /// Run several configurations on one suite; with no limit given, each case gets 100k nodes
@@ -210,7 +214,8 @@ pub fn main() -> ExitCode {
         {
             Ok(checker::bad_usage(&error))
         }
-        Err(error) => error.exit(),
+        // Only now is the help worth laying out.
+        Err(error) => help::command(None).try_get_matches().err().unwrap_or(error).exit(),
     };
     let code = match result {
         Ok(Status::Done) | Err(Failure::OutputClosed) => 0,
