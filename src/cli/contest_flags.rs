@@ -3,7 +3,7 @@
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
-use super::flags::{self, ReadFlags};
+use super::flags::{self, EndFlags, ReadFlags};
 use super::generate;
 use crate::batch::Failure;
 use crate::format::Format;
@@ -66,17 +66,19 @@ impl ValueEnum for Judge {
 #[command(next_help_heading = "Limits")]
 pub struct ContestFlags {
     /// A known judge's limits, in place of the flags below
-    #[arg(long, ignore_case = true, conflicts_with_all = ["size", "lengths", "strides", "format", "max_cases"])]
+    #[arg(long, ignore_case = true, conflicts_with_all = ["size", "lengths", "strides", "start", "target", "looping", "format", "max_cases"])]
     judge: Option<Judge>,
     /// Rows x columns, each a number or a range, as in 1-12x1-12
     #[arg(long, value_parser = parse::size)]
     size: Option<[Span; 2]>,
-    /// The cases' lengths, as in 1-49, or none
+    /// The cases' lengths, as in 1-49; all, for paths that use every open cell; or none
     #[arg(long, visible_alias = "length", value_name = "RANGE", value_parser = lengths)]
     lengths: Option<LengthChoice>,
     /// The stride pattern, as in 1,2
     #[arg(long, value_name = "PATTERN", value_parser = flags::strides)]
     strides: Option<Rule>,
+    #[command(flatten)]
+    ends: EndFlags,
     /// length, stride, grid or jsonl
     #[arg(long, ignore_case = true, hide_possible_values = true)]
     format: Option<Format>,
@@ -94,6 +96,8 @@ impl ContestFlags {
             size: self.size.clone(),
             lengths: self.lengths.clone(),
             pattern: self.strides.clone(),
+            ends: [self.ends.start, self.ends.target],
+            looping: self.ends.looping,
             most_cases: self.max_cases,
         };
         own.recipe()?;
@@ -102,6 +106,11 @@ impl ContestFlags {
 }
 
 fn lengths(text: &str) -> Result<LengthChoice, &'static str> {
-    let is_limit = |choice: &LengthChoice| matches!(choice, LengthChoice::None | LengthChoice::Between(_));
-    generate::lengths(text).ok().filter(is_limit).ok_or("expected a length, a range such as 1-49, or none")
+    let is_limit = |choice: &LengthChoice| {
+        matches!(choice, LengthChoice::None | LengthChoice::All | LengthChoice::Between(_))
+    };
+    generate::lengths(text)
+        .ok()
+        .filter(is_limit)
+        .ok_or("expected a length, a range such as 1-49, all or none")
 }

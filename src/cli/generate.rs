@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::contest_flags::QuestionFlag;
-use super::flags::{self, JobsFlag};
+use super::flags::{self, EndFlags, JobsFlag};
 use super::output::Output;
 use super::progress_line::ProgressLine;
 use super::{Status, messages};
@@ -61,10 +61,12 @@ pub struct Args {
     #[arg(long, value_name = "PATTERN", value_parser = flags::strides, help_heading = "Rule")]
     strides: Option<Rule>,
     /// Let a path step on the start once more
-    #[arg(long, help_heading = "Rule")]
+    #[arg(long, conflicts_with = "looping", help_heading = "Rule")]
     revisit_start: bool,
+    #[command(flatten, next_help_heading = "Rule")]
+    ends: EndFlags,
     /// random; hard (the longest, or one step either side); a length or range such as 10-20; a
-    /// share of the open cells such as 70-100%; or none [default: random, or none with --strides]
+    /// share of the open cells such as 70-100%; all, for levels whose path uses every open cell; or none [default: random, or none with --strides]
     #[arg(long, visible_alias = "length", value_name = "HOW", value_parser = lengths, help_heading = "Rule")]
     lengths: Option<LengthChoice>,
 
@@ -74,7 +76,7 @@ pub struct Args {
     /// No two boards equal under rotation or mirroring
     #[arg(long, help_heading = "Choosing")]
     distinct: bool,
-    /// Only cases with exactly one path
+    /// Only cases with exactly one path; where both ends are free, its reverse is no other
     #[arg(long, conflicts_with = "yes_share", help_heading = "Choosing")]
     one_path: bool,
     /// Draw this many more boards for each case, and keep the one whose only path is longest
@@ -124,6 +126,9 @@ impl Args {
             loops: self.loops,
             strides: self.strides.as_ref().map(|pattern| pattern.strides().to_vec()),
             revisit_start: self.revisit_start,
+            start: self.ends.start,
+            target: self.ends.target,
+            looping: self.ends.looping,
             lengths: self.lengths.clone(),
             format: self.format,
             yes_share: self.yes_share,
@@ -198,7 +203,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
 
 /// What `--answers` answers: the same as that command does when it reads the suite.
 fn question(args: &Args, recipe: &Recipe) -> Result<Option<Question>, Failure> {
-    let question = args.question.with_length_flag(recipe.unsaid().length.is_some());
+    let question = args.question.with_length_flag(recipe.has_given_length());
     if args.answers.is_none() && question != Question::Solve {
         return Err("--question says what --answers holds: give --answers FILE too".into());
     }
@@ -222,11 +227,15 @@ fn say_how_hard(config: Config, Hardness { cases, fell_short, least, most, total
 }
 
 fn say_how_to_read(recipe: &Recipe) {
-    let Unsaid { pattern, length, revisit_start } = recipe.unsaid();
+    let Unsaid { pattern, length, all_cells, revisit_start, free_ends, looping } = recipe.unsaid();
     let flags = [
         pattern.map(|pattern| format!(" --strides {}", flags::strides_text(pattern))),
         length.map(|length| format!(" --length {length}")),
+        all_cells.then(|| " --length all".into()),
         revisit_start.then(|| " --revisit-start".into()),
+        free_ends[0].then(|| " --start any".into()),
+        free_ends[1].then(|| " --target any".into()),
+        looping.then(|| " --loop".into()),
     ];
     let (flags, format): (String, _) = (flags.into_iter().flatten().collect(), recipe.format);
     if !flags.is_empty() {

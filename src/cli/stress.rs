@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long)]
     require_path: bool,
     /// Expect the answers of a program that lets a path step on the start once more
-    #[arg(long)]
+    #[arg(long, conflicts_with = "looping")]
     revisit_start: bool,
     /// The same seed gives the same cases
     #[arg(long, value_name = "S", default_value_t = 0)]
@@ -73,7 +73,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         guard_inputs(&program_files, &[Some(path), Some(&answers_path(path))])?;
     }
     let contest = args.limits.contest()?.unwrap_or_else(|| Judge::Hdu1010.contest());
-    let question = args.question.with_length_flag(contest.recipe()?.unsaid().length.is_some());
+    let question = args.question.with_length_flag(contest.recipe()?.has_given_length());
     let Args { revisit_start, require_path: requires_path, timeout, .. } = *args;
     let task = Task { contest, question, revisit_start, requires_path, timeout };
     let signals = Signals::catch()?;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::generate::{GenerateError, LengthChoice, Recipe, SuiteRequest};
-use crate::format::Format;
+use crate::format::{End, Format};
 use crate::model::Rule;
 
 pub type Span = RangeInclusive<u64>;
@@ -21,10 +21,13 @@ pub struct Contest {
     pub format: Option<Format>,
     /// Rows, and columns.
     pub size: Option<[Span; 2]>,
-    /// A range, or none at all.
+    /// A range, all cells, or none at all.
     pub lengths: Option<LengthChoice>,
     /// The rule, without a length.
     pub pattern: Option<Rule>,
+    /// The start and the target, where the statement gives them.
+    pub ends: [Option<End>; 2],
+    pub looping: bool,
     pub most_cases: Option<u64>,
 }
 
@@ -43,8 +46,8 @@ impl Judge {
             format: Some(format),
             size: Some([sides.clone(), sides]),
             lengths: Some(lengths),
-            pattern: None,
             most_cases,
+            ..Contest::default()
         }
     }
 }
@@ -60,6 +63,10 @@ impl Contest {
         let [rows, cols] = self.size.clone().unwrap_or([2..=6, 2..=6]);
         let strides = self.pattern.as_ref().map(|pattern| pattern.strides().to_vec());
         let (lengths, format) = (self.lengths.clone(), self.format);
-        SuiteRequest { rows, cols, strides, lengths, format, ..SuiteRequest::default() }.recipe()
+        let (request, [start, target]) =
+            (SuiteRequest { rows, cols, strides, lengths, format, ..SuiteRequest::default() }, self.ends);
+        // A statement says what is asked, so the format need not.
+        let format = Some(request.recipe()?.format);
+        SuiteRequest { start, target, looping: self.looping, format, ..request }.recipe()
     }
 }

@@ -98,11 +98,12 @@ pub fn lengths(text: &str, notify: &mut dyn FnMut(&str)) -> Result<LengthChoice,
     match text {
         "none" => Ok(LengthChoice::None),
         "random" => Ok(LengthChoice::Random),
+        "all" => Ok(LengthChoice::All),
         "hard" => Ok(LengthChoice::Hard),
         _ if text.ends_with('%') => percents(text, notify).map(LengthChoice::Share),
         _ => span(text, |length| length.parse().ok())
             .map(LengthChoice::Between)
-            .ok_or("expected random, hard, none, 12, 10-20 or 70-100%"),
+            .ok_or("expected random, hard, all, none, 12, 10-20 or 70-100%"),
     }
 }
 

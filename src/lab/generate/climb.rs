@@ -2,10 +2,10 @@
 
 use std::ops::AddAssign;
 
-use super::{GenerateError, Generator, LengthChoice};
+use super::{Fitting, GenerateError, Generator, LengthChoice};
 use crate::budget::Limits;
 use crate::engine::Config;
-use crate::format::Case;
+use crate::format::{Case, End};
 use crate::lab::random::Random;
 use crate::model::{Board, Cell, Verdict};
 use crate::solver::Solver;
@@ -66,8 +66,8 @@ impl Generator {
             if nodes >= enough_nodes {
                 break;
             }
-            let Some(board) = mutate(&case.board, random) else { continue };
-            let keeps_parity = case.rule.least_length(&board) == case.rule.least_length(&case.board);
+            let Some(board) = mutate(&case.board, self.recipe.ends, random) else { continue };
+            let keeps_parity = Fitting::of(&case.rule, &board) == Fitting::of(&case.rule, &case.board);
             let may_keep_length =
                 matches!(self.recipe.lengths, LengthChoice::Random | LengthChoice::Between(_))
                     && keeps_parity;
@@ -96,18 +96,16 @@ impl Generator {
     }
 }
 
-/// Flips one or two cells, or moves an endpoint. `None` if that makes no board.
-fn mutate(board: &Board, random: &mut Random) -> Option<Board> {
+/// Flips one or two cells, or moves an endpoint that is not `given`. `None` if that makes no board.
+fn mutate(board: &Board, given: [Option<End>; 2], random: &mut Random) -> Option<Board> {
     let [first, second] = [(); 2].map(|()| Cell::new(random.index(board.rows()), random.index(board.cols())));
-    let (mut start, mut target, mut flipped) = (board.start(), board.target(), [None; 2]);
+    let (mut start, mut target, mut flipped) = (board.fixed_start(), board.fixed_target(), [None; 2]);
     match random.below(8) {
-        0 => start = first,
-        1 => target = first,
+        0 if given[0].is_none() => start = Some(first),
+        1 if given[1].is_none() => target = Some(first),
         2..5 => flipped = [Some(first), Some(second)],
         _ => flipped = [Some(first), None],
     }
-    Board::new(board.rows(), board.cols(), start, target, |cell| {
-        board.is_open(cell) != flipped.contains(&Some(cell))
-    })
-    .ok()
+    let is_open = |cell| board.is_open(cell) != flipped.contains(&Some(cell));
+    Board::without_ends(board.rows(), board.cols(), is_open).ok()?.with_ends(start, target).ok()
 }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::lab::random::Random;
+use crate::model::{Board, Rule};
 
 /// How a generated case gets its length.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +20,9 @@ pub enum LengthChoice {
     Share(RangeInclusive<u64>),
     /// The longest length, the one before it, or the one after.
     Hard,
+    /// The path uses every open cell. Every case has such a path, unless
+    /// [`yes_share`](super::SuiteRequest::yes_share) says otherwise.
+    All,
 }
 
 impl LengthChoice {
@@ -32,13 +36,24 @@ impl LengthChoice {
 }
 
 /// The lengths that parity and the pattern allow on a board: `least`, and whole steps above it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Fitting {
     pub least: u64,
     pub step: u64,
 }
 
 impl Fitting {
+    /// `None` if there is no such length.
+    #[inline]
+    pub fn of(rule: &Rule, board: &Board) -> Option<Fitting> {
+        let (least, step) = match board.has_fixed_ends() {
+            _ if rule.is_loop() => (4, 2),
+            true => (rule.least_length(board)? as u64, rule.length_step() as u64),
+            false => (rule.period(), rule.period()),
+        };
+        Some(Fitting { least, step })
+    }
+
     #[inline]
     pub fn draw(self, range: &RangeInclusive<u64>, random: &mut Random) -> Option<u64> {
         let Fitting { least, step } = self;

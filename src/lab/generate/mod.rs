@@ -5,6 +5,7 @@
 //! limit is an error and not a reason to draw again. Only `climb` looks at the solver's work.
 
 mod climb;
+mod fill;
 mod layout;
 mod lengths;
 mod request;
@@ -24,14 +25,17 @@ pub use self::suite::{GeneratedCases, Suite, SuiteSink};
 pub use self::sweep::{MOST_POINTS, Swept};
 use super::random::Random;
 use crate::batch::Failure;
-use crate::format::{Case, Format};
-use crate::model::{Board, Reason, Rule, Verdict};
+use crate::check::check_path;
+use crate::format::{Case, End, Format};
+use crate::model::{Board, Cell, Reason, Rule, Verdict};
 use crate::solver::{Answer, Question, Solver};
 
 /// Draws for one case before the recipe counts as impossible: at most this many...
 const MOST_DRAWS: u64 = 100_000;
 /// ...and at most this many cells in all, so that large boards give up in time too.
 const MOST_CELLS: u64 = 20_000_000;
+/// Building a fill level counts as drawing this many boards.
+const LEVEL_COST: u64 = 200;
 
 /// Why a [`SuiteRequest`] cannot be met.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,6 +51,8 @@ impl From<GenerateError> for Failure {
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub layout: Layout,
+    /// The start and the target, where they are not drawn. That of a loop is free.
+    pub ends: [Option<End>; 2],
     /// The rule, without a length.
     pub pattern: Rule,
     pub lengths: LengthChoice,
@@ -78,18 +84,22 @@ impl Generator {
     #[inline]
     pub fn make(&mut self, wanted: Option<Verdict>, random: &mut Random) -> Result<Case, GenerateError> {
         let layout = &self.recipe.layout;
-        let most_draws = (MOST_CELLS / (layout.rows.end() * layout.cols.end())).clamp(20, MOST_DRAWS);
+        let is_built = self.recipe.builds_levels();
+        let cost = layout.rows.end() * layout.cols.end() * if is_built { LEVEL_COST } else { 1 };
+        let most_draws = (MOST_CELLS / cost).clamp(20, MOST_DRAWS);
+        let is_sure = is_built && wanted != Some(Verdict::No);
         let mut skew = Skew::default();
         for draw in 0..most_draws {
             // A no that counting cannot settle either is better, but some boards have none.
             let is_choosy = wanted == Some(Verdict::No) && draw < most_draws / 50;
-            match self.draw(wanted.is_some(), random)? {
+            match self.draw(wanted, random)? {
                 Err(why) => skew.reject(why),
-                Ok(case) if is_choosy && is_plain_no(&case) => skew.reject(Rejection::PlainNo),
-                Ok(case) if self.accepts(&case, wanted)? => {
+                Ok(case) if is_choosy && self.is_plain_no(&case) => skew.reject(Rejection::PlainNo),
+                Ok(case) if is_sure || self.accepts(&case, wanted)? => {
                     self.skew += skew;
                     let case =
                         if self.recipe.favor_long > 0 { self.longest_of_more(case, random)? } else { case };
+                    self.skew.crowded += u64::from(is_built && self.recipe.is_crowded(&case.board));
                     return if self.victim.is_some() { self.climb(case, wanted, random) } else { Ok(case) };
                 }
                 Ok(_) if self.recipe.one_path => skew.reject(Rejection::NotOnePath),
@@ -109,14 +119,40 @@ impl Generator {
     #[inline]
     fn draw(
         &mut self,
-        needs_parity: bool,
+        wanted: Option<Verdict>,
         random: &mut Random,
     ) -> Result<Result<Case, Rejection>, GenerateError> {
+        let board = match self.recipe.builds_levels() {
+            true => self.level(wanted, random).ok_or(Rejection::NoRoom),
+            false => self
+                .recipe
+                .layout
+                .board(random)
+                .ok_or(Rejection::TooSmall)
+                .and_then(|board| self.with_ends(board)),
+        };
         self.go_on()?;
-        match self.recipe.layout.board(random) {
-            Some(board) => self.with_length(board, needs_parity, random),
-            None => Ok(Err(Rejection::TooSmall)),
+        match board {
+            Ok(board) => self.with_length(board, wanted.is_some(), random),
+            Err(why) => Ok(Err(why)),
         }
+    }
+
+    /// A drawn board, with the ends that the recipe gives. A wall in the place of one is opened.
+    #[inline]
+    fn with_ends(&self, board: Board) -> Result<Board, Rejection> {
+        if self.recipe.ends == [None; 2] {
+            return Ok(board);
+        }
+        let (rows, cols, drawn) = (board.rows(), board.cols(), [board.start(), board.target()]);
+        let placed = self.recipe.ends.map(|end| end?.on(rows, cols).ok()?);
+        let [start, target] = [0, 1].map(|end| match self.recipe.ends[end] {
+            Some(_) => placed[end],
+            None => [drawn[end], drawn[1 - end]].into_iter().find(|&cell| !placed.contains(&Some(cell))),
+        });
+        Board::without_ends(rows, cols, |cell: Cell| board.is_open(cell) || placed.contains(&Some(cell)))
+            .and_then(|walls| walls.with_ends(start, target))
+            .map_err(|_| Rejection::NoRoom)
     }
 
     /// A solver heeds a stop only in a hard case, and a long run may have none.
@@ -131,7 +167,7 @@ impl Generator {
         for _ in 0..self.recipe.favor_long {
             // One cause for all that lose, since which test they fail first depends on the solver.
             self.skew.reject(Rejection::Shorter);
-            let Ok(rival) = self.draw(true, random)? else { continue };
+            let Ok(rival) = self.draw(Some(Verdict::Yes), random)? else { continue };
             if rival.rule.length().is_some_and(|length| length <= longest) {
                 continue;
             }
@@ -158,14 +194,18 @@ impl Generator {
         random: &mut Random,
     ) -> Result<Result<Case, Rejection>, GenerateError> {
         let Recipe { pattern, lengths, format, .. } = &self.recipe;
-        let (open, step) = (board.open_count() as u64, pattern.length_step() as u64);
-        let fitting = || pattern.least_length(&board).map(|least| Fitting { least: least as u64, step });
+        let (open, fitting) = (board.open_count() as u64, || Fitting::of(pattern, &board));
         let mut draw = |range, needs_parity| match needs_parity {
             true => fitting()?.draw(&range, random),
             false => Some(random.within(&range)),
         };
         let length = match lengths {
             LengthChoice::None => return Ok(Ok(Case::new(board, pattern.clone(), *format))),
+            LengthChoice::All => {
+                let rule = pattern.clone().with_all_cells().on(&board);
+                let fits = rule.length().is_none_or(|length| draw(length..=length, needs_parity).is_some());
+                return Ok(fits.then(|| Case::new(board, rule, *format)).ok_or(Rejection::NoFittingLength));
+            }
             LengthChoice::Random => draw(1..=open, needs_parity),
             LengthChoice::Between(range) => draw(range.clone(), needs_parity),
             LengthChoice::Share(share) => fitting().map(|fitting| fitting.draw_share(share, open, random)),
@@ -175,7 +215,9 @@ impl Generator {
                 let Some(longest) = longest.path.map(|path| path.len() as u64) else {
                     return Ok(Err(Rejection::NoPath));
                 };
-                draw(longest.saturating_sub(step)..=longest + step, true)
+                fitting().and_then(|Fitting { step, .. }| {
+                    draw(longest.saturating_sub(step)..=longest + step, true)
+                })
             }
         };
         let rule = length.map(|length| pattern.clone().with_length(Some(length)));
@@ -185,23 +227,39 @@ impl Generator {
     #[inline]
     fn accepts(&mut self, case: &Case, wanted: Option<Verdict>) -> Result<bool, GenerateError> {
         if self.recipe.one_path {
-            let (is_unique, reason) = self.solver.has_one_path(&case.board, &case.rule);
+            let (is_unique, reason) = self.has_one_solution(case);
             return settled(reason, "the number of paths", &case.board).map(|()| is_unique);
         }
         wanted.map_or(Ok(true), |wanted| Ok(self.answer(Question::Solve, case)?.verdict() == wanted))
+    }
+
+    /// Where both ends are free, a path and its reverse are one solution.
+    fn has_one_solution(&mut self, Case { board, rule, .. }: &Case) -> (bool, Reason) {
+        if board.fixed_start().or(board.fixed_target()).is_some() || rule.is_loop() {
+            return self.solver.has_one_path(board, rule);
+        }
+        let outcome = self.solver.solve(board, rule);
+        let Some(path) = outcome.path else { return (false, outcome.reason) };
+        let reverse = path.reversed().with_start(path.cells(path.first_cell(board)).last());
+        let (paths, counted) =
+            (1 + u8::from(check_path(board, rule, &reverse).is_ok()), self.solver.count(board, rule));
+        (counted.count == Some(paths.into()), counted.reason)
+    }
+
+    /// Whether the cell count, the Manhattan distance or, in a fill level, a dead end refutes the case.
+    fn is_plain_no(&self, Case { board, rule, .. }: &Case) -> bool {
+        let distance =
+            |(start, target): (Cell, Cell)| start.row.abs_diff(target.row) + start.col.abs_diff(target.col);
+        let least = board.fixed_start().zip(board.fixed_target()).map_or(1, distance);
+        let possible = least..board.open_count() + usize::from(rule.is_loop());
+        rule.length().is_some_and(|length| !possible.contains(&(length as usize)))
+            || self.recipe.builds_levels() && fill::has_spare_dead_end(board, rule.is_loop())
     }
 
     fn answer(&mut self, question: Question, case: &Case) -> Result<Answer, GenerateError> {
         let answer = question.ask(&mut self.solver, case);
         settled(answer.reason(), "the answer", &case.board).map(|()| answer)
     }
-}
-
-/// Whether the cell count or the Manhattan distance refutes the case.
-fn is_plain_no(Case { board, rule, .. }: &Case) -> bool {
-    let (start, target) = (board.start(), board.target());
-    let possible = start.row.abs_diff(target.row) + start.col.abs_diff(target.col)..board.open_count();
-    rule.length().is_some_and(|length| !possible.contains(&(length as usize)))
 }
 
 fn settled(reason: Reason, question: &str, board: &Board) -> Result<(), GenerateError> {

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::{BoardKind, Climb, GenerateError, GeneratedCases, Layout, LengthChoice, Recipe, Skew, Suite};
 use crate::batch::RunError;
 use crate::engine::Config;
-use crate::format::{Case, Format, Tags};
-use crate::model::{Board, Rule};
+use crate::format::{Case, End, Format, Tags};
+use crate::model::{Board, Error, Rule};
 
 /// A suite of random cases to be made. The same request gives the same cases on any machine and in
 /// every later release, unless it has [`hard_for`](SuiteRequest::hard_for).
@@ -49,6 +49,12 @@ pub struct SuiteRequest {
     pub strides: Option<Vec<u32>>,
     /// Lets a path step on the start once more.
     pub revisit_start: bool,
+    /// The start of every board. Default: a random cell.
+    pub start: Option<End>,
+    /// The target of every board. Default: a random cell.
+    pub target: Option<End>,
+    /// Asks for loops, through the start unless that is free.
+    pub looping: bool,
     /// Default: random with single steps, and none under another pattern.
     pub lengths: Option<LengthChoice>,
     /// The format that the cases must suit. Default: the first that holds their rule.
@@ -57,7 +63,7 @@ pub struct SuiteRequest {
     pub yes_share: Option<f64>,
     /// No two boards equal under rotation or mirroring.
     pub distinct: bool,
-    /// Only cases with exactly one path.
+    /// Only cases with exactly one path. Where both ends are free, its reverse is no other.
     pub one_path: bool,
     /// With `one_path`, this many more boards are drawn for each case, and the one whose path is
     /// longest is kept. Default: 0.
@@ -86,6 +92,9 @@ impl Default for SuiteRequest {
             loops: 10,
             strides: None,
             revisit_start: false,
+            start: None,
+            target: None,
+            looping: false,
             lengths: None,
             format: None,
             yes_share: None,
@@ -123,20 +132,28 @@ impl SuiteRequest {
             (Some(strides), _) => Rule::pattern(strides).map_err(|error| GenerateError(error.to_string()))?,
             (None, format) => format.map(implied_pattern).unwrap_or_default(),
         };
+        if self.looping && (!pattern.is_unit() || self.revisit_start) {
+            return Err(GenerateError(Error::Loop.to_string()));
+        }
+        let pattern = if self.looping { Rule::looping() } else { pattern };
+        let ends = [self.start, if self.looping { Some(End::Any) } else { self.target }];
         let wants_lengths = self.format == Some(Format::Length)
             || (pattern.is_unit() && self.format.is_none_or(holds_lengths));
         let usual_lengths = if wants_lengths { LengthChoice::Random } else { LengthChoice::None };
         let lengths = self.lengths.clone().unwrap_or(usual_lengths);
         let format = self.format.unwrap_or(match lengths {
+            _ if ends.contains(&Some(End::Any)) => Format::Jsonl,
+            LengthChoice::All if self.revisit_start => Format::Jsonl,
             LengthChoice::None if pattern == Rule::ONE_TWO => Format::Stride,
             _ if pattern.is_unit() && lengths != LengthChoice::None => Format::Length,
             _ => Format::Jsonl,
         });
         let walls =
             self.walls.clone().unwrap_or(if self.kind == BoardKind::Scatter { 0..=30 } else { 0..=0 });
-        let (rows, cols) = (self.rows.clone(), self.cols.clone());
+        let [rows, cols] = sizes_for(ends, [self.rows.clone(), self.cols.clone()])?;
         let recipe = Recipe {
             layout: Layout { kind: self.kind, rows, cols, walls, loops: self.loops },
+            ends,
             pattern: pattern.with_revisit_start(self.revisit_start),
             lengths,
             format,
@@ -178,7 +195,10 @@ impl SuiteRequest {
             (Format::Length, LengthChoice::None) => {
                 "the length format needs lengths: use the jsonl or the grid format"
             }
-            _ if !holds_lengths(*format) && *lengths != LengthChoice::None && lengths.fixed().is_none() => {
+            _ if !holds_lengths(*format)
+                && !matches!(lengths, LengthChoice::None | LengthChoice::All)
+                && lengths.fixed().is_none() =>
+            {
                 return Some(format!(
                     "the {format} format cannot hold a length for each case: use the length or the jsonl format"
                 ));
@@ -187,10 +207,33 @@ impl SuiteRequest {
                 "a maze needs a side of at least 3"
             }
             _ if rows.end() * cols.end() < 2 => "a board needs two cells, for its start and its target",
+            _ if self.looping && matches!(self.target, Some(End::At(..))) => "a loop has no target to place",
+            _ if self.looping && *rows.end().min(cols.end()) < 2 => "a loop needs two rows and two columns",
+            _ if matches!(self.start, Some(End::At(..))) && self.start == self.target => {
+                "the start and the target must differ"
+            }
             _ => return None,
         };
         Some(flaw.into())
     }
+}
+
+/// The rows and the columns of `sizes` that have room for `ends`.
+fn sizes_for(
+    ends: [Option<End>; 2],
+    mut sizes: [RangeInclusive<u64>; 2],
+) -> Result<[RangeInclusive<u64>; 2], GenerateError> {
+    for end in ends.into_iter().flatten() {
+        let End::At(row, col) = end else { continue };
+        for (sides, place) in sizes.iter_mut().zip([row, col]) {
+            let least = place.unsigned_abs() + u64::from(place >= 0);
+            if least > *sides.end() {
+                return Err(GenerateError(format!("{end} is outside every board of these sizes")));
+            }
+            *sides = least.max(*sides.start())..=*sides.end();
+        }
+    }
+    Ok(sizes)
 }
 
 fn holds_lengths(format: Format) -> bool {
@@ -205,17 +248,38 @@ fn implied_pattern(format: Format) -> Rule {
 pub struct Unsaid<'a> {
     pub pattern: Option<&'a Rule>,
     pub length: Option<u64>,
+    pub all_cells: bool,
     pub revisit_start: bool,
+    /// Whether the start is free, and the target.
+    pub free_ends: [bool; 2],
+    pub looping: bool,
 }
 
 impl Recipe {
     pub fn unsaid(&self) -> Unsaid<'_> {
         let Recipe { pattern, format, .. } = self;
         let length = self.lengths.fixed().filter(|_| !holds_lengths(*format));
+        let (is_bare, revisit_start) = (*format != Format::Jsonl, pattern.revisit_start());
+        let all_cells =
+            is_bare && self.lengths == LengthChoice::All && (!holds_lengths(*format) || revisit_start);
+        let looping = is_bare && pattern.is_loop();
         // A grid with no length asks no question until it is given a pattern.
-        let needs_pattern = (*format != Format::Jsonl
-            && pattern.strides() != implied_pattern(*format).strides())
-            || (*format == Format::Grid && length.is_none());
-        Unsaid { pattern: needs_pattern.then_some(pattern), length, revisit_start: pattern.revisit_start() }
+        let needs_pattern = (is_bare && pattern.strides() != implied_pattern(*format).strides())
+            || (*format == Format::Grid && length.is_none() && !all_cells && !looping);
+        let [start, target] = self.ends.map(|end| is_bare && end == Some(End::Any));
+        let free_ends = [start, target && !looping];
+        Unsaid {
+            pattern: needs_pattern.then_some(pattern),
+            length,
+            all_cells,
+            revisit_start,
+            free_ends,
+            looping,
+        }
+    }
+
+    /// Whether its reader would be given the length, so that a count is of that length alone.
+    pub fn has_given_length(&self) -> bool {
+        self.lengths == LengthChoice::All || self.unsaid().length.is_some()
     }
 }

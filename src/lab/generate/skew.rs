@@ -14,10 +14,11 @@ pub enum Rejection {
     NotOnePath,
     Repeat,
     Shorter,
+    NoRoom,
 }
 
 /// The words for each `Rejection`, in its order.
-const WORDS: [&str; 8] = [
+const WORDS: [&str; 9] = [
     "with fewer than two open cells",
     "with no path",
     "where parity or the pattern allows no length asked for",
@@ -26,6 +27,7 @@ const WORDS: [&str; 8] = [
     "without exactly one path",
     "that repeated an earlier board",
     "in favor of a board with one long path",
+    "with no room for the ends or the loop",
 ];
 
 /// The boards that were rejected or changed to meet a [`SuiteRequest`](crate::SuiteRequest). With
@@ -34,6 +36,8 @@ const WORDS: [&str; 8] = [
 pub struct Skew {
     rejected: [u64; WORDS.len()],
     pub(super) climbed: u64,
+    /// Fill levels for which no path of the length wanted was found.
+    pub(super) crowded: u64,
 }
 
 impl Skew {
@@ -57,6 +61,7 @@ impl AddAssign for Skew {
     fn add_assign(&mut self, other: Skew) {
         self.rejected.iter_mut().zip(other.rejected).for_each(|(total, boards)| *total += boards);
         self.climbed += other.climbed;
+        self.crowded += other.crowded;
     }
 }
 
@@ -67,6 +72,9 @@ impl fmt::Display for Skew {
         write!(f, "{} rejected", self.rejected())?;
         if !causes.is_empty() {
             write!(f, " ({})", causes.join("; "))?;
+        }
+        if self.crowded > 0 {
+            write!(f, ", {} with more walls than were asked for", self.crowded)?;
         }
         if self.climbed > 0 { write!(f, ", {} changed by the climb", self.climbed) } else { Ok(()) }
     }

@@ -5,7 +5,7 @@ use std::mem::take;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{GenerateError, Generator, Hardness, Recipe, Rejection, Skew, SuiteRequest};
+use super::{GenerateError, Generator, Hardness, LengthChoice, Recipe, Rejection, Skew, SuiteRequest};
 use crate::batch::pipeline::{self, Feed, Outlet, Piece, Run, Sink};
 use crate::batch::{Failure, RunError};
 use crate::budget::Limits;
@@ -45,7 +45,11 @@ pub struct Written {
 impl<'a> Suite<'a> {
     pub fn new(request: &'a SuiteRequest) -> Result<Suite<'a>, GenerateError> {
         let limits = Limits { nodes: Some(request.node_limit), ..Limits::default() };
-        Ok(Suite { request, recipe: request.recipe()?, solver: Solver::new(Config::default(), limits) })
+        Ok(Suite {
+            request,
+            recipe: request.recipe()?.within_reach()?,
+            solver: Solver::new(Config::default(), limits),
+        })
     }
 
     pub(super) fn cases(&self) -> GeneratedCases {
@@ -116,6 +120,7 @@ impl<'a> Suite<'a> {
 
     fn tickets(&self) -> Tickets {
         let SuiteRequest { count, seed, yes_share, ref rows, ref cols, .. } = *self.request;
+        let yes_share = yes_share.or((self.recipe.lengths == LengthChoice::All).then_some(1.0));
         Tickets {
             next: 0,
             count,
@@ -228,6 +233,8 @@ impl Maker {
         // A climb, or a choice among many draws, is so dear that far fewer repeats can be waited for.
         let most_repeats = if self.generator.victim.is_some() || self.generator.recipe.favor_long > 0 {
             100
+        } else if self.generator.recipe.builds_levels() {
+            MOST_REPEATS / made.case.board.cells() as u64 + 10
         } else {
             MOST_REPEATS / made.case.board.words().len() as u64 + 10
         };

@@ -1,7 +1,7 @@
 //! The cases of a stress test: a mix in which each common fault has some kind that shows it.
 
 use crate::batch::Failure;
-use crate::format::Case;
+use crate::format::{Case, End};
 use crate::lab::Span;
 use crate::lab::generate::{Generator, Layout, LengthChoice, Recipe};
 use crate::lab::random::Random;
@@ -10,7 +10,7 @@ use crate::solver::Solver;
 pub struct CaseSource {
     /// The contest's own, with its sizes.
     recipe: Recipe,
-    /// `None` if the cases have none.
+    /// `None` if the cases have none, or use every open cell.
     lengths: Option<Span>,
     solver: Solver,
     random: Random,
@@ -21,7 +21,7 @@ pub struct CaseSource {
 impl CaseSource {
     pub fn new(recipe: Recipe, solver: Solver, seed: u64) -> CaseSource {
         let lengths = match &recipe.lengths {
-            LengthChoice::None => None,
+            LengthChoice::None | LengthChoice::All => None,
             LengthChoice::Between(range) => Some(range.clone()),
             _ => Some(1..=recipe.layout.rows.end() * recipe.layout.cols.end()),
         };
@@ -34,16 +34,25 @@ impl CaseSource {
         [(rows, all_rows), (cols, all_cols)].map(|(side, all)| side.clamp(*all.start(), *all.end()))
     }
 
+    pub fn uses_all_cells(&self) -> bool {
+        self.recipe.lengths == LengthChoice::All
+    }
+
     pub fn allows(&self, Case { board, rule, .. }: &Case) -> bool {
         let (rows, cols) = (board.rows() as u64, board.cols() as u64);
+        let is_in_place = |(given, end): (&Option<End>, _)| {
+            given.is_none_or(|given| given.on(board.rows(), board.cols()) == Ok(end))
+        };
         self.nearest_size(rows, cols) == [rows, cols]
+            && board.open_count() >= 2
+            && self.recipe.ends.iter().zip([board.fixed_start(), board.fixed_target()]).all(is_in_place)
             && self.lengths.as_ref().zip(rule.length()).is_none_or(|(all, length)| all.contains(&length))
     }
 
     /// A case within the contest's limits, of at most `rows` by `cols` cells if those allow it.
     pub fn draw(&mut self, rows: u64, cols: u64) -> Result<Case, Failure> {
         let size = self.nearest_size(rows, cols);
-        let Some(range) = self.lengths.clone() else { return self.make(size, LengthChoice::None) };
+        let Some(range) = self.lengths.clone() else { return self.make(size, self.recipe.lengths.clone()) };
         let kinds = [
             // The cell count is tight, and a path must be found or refuted in full.
             LengthChoice::Hard,

@@ -78,7 +78,7 @@ pub struct Stress {
 impl Stress {
     pub fn new(program: Program, task: &Task, seed: u64, node_limit: u64) -> Result<Stress, Failure> {
         let Task { ref contest, question, revisit_start, requires_path, timeout } = *task;
-        let mut recipe = contest.recipe()?;
+        let mut recipe = contest.recipe()?.within_reach()?;
         recipe.pattern = recipe.pattern.with_revisit_start(revisit_start);
         // The known judges compare words, and have no checker.
         let is_literal = contest.judge.is_some() && question == Question::Solve && !requires_path;

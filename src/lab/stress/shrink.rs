@@ -44,10 +44,10 @@ impl Stress {
 impl Shrinker<'_> {
     /// A smaller input that fails, if one is found in time.
     fn smaller(&mut self) -> Result<Option<Counterexample>, Failure> {
-        let cases = self.best.cases.clone();
+        let (cases, all_cells) = (self.best.cases.clone(), self.stress.source.uses_all_cells());
         let replaced = |index: usize, case: Case| [&cases[..index], &[case], &cases[index + 1..]].concat();
         let simpler = (0..cases.len())
-            .flat_map(|index| simpler_cases(&cases[index]).map(move |case| replaced(index, case)));
+            .flat_map(|index| simpler_cases(&cases[index], all_cells).map(move |case| replaced(index, case)));
         for candidate in self.fewer_cases().into_iter().chain(simpler) {
             if self.is_late() {
                 return Ok(None);
@@ -109,16 +109,17 @@ impl Shrinker<'_> {
     }
 }
 
-/// Made one at a time, since a large board has very many.
-fn simpler_cases(case: &Case) -> impl Iterator<Item = Case> {
+/// Made one at a time, since a large board has very many. With `all_cells`, each has its own length.
+fn simpler_cases(case: &Case, all_cells: bool) -> impl Iterator<Item = Case> {
     let board = &case.board;
     let with = move |board: &Board, shorter_by: u64| {
-        let length = match case.rule.length() {
-            Some(length) => Some(length.checked_sub(shorter_by)?),
-            None if shorter_by > 0 => return None,
-            None => None,
+        let rule = match (case.rule.clone(), case.rule.length().filter(|_| !all_cells)) {
+            (rule, Some(length)) => rule.with_length(Some(length.checked_sub(shorter_by)?)),
+            _ if shorter_by > 0 => return None,
+            (rule, None) if all_cells => rule.with_all_cells().on(board),
+            (rule, None) => rule,
         };
-        Some(Case::new(board.clone(), case.rule.clone().with_length(length), case.format))
+        Some(Case::new(board.clone(), rule, case.format))
     };
     let lines =
         (0..board.rows()).map(|row| (Some(row), None)).chain((0..board.cols()).map(|col| (None, Some(col))));
@@ -132,7 +133,8 @@ fn simpler_cases(case: &Case) -> impl Iterator<Item = Case> {
     let cells = (0..board.cells()).map(|index| Cell::new(index / board.cols(), index % board.cols()));
     let opener = cells.filter(|&cell| !board.is_open(cell)).filter_map(move |wall| {
         let is_open = |cell| cell == wall || board.is_open(cell);
-        with(&Board::new(board.rows(), board.cols(), board.start(), board.target(), is_open).ok()?, 0)
+        let walls = Board::without_ends(board.rows(), board.cols(), is_open).ok()?;
+        with(&walls.with_ends(board.fixed_start(), board.fixed_target()).ok()?, 0)
     });
     let cuts = [case.rule.length().unwrap_or(0) / 4 * 2, 2, 1].into_iter().filter(|&cut| cut > 0);
     narrower.chain(opener).chain(cuts.filter_map(move |cut| with(board, cut)))
@@ -149,9 +151,7 @@ fn without_line(board: &Board, row: Option<usize>, col: Option<usize>) -> Option
         )
     };
     let to_old = |cell: Cell| Cell::new(cell.row + is_past(cell.row, row), cell.col + is_past(cell.col, col));
-    let (start, target) = (to_new(board.start()), to_new(board.target()));
-    Board::new(rows, cols, start, target, |cell| {
-        cell == start || cell == target || board.is_open(to_old(cell))
-    })
-    .ok()
+    let ends = [board.fixed_start(), board.fixed_target()].map(|end| end.map(to_new));
+    let is_open = |cell| ends.contains(&Some(cell)) || board.is_open(to_old(cell));
+    Board::without_ends(rows, cols, is_open).ok()?.with_ends(ends[0], ends[1]).ok()
 }

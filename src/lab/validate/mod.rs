@@ -1,11 +1,11 @@
 //! Checks a file byte by byte against a contest's format and limits. It forgives nothing, so it
 //! shares no code with the readers.
 
+mod case;
+
 use std::io::{self, BufRead, Read};
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-
+use self::case::{Object, Seen};
 use super::generate::LengthChoice;
 use super::{Contest, Judge, Span};
 use crate::format::{Format, InputError};
@@ -41,27 +41,14 @@ struct Scanner<R> {
     at: usize,
 }
 
-/// The keys that a case in JSON may have.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Object<'a> {
-    #[serde(borrow)]
-    board: Vec<&'a str>,
-    strides: Option<Vec<u32>>,
-    length: Option<u64>,
-    #[serde(rename = "name")]
-    _name: Option<IgnoredAny>,
-    #[serde(rename = "tags")]
-    _tags: Option<IgnoredAny>,
-}
-
-/// Whether a board has had its start, and its target.
-type Marked = [bool; 2];
-
 /// The format of a file that begins with `line`, unless the contest's limits need another.
 fn format_of(line: &[u8], contest: &Contest) -> Format {
-    let has_lengths = contest.lengths.as_ref().map(|lengths| *lengths != LengthChoice::None);
-    let is_unit = contest.pattern.as_ref().map(Rule::is_unit);
+    let has_lengths = contest
+        .lengths
+        .as_ref()
+        .filter(|&lengths| *lengths != LengthChoice::All)
+        .map(|lengths| *lengths != LengthChoice::None);
+    let is_unit = contest.pattern.as_ref().map(Rule::is_unit).or(contest.looping.then_some(true));
     let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
     let seen = match line.first() {
         Some(b'{') => Some(Format::Jsonl),
@@ -92,13 +79,13 @@ impl<R: BufRead> Scanner<R> {
                 return Err(self.fault(format!("{} allows at most {cases} {noun}", contest.name())));
             }
             let first_line = (self.number, self.text());
-            let marked = match format {
-                Format::Length | Format::Stride => self.headed_case(format, size, contest)?,
-                Format::Grid | Format::Map => self.bare_case(size)?,
-                Format::Jsonl => self.json_case(size, contest)?,
-            };
-            if let Some(role) = marked.iter().position(|&is_marked| !is_marked) {
-                let message = format!("this board has no {}", Role::ALL[role].name());
+            let mut seen = Seen::new(contest);
+            match format {
+                Format::Length | Format::Stride => self.headed_case(format, size, contest, &mut seen)?,
+                Format::Grid | Format::Map => self.bare_case(size, &mut seen)?,
+                Format::Jsonl => self.json_case(size, contest, &mut seen)?,
+            }
+            if let Err(message) = seen.check(contest) {
                 return Err(Halt::Fault(InputError::new(message, first_line.0, 1, &first_line.1)));
             }
             cases += 1;
@@ -123,80 +110,91 @@ impl<R: BufRead> Scanner<R> {
         if self.line.is_empty() { Ok(()) } else { Err(self.expected("the end of the file")) }
     }
 
-    fn headed_case(&mut self, format: Format, size: &[Span; 2], contest: &Contest) -> Result<Marked, Halt> {
+    fn headed_case(
+        &mut self,
+        format: Format,
+        size: &[Span; 2],
+        contest: &Contest,
+        seen: &mut Seen,
+    ) -> Result<(), Halt> {
         let rows = self.number("rows", &size[0])?;
         self.expect(b' ', "one space")?;
         let cols = self.number("cols", &size[1])?;
         if format == Format::Length {
             self.expect(b' ', "one space")?;
-            match &contest.lengths {
+            seen.length = Some(match &contest.lengths {
                 Some(LengthChoice::Between(lengths)) => self.number("T", lengths)?,
                 _ => self.number("T", &(0..=u64::MAX))?,
-            };
+            });
         }
         self.line_end()?;
-        let mut marked = Marked::default();
-        for _ in 0..rows {
-            self.row(format, Some(rows), cols, &mut marked)?;
-            self.line_end()?;
-        }
-        Ok(marked)
+        (0..rows).try_for_each(|_| self.row(format, Some(rows), cols, seen).and_then(|()| self.line_end()))
     }
 
     /// Rows as wide as the first, up to a blank line.
-    fn bare_case(&mut self, size: &[Span; 2]) -> Result<Marked, Halt> {
+    fn bare_case(&mut self, size: &[Span; 2], seen: &mut Seen) -> Result<(), Halt> {
         let cols = self.line.iter().take_while(|byte| byte.is_ascii_graphic()).count() as u64;
         if cols == 0 {
             return Err(self.expected("a row"));
         }
         self.within("cols", &size[1], cols)?;
-        let (mut rows, mut marked) = (0, Marked::default());
+        let mut rows = 0;
         while !matches!(self.line[..], [] | [b'\n']) {
-            self.row(Format::Grid, None, cols, &mut marked)?;
+            self.row(Format::Grid, None, cols, seen)?;
             self.line_end()?;
             rows += 1;
         }
-        self.within("rows", &size[0], rows).map(|()| marked)
+        self.within("rows", &size[0], rows)
     }
 
-    fn json_case(&mut self, size: &[Span; 2], contest: &Contest) -> Result<Marked, Halt> {
+    fn json_case(&mut self, size: &[Span; 2], contest: &Contest, seen: &mut Seen) -> Result<(), Halt> {
         if self.line.first() != Some(&b'{') {
             return Err(self.expected("a JSON object"));
         }
         let text = self.line.trim_ascii_end().to_vec();
-        let Object { board, strides, length, .. } = serde_json::from_slice(&text).map_err(|error| {
+        let object: Object = serde_json::from_slice(&text).map_err(|error| {
             self.at = error.column().saturating_sub(1);
             self.fault(error.to_string().split(" at line ").next().unwrap_or_default().into())
         })?;
+        seen.take_keys(&object).map_err(|message| self.fault(message))?;
+        let Object { board, strides, length, .. } = object;
         let strides = strides.unwrap_or(vec![1]);
         let pattern = Rule::pattern(&strides).map_err(|error| self.fault(error.to_string()))?;
         if let Some(wanted) = contest.pattern.as_ref().filter(|&wanted| *wanted != pattern) {
             return Err(self.fault(format!("expected the strides {:?}, found {strides:?}", wanted.strides())));
         }
-        match (&contest.lengths, length) {
-            (Some(LengthChoice::Between(lengths)), Some(length)) => {
+        if seen.is_loop && !pattern.is_unit() {
+            return Err(self.fault(format!("a loop takes single steps, not the strides {strides:?}")));
+        }
+        match (&contest.lengths, seen.length, length) {
+            (Some(LengthChoice::Between(lengths)), Some(length), _) => {
                 self.within("a length", lengths, length)?
             }
-            (Some(LengthChoice::Between(_)), None) => {
+            (Some(LengthChoice::None), _, Some(length)) => {
+                return Err(self.fault(format!("expected no length, found {length}")));
+            }
+            (Some(LengthChoice::Between(lengths)), None, Some(word)) => {
+                return Err(self.fault(format!("expected {}, found {word}", ranged("a length", lengths))));
+            }
+            (Some(LengthChoice::Between(_)), _, None) => {
                 return Err(self.fault("this case has no length".into()));
             }
-            (Some(_), Some(length)) => return Err(self.fault(format!("expected no length, found {length}"))),
             _ => {}
         }
         let (rows, cols) = (board.len() as u64, board.first().map_or(0, |row| row.len() as u64));
         self.within("rows", &size[0], rows)?;
         self.within("cols", &size[1], cols)?;
-        let mut marked = Marked::default();
         for row in board {
             self.at = row.as_ptr().addr() - text.as_ptr().addr();
-            self.row(Format::Jsonl, Some(rows), cols, &mut marked)?;
+            self.row(Format::Jsonl, Some(rows), cols, seen)?;
             self.expect(b'"', "the end of the row")?;
         }
         self.at = text.len();
-        self.line_end().map(|()| marked)
+        self.line_end()
     }
 
-    fn row(&mut self, format: Format, rows: Option<u64>, cols: u64, marked: &mut Marked) -> Result<(), Halt> {
+    fn row(&mut self, format: Format, rows: Option<u64>, cols: u64, seen: &mut Seen) -> Result<(), Halt> {
+        seen.cols = cols as usize;
         let symbols = Role::ALL.map(|role| format.symbols().first(role));
         for _ in 0..cols {
             let Some(role) = symbols.iter().position(|symbol| self.line.get(self.at) == Some(symbol)) else {
@@ -205,7 +203,7 @@ impl<R: BufRead> Scanner<R> {
                     self.expected(&format!("{rows}rows of {cols} cells from `{}`", symbols.escape_ascii()))
                 );
             };
-            if marked.get_mut(role).is_some_and(|is_marked| std::mem::replace(is_marked, true)) {
+            if !seen.add(Role::ALL[role]) {
                 return Err(self.fault(format!("a second {}", Role::ALL[role].name())));
             }
             self.at += 1;

@@ -1,0 +1,103 @@
+//! What is checked of a case once its layout is right: its ends, and a length of all its cells.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use crate::format::End;
+use crate::lab::Contest;
+use crate::lab::generate::LengthChoice;
+use crate::model::{Board, Cell, Role};
+
+/// The keys that a case in JSON may have.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Object<'a> {
+    #[serde(borrow)]
+    pub board: Vec<&'a str>,
+    pub strides: Option<Vec<u32>>,
+    pub length: Option<Value>,
+    start: Option<Value>,
+    target: Option<Value>,
+    #[serde(rename = "loop")]
+    is_loop: Option<bool>,
+    #[serde(rename = "name")]
+    _name: Option<IgnoredAny>,
+    #[serde(rename = "tags")]
+    _tags: Option<IgnoredAny>,
+}
+
+/// A case, as far as it has been read.
+pub struct Seen {
+    pub cols: usize,
+    pub length: Option<u64>,
+    pub is_loop: bool,
+    /// The ends that the contest or the case's keys give, and that need no mark.
+    given: [Option<End>; 2],
+    marked: [Option<Cell>; 2],
+    is_open: Vec<bool>,
+}
+
+impl Seen {
+    pub fn new(contest: &Contest) -> Seen {
+        let (given, is_loop) = (contest.ends, contest.looping);
+        Seen { cols: 0, length: None, is_loop, given, marked: [None; 2], is_open: Vec::new() }
+    }
+
+    /// It fails if a key has a bad value, or says other than the contest does.
+    pub fn take_keys(&mut self, object: &Object) -> Result<(), String> {
+        match &object.length {
+            Some(length) if length.is_u64() || length == "all" => self.length = length.as_u64(),
+            Some(other) => return Err(format!("expected a length or \"all\", found {other}")),
+            None => {}
+        }
+        if self.is_loop && object.is_loop == Some(false) {
+            return Err("expected a loop".into());
+        }
+        self.is_loop |= object.is_loop == Some(true);
+        for (role, value) in [(Role::Start, &object.start), (Role::Target, &object.target)] {
+            let (Some(value), name) = (value, role.name()) else { continue };
+            let place = <[i64; 2]>::deserialize(value).ok().map(|[row, col]| End::At(row, col));
+            let end = place.or((value == "any").then_some(End::Any));
+            let end =
+                end.ok_or_else(|| format!("expected \"any\" or [row, col] for the {name}, found {value}"))?;
+            if let Some(wanted) = self.given[role as usize].replace(end).filter(|&wanted| wanted != end) {
+                return Err(format!("expected the {name} {wanted}, found {end}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a cell. False if it is a second mark for an end that needs its mark.
+    pub fn add(&mut self, role: Role) -> bool {
+        let cell = Cell::new(self.is_open.len() / self.cols, self.is_open.len() % self.cols);
+        self.is_open.push(role != Role::Wall);
+        !matches!(role, Role::Start | Role::Target)
+            || self.given(role).is_some()
+            || self.marked[role as usize].replace(cell).is_none()
+    }
+
+    fn given(&self, role: Role) -> Option<End> {
+        if self.is_loop && role == Role::Target { Some(End::Any) } else { self.given[role as usize] }
+    }
+
+    pub fn check(&self, contest: &Contest) -> Result<(), String> {
+        let (rows, cols) = (self.is_open.len() / self.cols, self.cols);
+        let end = |role: Role| match (self.given(role), self.marked[role as usize]) {
+            (Some(given), _) => given.on(rows, cols).map_err(|error| error.to_string()),
+            (None, None) if !self.is_loop => Err(format!("this board has no {}", role.name())),
+            (None, marked) => Ok(marked),
+        };
+        let (start, target) = (end(Role::Start)?, end(Role::Target)?);
+        let board = Board::without_ends(rows, cols, |cell| self.is_open[cell.row * cols + cell.col])
+            .and_then(|walls| walls.with_ends(start, target))
+            .map_err(|error| error.to_string())?;
+        let all = board.open_count().saturating_sub(usize::from(!self.is_loop)) as u64;
+        match self.length.filter(|&length| contest.lengths == Some(LengthChoice::All) && length != all) {
+            Some(length) => {
+                Err(format!("expected the length {all}, which uses every open cell, found {length}"))
+            }
+            None => Ok(()),
+        }
+    }
+}
