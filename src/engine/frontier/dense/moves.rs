@@ -8,13 +8,13 @@ use super::words::Edit;
 
 /// The slots of the cell in hand and of the next. Bit 0 and bit 1 say which have a strand.
 pub type Pair = usize;
-pub const NEITHER: Pair = 0;
-pub const FIRST: Pair = 1;
-pub const SECOND: Pair = 2;
-pub const BOTH: Pair = 3;
+const NEITHER: Pair = 0;
+const FIRST: Pair = 1;
+const SECOND: Pair = 2;
+const BOTH: Pair = 3;
 /// One slot is full: the first before a move, the second after it. Bit 0 is for the other.
 pub const FULL: Pair = 4;
-pub const FULL_AND_STRAND: Pair = 5;
+const FULL_AND_STRAND: Pair = 5;
 pub const PAIRS: usize = 6;
 
 // The edges that a move takes.
@@ -54,6 +54,8 @@ pub struct Move {
     pub to: Pair,
     pub edit: Option<Edit>,
     pub cost: u32,
+    /// The strands in `from`.
+    pub own_strands: u8,
     /// The bit of the free end that it puts on the cell, or 0.
     pub free_end: u8,
     /// No later move reads `from`.
@@ -99,7 +101,8 @@ impl Site {
                     edge_costs.sum::<Option<u32>>().map(|cost| cost + u32::from(is_skipped) * self.skip_cost);
                 if let Some(cost) = cost.filter(|&cost| cost <= cap) {
                     moves.iter_mut().for_each(|earlier| earlier.is_last &= earlier.from != from);
-                    moves.push(Move { from, to, edit, cost, free_end, is_last: true });
+                    let own_strands = (from % FULL).count_ones() as u8;
+                    moves.push(Move { from, to, edit, cost, own_strands, free_end, is_last: true });
                 }
             }
         }

@@ -10,7 +10,7 @@ use std::thread;
 
 use super::MAX_WIDTH;
 use super::block::{Block, Window, add_counts};
-use super::moves::{FIRST, FULL, FULL_AND_STRAND, Move, NEITHER, PAIRS, Pair, SECOND};
+use super::moves::{FULL, Move, PAIRS, Pair};
 use super::words::Words;
 use crate::budget::{Meter, Stop};
 
@@ -189,18 +189,13 @@ impl Group<'_> {
         let (spares, mut work) = (&mut *self.spares, 0);
         let mut sources: [Block; PAIRS] =
             std::array::from_fn(|pair| take(family.block([self.plain, self.full], pair, 0)));
-        for &Move { from, to, edit, cost, free_end, is_last } in &stage.moves {
+        for &Move { from, to, edit, cost, own_strands, free_end, is_last } in &stage.moves {
             let (source, free_end) = (&mut sources[from], usize::from(free_end));
             let Some(levels) = source.within(stage.window, cost).filter(|_| passed & free_end == 0) else {
                 continue;
             };
             let target = family.block([self.plain, self.full], to, free_end);
-            let in_index = other_strands
-                + match from {
-                    NEITHER | FULL => 0,
-                    FIRST | SECOND | FULL_AND_STRAND => 1,
-                    _ => 2,
-                };
+            let in_index = other_strands + usize::from(own_strands);
             let top_bit = (in_index + ends) % 2;
             let strands = in_index + top_bit;
             let word_count = words.count(ends, strands);

@@ -130,6 +130,8 @@ pub type Map = [(u32, u32)];
 pub struct Words {
     /// By the endpoints passed and the strands.
     lists: [Vec<Vec<u64>>; 3],
+    /// The lengths of the lists, which every move asks for.
+    counts: [[usize; MAX_WIDTH + 1]; 3],
     places: usize,
     maps: Vec<OnceLock<Box<Map>>>,
 }
@@ -155,12 +157,15 @@ impl Words {
         // The whole path. No other word without ends is listed here, so nothing may lie beside it.
         lists[2][0].push(0);
         lists[0][0].extend(is_loop.then_some(LOOP));
-        Words { lists, places, maps: vec![OnceLock::new(); 3 * Edit::COUNT * places * places] }
+        let counts = lists
+            .each_ref()
+            .map(|lists| std::array::from_fn(|strands| lists.get(strands).map_or(0, Vec::len)));
+        Words { lists, counts, places, maps: vec![OnceLock::new(); 3 * Edit::COUNT * places * places] }
     }
 
     #[inline]
     pub fn count(&self, ends: usize, strands: usize) -> usize {
-        self.lists[ends][strands].len()
+        self.counts[ends][strands]
     }
 
     #[inline]
