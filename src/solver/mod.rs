@@ -16,7 +16,6 @@ pub(crate) mod trace;
 pub use self::paths::Paths;
 pub use self::question::{Answer, CountOf, Question};
 use crate::budget::{Account, Handle, Limits, Meter, Stop};
-use crate::engine::frontier::{Attempt, FreeCount};
 use crate::engine::quick::Walker;
 use crate::engine::search::Searcher;
 use crate::engine::{Config, ENGINES, Prune, Start, Stats, Techniques};
@@ -104,13 +103,7 @@ impl Solver {
 
     /// Counts the paths that obey `rule`: those of its length if it has one, and all otherwise.
     pub fn count(&mut self, board: &Board, rule: &Rule) -> Count {
-        let (count, reason) = split(self.measure(|solver| {
-            let sweep = FreeCount::of(board, rule).filter(|_| solver.techniques().is_none());
-            match sweep.map(|sweep| sweep.attempt(f64::INFINITY, &mut solver.meter)).transpose()? {
-                Some(Attempt::Counted(count)) => Ok((count, Reason::Frontier)),
-                _ => solver.count_paths(board, rule),
-            }
-        }));
+        let (count, reason) = split(self.measure(|solver| solver.count_paths(board, rule)));
         Count { count, reason }
     }
 

@@ -31,7 +31,7 @@ pub enum Attempt {
     Counted(BigUint),
     /// It needs a larger allowance.
     NotYet,
-    TooWide,
+    TooLarge,
 }
 
 pub fn turn(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Result<Turn, Stop> {
@@ -41,7 +41,7 @@ pub fn turn(job: &mut Job, reduction: &Reduction, length: Option<usize>) -> Resu
     match attempt(&reduction.chain, costs, length, allowance, wins, job.meter)? {
         Attempt::Counted(count) => job.standing.set_count(count, Reason::Frontier),
         Attempt::NotYet => return Ok(Turn::Paused),
-        Attempt::TooWide => {}
+        Attempt::TooLarge => {}
     }
     Ok(Turn::Retired)
 }
@@ -70,7 +70,7 @@ pub fn attempt(
     meter: &mut Meter,
 ) -> Result<Attempt, Stop> {
     let Some(plan) = Plan::for_count(chain, costs, length, false, meter)? else {
-        return Ok(Attempt::TooWide);
+        return Ok(Attempt::TooLarge);
     };
     let is_large = plan.estimate >= FEW_STATES;
     let state_work = STATE_WORK + COST_WORK * plan.counts().costs as f64;

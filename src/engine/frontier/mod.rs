@@ -39,6 +39,7 @@ use crate::budget::{Lease, Meter, Stop};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
 use crate::grid::field::{Route, way_count};
+use crate::grid::free_ends::FreeEnds;
 use crate::grid::junctions::JunctionGraph;
 
 /// The words in a state of the widest frontier.
@@ -47,8 +48,6 @@ const WIDE: usize = 6;
 const EXTRA_WIDE: usize = 14;
 /// The estimate knows nothing of the cap, and is several times too high.
 const NEARLY_WHOLE: f64 = 64.0;
-/// About how many times more states a sweep has for each free end.
-const FREE_END_STATES: usize = 4;
 /// A graph with more junctions is all but sure to be too wide, and dear to find that out about.
 const MOST_JUNCTIONS: usize = 1 << 20;
 
@@ -131,7 +130,7 @@ impl<'a> Plan<'a> {
         let mut lease = meter.lease();
         lease.grow(graph.junctions.len() * (size_of::<Step>() + 32))?;
         let (order, estimate) = order(&graph, meter)?;
-        let estimate = estimate * FREE_END_STATES.pow(chain.field.free_ends.count() as u32) as f64;
+        let estimate = estimate * states_for_ends(chain.field.free_ends) as f64;
         let planned = assign_slots(&graph, &order, most_slots);
         Ok(planned.map(|(steps, slots)| Plan { graph, costs, cap, steps, slots, estimate, _lease: lease }))
     }
@@ -297,6 +296,11 @@ fn limbs_for_count(chain: &Chain, costs: Costs, length: usize) -> usize {
     let cycles = edges + chain.pieces - chain.cells();
     let bits = if matches!(costs, Costs::Length) { cycles.min(length * 8 / 5 + 1) } else { cycles };
     (bits + bits_for_ends(chain)) / 64 + 1
+}
+
+/// About how many times more states a sweep has than with fixed ends.
+fn states_for_ends(ends: FreeEnds) -> usize {
+    4usize.pow(ends.count() as u32)
 }
 
 /// The bits that say where the free ends lie, or where a loop begins.

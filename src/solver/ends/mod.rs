@@ -8,6 +8,7 @@
 //!
 //! There can be millions, so they are made one at a time, the most promising first.
 
+mod count;
 mod questions;
 mod sieve;
 #[cfg(test)]

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use num_bigint::BigUint;
-
 use super::turns::Turns;
 use super::{Candidate, between};
 use crate::budget::Stop;
@@ -19,7 +17,7 @@ pub fn plain_rule(board: &Board, rule: &Rule) -> Option<Rule> {
 }
 
 /// What settled a case, given that all its candidates are settled.
-fn reason_for_all(board: &Board, rule: &Rule) -> Reason {
+pub fn reason_for_all(board: &Board, rule: &Rule) -> Reason {
     let rule = rule.clone().on(board);
     let most = board.open_count().saturating_sub(usize::from(!rule.is_loop() && !rule.revisit_start()));
     match rule.length() {
@@ -143,22 +141,6 @@ impl Solver {
             candidates.want_at_least(first_gap);
         }
         Ok(lengths.into_iter().collect())
-    }
-
-    pub(in crate::solver) fn count_paths_by_ends(
-        &mut self,
-        board: &Board,
-        rule: &Rule,
-    ) -> Result<(BigUint, Reason), Stop> {
-        if let Some(rule) = plain_rule(board, rule) {
-            return self.count_paths(board, &rule);
-        }
-        let (mut candidates, mut count) = (self.candidates(board, rule)?, BigUint::ZERO);
-        while let Some(candidate) = candidates.next(&mut self.meter)? {
-            self.meter.spend(1)?;
-            count += self.count_paths(&candidate.board, &candidate.rule)?.0;
-        }
-        Ok((count, reason_for_all(board, rule)))
     }
 
     /// The one candidate that has a path, unless none or several do.

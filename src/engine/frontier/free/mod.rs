@@ -7,6 +7,7 @@
 use num_bigint::BigUint;
 
 use super::counting::{Attempt, attempt};
+use super::states_for_ends;
 use super::unrank::paths_at;
 use crate::budget::{Meter, Stop};
 use crate::engine::ranks::Dealer;
@@ -40,6 +41,11 @@ impl<'a> FreeCount<'a> {
             rule.clone().on(board).length().map(|length| length.min(board.cells() as u64 + 1) as usize);
         let ends = FreeEnds { colors, is_loop: rule.is_loop() };
         (rule.is_unit() && !rule.revisit_start()).then_some(FreeCount { board, length, ends })
+    }
+
+    /// The sweep takes about as long as this many counts with fixed ends, so fewer are not worth it.
+    pub fn least_candidates(&self) -> usize {
+        states_for_ends(self.ends)
     }
 
     /// The count, if it promises to take no more than `allowance` states.

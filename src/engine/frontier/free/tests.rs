@@ -113,7 +113,7 @@ fn a_sweep_says_when_it_does_not_apply_or_would_not_pay() {
     let mut attempt = |side, allowance| FreeCount::of(&open(side), &rule).unwrap().attempt(allowance, meter);
     assert!(matches!(attempt(6, 1e6), Ok(Attempt::Counted(_))));
     assert!(matches!(attempt(16, 1e6), Ok(Attempt::NotYet)));
-    assert!(matches!(attempt(70, f64::INFINITY), Ok(Attempt::TooWide)));
+    assert!(matches!(attempt(70, f64::INFINITY), Ok(Attempt::TooLarge)));
     assert!(FreeCount::of(&open(4), &Rule::ONE_TWO).is_none());
     assert!(FreeCount::of(&open(4), &rule.with_revisit_start(true)).is_none());
 }
