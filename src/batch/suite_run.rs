@@ -49,7 +49,7 @@ pub struct SuiteRun<'a> {
     pub shard: Shard,
     pub form: Form,
     pub destination: Destination<'a>,
-    /// Where the proofs go, if they are wanted. They cannot be resumed.
+    /// Where the proofs go, if they are wanted. They are resumed with the results.
     pub proofs: Option<&'a Path>,
     /// Every option that bears on the results, for the `.meta`.
     pub options: Value,
@@ -79,12 +79,19 @@ impl SuiteRun<'_> {
         let file = self.open_file(&mut schema)?;
         let (resumed, undecided) =
             file.as_ref().map_or((0, 0), |file| (file.held.results, file.held.undecided));
-        let ahead = Arc::new(file.as_ref().map(ResultFile::ahead).unwrap_or_default());
+        // Results that were finished out of order were saved without their proofs.
+        let ahead = file.as_ref().filter(|_| self.proofs.is_none()).map(ResultFile::ahead);
+        let ahead = Arc::new(ahead.unwrap_or_default());
         let feed =
             SuiteFeed::new(self.inputs.clone(), self.read.clone(), self.on_remark).only(self.shard, resumed);
         let (sums_work, proves) = (self.sums_work, self.proofs.is_some());
-        let proofs =
+        let mut proofs =
             self.proofs.map(|path| ProofWriter { path, file: None, on_notice: self.on_notice, unproved: 0 });
+        if let (Some(proofs), Some(file), Destination::Journal { path, .. }) =
+            (&mut proofs, &file, self.destination)
+        {
+            proofs.resume(path, &file.held, self.shard)?;
+        }
         let mut writer = Writer {
             console,
             file,

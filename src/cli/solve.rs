@@ -27,7 +27,7 @@ pub struct WithPath {
     #[arg(long)]
     pub path: bool,
     /// Also write a proof of each answer here, for `verify --proof`
-    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
+    #[arg(long, value_name = "FILE")]
     pub proof: Option<PathBuf>,
     #[command(flatten)]
     pub rest: Args,
