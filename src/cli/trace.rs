@@ -7,6 +7,7 @@ use super::output::{self, Output};
 use super::{Status, messages};
 use crate::batch::{Failure, Input, Numbered, SuiteFeed, guard_inputs};
 use crate::engine::Config;
+use crate::format::Case;
 use crate::model::Verdict;
 use crate::report::{gallery, replay, trace};
 use crate::solver::Solver;
@@ -68,11 +69,39 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs = Input::all(&args.files)?;
     guard_inputs(&inputs, &[args.out.as_deref(), args.html.as_deref()])?;
     let feed = SuiteFeed::new(inputs, args.read.options(true), messages::remark);
-    let undecided = gallery::each_case(feed, Some(args.case), |item| match &args.html {
-        Some(path) => write_page(args, &item, path),
-        None => print_events(args, &item),
+    let undecided = gallery::each_case(feed, Some(args.case), |item| {
+        require_one_search(&item)?;
+        match &args.html {
+            Some(path) => write_page(args, &item, path),
+            None => print_events(args, &item),
+        }
     })?;
     Ok(Status::of(0, undecided))
+}
+
+/// Any other case is solved as several plain ones, each of which can be traced.
+fn require_one_search(Numbered { number, case }: &Numbered) -> Result<(), Failure> {
+    let Case { board, rule, .. } = case;
+    let (what, advice) = if rule.is_plain_on(board) {
+        return Ok(());
+    } else if rule.is_loop() {
+        (
+            "asks for a loop",
+            "a loop of N cells is a path of length N - 1 between neighbors, so leave out --loop and name two with \
+             --start ROW,COL and --target ROW,COL"
+                .into(),
+        )
+    } else if board.has_fixed_ends() {
+        let cells = board.open_count();
+        let advice = format!("trace --length {cells} with --revisit-start, or --length all without it");
+        ("asks for all cells with a start to revisit", advice)
+    } else {
+        let ends = [(board.fixed_start(), "--start ROW,COL"), (board.fixed_target(), "--target ROW,COL")];
+        let flags: Vec<_> = ends.iter().filter(|(end, _)| end.is_none()).map(|(_, flag)| *flag).collect();
+        ("has a free end", format!("fix it with {}", flags.join(" and ")))
+    };
+    Err(format!("case {number} {what}, which takes several searches, and `trace` follows one: {advice}")
+        .into())
 }
 
 /// True if a limit ended a search within its recording.
