@@ -143,8 +143,8 @@ pub fn proofs(bytes: &[u8]) -> bool {
     }
     let cells = (0..rows * cols).map(|index| Cell::new(index / cols, index % cols));
     for wall in cells.filter(|&cell| !board.is_open(cell)).take(4) {
-        let opened =
-            Board::new(rows, cols, board.start(), board.target(), |cell| cell == wall || board.is_open(cell));
+        let opened = Board::without_ends(rows, cols, |cell| cell == wall || board.is_open(cell))
+            .and_then(|walls| walls.with_ends(board.fixed_start(), board.fixed_target()));
         opened.iter().for_each(|opened| _ = is_shown(opened, &rule));
     }
     is_shown(&board, &rule.clone().with_length(rule.length().map(|length| length.saturating_sub(2))));

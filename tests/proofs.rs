@@ -3,6 +3,7 @@
 mod common;
 
 use common::{Ran, Scratch};
+use serde_json::json;
 
 /// A yes, a no by parity, a no by colors, and a no in the gap between 2 and 6.
 const SUITE: &str = "2 3 3\nS..\n..D\n2 3 4\nS..\n..D\n2 3 7\nS..\n..D\n3 3 4\nS.D\n.X.\n...\n";
@@ -30,6 +31,37 @@ fn every_answer_to_these_suites_is_proved_and_accepted_without_solving() {
             .run(&format!("verify suites/{suite}.in suites/{suite}.ans --proof proofs --node-limit 0"));
         assert!(report.ok().ends_with(" right, 0 wrong\n"), "{suite}");
     }
+}
+
+#[test]
+fn free_ends_loops_and_all_cells_are_proved_and_no_proof_serves_a_freer_question() {
+    let scratch = solved();
+    let ends = ["--target any", "--start any", "--start any --target any", "--loop", "--loop --start any"];
+    let others = ["--revisit-start", "--target any --revisit-start", "--start any --strides 1,2"];
+    for flags in ends.into_iter().chain(others) {
+        for (question, length) in [("solve", ""), ("solve", "--length all"), ("longest", "")] {
+            scratch.run(&format!("{question} suite {flags} {length} --out told --proof proved")).ok();
+            let verify = format!("verify suite told {flags} {length} --question {question} --proof proved");
+            assert_eq!(scratch.run(&verify).ok(), "4 cases: 4 right, 0 wrong\n", "{verify}");
+        }
+    }
+    scratch.write("board", "S..\n..D\n");
+    scratch.write("no", "NO\n");
+    scratch.run("solve board --length 4 --target any --proof honest").ok();
+    let header = scratch.read("honest").lines().next().unwrap().to_owned();
+    for (steps, says) in [("parity", "other ends"), ("free\ntargets 5\nfixed\nparity", "still open")] {
+        scratch.write("forged", format!("{header}\n{steps}\nend\n"));
+        refused(scratch.run("verify board no --length 4 --target any --proof forged"), says);
+    }
+}
+
+/// The files are as a release wrote them, and never change.
+#[test]
+fn the_proofs_of_an_earlier_release_are_accepted() {
+    let folder = "tests/data/proofs-v1";
+    let files = format!("{folder}/suite.jsonl {folder}/longest.txt --proof {folder}/proofs.txt");
+    let report = common::run(&format!("verify --question longest {files}"), "");
+    assert_eq!(report.ok(), "10 cases: 10 right, 0 wrong\n");
 }
 
 #[test]
@@ -136,7 +168,34 @@ fn proofs_replace_no_other_file() {
     scratch.run("solve suite --proof suite").fails_saying("also an input");
     scratch.run("solve suite --out answers --proof answers").fails_saying("two outputs");
     scratch.run("solve suite --proof -").fails_saying("of its own");
-    scratch.run("solve suite --out answers --resume --proof proofs").fails_saying("--resume");
     scratch.run("verify suite answers --proof nowhere").fails_saying("cannot read nowhere");
     scratch.run("verify suite answers --proof proofs").ok();
+}
+
+#[test]
+fn a_resumed_run_keeps_the_proofs_of_the_results_that_it_keeps() {
+    let scratch = solved();
+    let (proofs, solve) = (scratch.read("proofs"), "solve suite --output jsonl --out results --resume");
+    scratch.run(&format!("{solve} --proof proofs")).ok();
+    let (results, mut meta) =
+        (scratch.read("results"), common::records(&scratch.read("results.meta").replace('\n', "")).remove(0));
+    let third = proofs.find("exactpath-proof 1 case 3").unwrap();
+    // As a run leaves its files when it is killed after two results, with a later one that it had saved.
+    (meta["finished"], meta["seal"], meta["checkpoints"]) = (json!(false), json!(null), json!([]));
+    meta["ahead"] = json!({"4": results.split_inclusive('\n').nth(3)});
+    let resume = |left: &str, name: &str| {
+        scratch.write("results", results.split_inclusive('\n').take(2).collect::<String>());
+        scratch.write("results.meta", meta.to_string());
+        scratch.write("proofs", left);
+        scratch.run(&format!("{solve} --proof {name}"))
+    };
+    for left in [&proofs[..third], &proofs[..third + 9], &proofs[..proofs.len() - 6], &proofs] {
+        resume(left, "proofs").ok();
+        assert_eq!(scratch.read("proofs"), proofs);
+    }
+    let ran = resume(&proofs[proofs.find("exactpath-proof 1 case 2").unwrap()..], "proofs");
+    assert!(ran.code == 3 && ran.err.contains("no proof for 1 of the answers"), "{ran:?}");
+    resume(&proofs, "elsewhere").fails_saying("no file elsewhere");
+    resume("notes\n", "proofs").fails_saying("does not hold its proofs");
+    assert_eq!(scratch.read("proofs"), "notes\n");
 }

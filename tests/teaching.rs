@@ -96,6 +96,10 @@ fn trace_refuses_what_it_cannot_show() {
     scratch.run("trace case.txt --html page.html --max-events 2M").fails_saying("at most 1000000 events");
     scratch.run("trace case.txt --html case.txt").fails_saying("case.txt");
     assert_eq!(scratch.read("case.txt"), "1 3 2\nS.D\n");
+    scratch.run("trace case.txt --target any").fails_saying("fix it with --target ROW,COL");
+    scratch.run("trace case.txt --loop").fails_saying("leave out --loop");
+    scratch.run("trace case.txt --length all --revisit-start").fails_saying("--length 3 with");
+    assert!(scratch.run("trace case.txt --length all").ok().ends_with("2 found 0,2\n"));
 }
 
 /// One figure of `explain`, read as a student would.
@@ -275,4 +279,80 @@ fn an_explanation_as_svg_has_its_sentences_and_keeps_a_name_as_text() {
     assert_eq!(scratch.run("explain case.jsonl --svg why.svg").ok(), "");
     let svg = scratch.read("why.svg");
     assert!(svg.contains("(&lt;b&gt;&amp;)") && svg.contains("S is dark, and D is light"), "{svg}");
+}
+
+/// Small seeded boards with many walls, each with a length near its number of open cells.
+fn crowded_cases(count: usize) -> Vec<(Vec<String>, usize)> {
+    let mut rng = fastrand::Rng::with_seed(14);
+    let mut case = |_| {
+        let (rows, cols, walls) = (rng.usize(2..=5), rng.usize(3..=5), rng.u8(10..40));
+        let mut cells: Vec<char> =
+            (0..rows * cols).map(|_| if rng.u8(..100) < walls { 'X' } else { '.' }).collect();
+        (cells[0], cells[1]) = ('S', 'D');
+        rng.shuffle(&mut cells);
+        let open = cells.iter().filter(|&&cell| cell != 'X').count();
+        (cells.chunks(cols).map(String::from_iter).collect(), open.saturating_sub(rng.usize(..5)))
+    };
+    (0..count).map(&mut case).collect()
+}
+
+#[test]
+fn the_numbers_of_an_explanation_are_true_with_free_ends_and_for_loops() {
+    let (cases, mut met) = (crowded_cases(150), BTreeSet::new());
+    let input: String = cases
+        .iter()
+        .map(|(board, length)| format!("{}\n", json!({"board": board, "length": length})))
+        .collect();
+    for flags in ["--target any", "--start any", "--start any --target any", "--loop", "--loop --start any"] {
+        let is_loop = flags.contains("loop");
+        let spare_ends = if is_loop { 0 } else { flags.matches("any").count() };
+        let lengths = records(&run(&format!("lengths --output jsonl {flags}"), &input).ok());
+        let told = Told::all(&run(&format!("explain {flags}"), &input).ok());
+        assert_eq!(told.len(), cases.len());
+        for ((told, (board, wanted)), lengths) in told.iter().zip(&cases).zip(lengths) {
+            let lengths: Vec<usize> = serde_json::from_value(lengths["lengths"].clone()).unwrap();
+            let (open, cells) = (board.concat().replace('X', "").len(), wanted + usize::from(!is_loop));
+            let is_bound = |most: usize| (lengths.last().copied().unwrap_or(0)..*wanted).contains(&most);
+            // An end keeps its letter in place of a mark.
+            let shows = |count: usize, mark: &str| {
+                (0..=told.count("SD")).any(|ends| count == told.count(mark) + ends)
+            };
+            let mut check = |phrase, test: &dyn Fn(&[usize]) -> bool| {
+                if let Some(numbers) = told.numbers(phrase) {
+                    assert!(test(&numbers), "{flags} {board:?}, {phrase}: {}", told.words);
+                    met.insert(phrase);
+                }
+            };
+            assert_eq!(told.words.contains(": YES"), lengths.contains(wanted));
+            let is_open = |row: usize, col: usize| board[row].as_bytes()[col] != b'X';
+            check("drawn starts at", &|n| {
+                is_open(n[0], n[1]) && is_open(n[2], n[3]) && lengths.contains(&n[4])
+            });
+            check("drawn starts and ends at", &|n| is_open(n[0], n[1]) && lengths.contains(&n[2]));
+            check("uses all", &|n| n[0] == open && open == cells);
+            check("and there are only", &|n| n[0] == open - told.count("/") && n[0] < cells);
+            check("its length is even, and", &|n| n[0] == *wanted && wanted % 2 == 1);
+            check("needs at least", &|n| n[0] == cells / 2 && n[1].min(n[2]) < n[0] && shows(n[1], "■"));
+            check("cell needs", &|n| n[0] + n[1] == cells && n[2] + n[3] == open && shows(n[3], "□"));
+            check("is starred. It has", &|n| shows(n[0], "★") && n[0] < n[1] && n[1] == cells);
+            check("must be used, also the", &|n| open == cells && n[0] > spare_ends);
+            check("dead ends starred", &|_| {
+                let mut stars = told.cells.iter().filter(|(_, text)| text == "★");
+                stars.all(|(place, _)| told.beside(*place).filter(|&text| text != "X").count() == 1)
+            });
+            check("keeps to one chain", &|n| shows(n[0], "★") && n[1] < n[0] && is_bound(n[1]));
+            check("The best room", &|n| shows(n[0], "★") && is_bound(n[1]));
+            check("has more than", &|n| n[0] + n[1] == n[2] && is_bound(n[2]));
+            check("marks where it can", &|_| told.count("sd") > 0);
+        }
+    }
+    assert_eq!(met.len(), 14, "{met:?}");
+    // These have no numbers of their own, but each argument must still add up, which `explain` asserts.
+    for flags in
+        ["--strides 1,2", "--strides 2", "--revisit-start", "--revisit-start --length all", "--longest"]
+    {
+        for ends in ["--target any", "--start any", "--start any --target any"] {
+            assert_eq!(Told::all(&run(&format!("explain {flags} {ends}"), &input).ok()).len(), cases.len());
+        }
+    }
 }

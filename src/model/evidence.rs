@@ -3,7 +3,7 @@
 //! Evidence is about a *position*: the cell where the path stands, the cells that it may still step
 //! on, and the lengths that are wanted. At first that is the case itself. Cells are those of its board.
 
-use super::{Cell, Direction};
+use super::{Board, Cell, Direction, Rule};
 
 /// The first two words of a proof.
 pub const PROOF_MARK: &str = "exactpath-proof";
@@ -61,6 +61,93 @@ pub enum Argument {
     Moves,
     /// Only in a search: this position came up before.
     Again,
+    /// For a case with a free end, and for loops.
+    Free(Box<Free>),
+    /// No path over all cells leaves its start for good, and none steps on it again.
+    Covers(Box<[Evidence; 2]>),
+}
+
+/// Evidence about the paths between any of several ends, or about loops.
+#[derive(Clone, Debug)]
+pub struct Free {
+    /// Each leaves fewer paths for those after it.
+    pub steps: Vec<Narrowing>,
+    /// The cells that the steps leave. An end is fixed if they leave one cell for it.
+    pub board: Board,
+    pub obstacle: Obstacle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Start,
+    Target,
+}
+
+#[derive(Clone, Debug)]
+pub enum Narrowing {
+    /// The end is on one of the cells kept, because of what stands in the way of the others.
+    Ends {
+        end: End,
+        kept: Vec<Cell>,
+        others: Obstacle,
+    },
+    Pockets(Vec<Pocket>),
+    /// These cells are on no move from the visits, which are all that moves lead to from this end in time.
+    Within {
+        from: End,
+        visits: Vec<Visit>,
+        cells: Vec<Cell>,
+    },
+    /// These cells are in no block that could hold a wanted loop.
+    Trim(Vec<Cell>),
+    /// No path has this end on the cell. With `is_either`, paths can be read backward, so none has the other there.
+    Case {
+        end: End,
+        cell: Cell,
+        is_either: bool,
+        evidence: Free,
+    },
+    /// No loop holds the cell: without it, no path that is 2 steps shorter joins two of its neighbors.
+    Through {
+        cell: Cell,
+        evidence: Free,
+    },
+}
+
+/// Why none of the paths or loops that are left has a wanted length. If the start may be revisited,
+/// those from `Cells` on are about what follows the first step, which meets no cell twice.
+#[derive(Clone, Debug)]
+pub enum Obstacle {
+    /// No cell is left for one of the ends.
+    NoEnd,
+    /// One cell is left for each.
+    Fixed(Evidence),
+    /// No wanted length is a whole number of patterns with the parity of some start and target.
+    Parity,
+    /// All that moves lead to from this end in time. None ends the pattern on the other.
+    Reach(End, Vec<Visit>),
+    /// None of the positions that moves lead to from this end, which is fixed, is that of a wanted path.
+    Walk {
+        from: End,
+        positions: u64,
+    },
+    Cells,
+    /// One color has too few cells. If it matters, an end must have the color of this cell.
+    Colors(Option<Cell>),
+    /// A path keeps to one chain of blocks, and a loop to one block.
+    Blocks(Option<Layout>),
+    Prices(Prices),
+}
+
+/// The plainest way to see that the blocks allow no wanted length.
+#[derive(Clone, Debug)]
+pub enum Layout {
+    /// The board is in `count` pieces, and the largest that has the ends is too small.
+    Pieces { count: usize, largest: Vec<Cell> },
+    /// Every cell is wanted. These pockets hold no fixed end, and are more than the free ends.
+    Pockets(Vec<Pocket>),
+    /// The chain that allows the most steps, and the cut cells of its blocks that are more than an edge.
+    Chain { cells: Vec<Cell>, cuts: Vec<Cell>, longest: usize },
 }
 
 /// A cell where a move can end, the index of the next stride, and the fewest steps to get there.
@@ -116,6 +203,32 @@ pub enum Inference {
     Count { core: usize, from: usize, to: usize, failures: usize },
     /// The rings and learned clauses so far are not needed again.
     Forget,
+}
+
+impl Inference {
+    /// The memory that it holds, with room for the text that is made of it.
+    pub fn bytes(&self) -> usize {
+        2 * size_of::<Inference>()
+            + match self {
+                Inference::Ring(cells) => 32 * cells.len(),
+                Inference::Learn(literals) | Inference::Core { wishes: literals, .. } => 20 * literals.len(),
+                Inference::Count { .. } | Inference::Forget => 0,
+            }
+    }
+}
+
+impl Rule {
+    /// The rules of the two parts of [`Argument::Covers`].
+    pub(crate) fn covers(&self, board: &Board) -> [Rule; 2] {
+        let cells = board.open_count() as u64;
+        [self.clone().with_revisit_start(false).on(board), self.clone().with_length(Some(cells))]
+    }
+}
+
+impl End {
+    pub fn other(self) -> End {
+        if self == End::Start { End::Target } else { End::Start }
+    }
 }
 
 impl From<Argument> for Evidence {

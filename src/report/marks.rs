@@ -48,7 +48,8 @@ impl Marks {
     }
 }
 
-/// The start is always dark.
+/// The start is always dark, and if it is free the top left corner.
 pub fn is_dark(board: &Board, cell: Cell) -> bool {
-    (board.start().row + board.start().col + cell.row + cell.col).is_multiple_of(2)
+    let dark = board.fixed_start().unwrap_or(Cell::new(0, 0));
+    (dark.row + dark.col + cell.row + cell.col).is_multiple_of(2)
 }

@@ -76,7 +76,7 @@ struct Step {
 }
 
 struct Steps<'a> {
-    position: &'a Position<'a>,
+    position: &'a Position,
     /// For each place, whether a move begins there.
     may_turn: Vec<bool>,
     first_place: usize,

@@ -1,11 +1,15 @@
 //! The checker of proofs. docs/proofs.md has the format, and says why each rule is sound.
 //!
 //! It keeps a stack of positions that are still to be refuted, at first the case alone. Each line
-//! trims the top one, closes it, or replaces it by those after its moves. It makes no choices.
+//! trims the top one, closes it, or replaces it by its parts. The checker works out those parts
+//! itself, so that none can be left out. It makes no choices.
 
+mod blocks;
 mod clauses;
 mod cores;
 mod lines;
+mod loops;
+mod paths;
 mod position;
 mod prices;
 mod propagation;
@@ -14,11 +18,13 @@ use std::collections::HashSet;
 use std::io::BufRead;
 
 pub(crate) use self::lines::Lines;
+use self::loops::Loops;
+use self::paths::Paths;
 use self::position::Position;
 use self::prices::Waste;
 use crate::budget::{Account, Limits, Meter, Stop};
 use crate::model::evidence::Statement;
-use crate::model::{Board, Reason, Rule};
+use crate::model::{Board, Extent, Reason, Rule, RuleParts};
 
 /// Why a proof was not accepted. Lines count from 1.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +47,8 @@ enum Flaw {
     Limit(Stop),
     Io(std::io::Error),
 }
+
+const STILL_OPEN: Flaw = Flaw::Invalid("the proof ends with a position still open");
 
 impl From<Stop> for Flaw {
     fn from(stop: Stop) -> Flaw {
@@ -107,6 +115,53 @@ pub(crate) fn check_steps(
     checked.map_err(|flaw| flaw.at(lines.number))
 }
 
+/// Something that is still to be refuted.
+enum Open {
+    Fixed(Position),
+    Paths(Paths),
+    /// Paths from one start, whose every position is to be listed.
+    Walk(Paths),
+    Loops(Loops),
+}
+
+/// What `statement` denies, and the words with which its proof must begin.
+fn denied(board: &Board, rule: &Rule, statement: Statement) -> (Vec<Open>, Vec<&'static str>) {
+    let RuleParts { strides, extent, revisit_start, is_loop } = rule.parts();
+    let [start, target] = [board.fixed_start(), board.fixed_target()]
+        .map(|end| end.map(|cell| cell.row * board.cols() + cell.col));
+    let part = |least, most, may_revisit| {
+        let live = Position::without_ends(board, strides, least, most);
+        let set = |end: Option<usize>| {
+            (0..board.cells()).map(|cell| end.map_or(live.is_live(cell), |end| end == cell)).collect()
+        };
+        match (start, target) {
+            _ if is_loop => Open::Loops(Loops::new(live, start)),
+            (Some(start), Some(target)) => Open::Fixed(live.with_ends(start, target, may_revisit)),
+            _ => Open::Paths(Paths::new(live.clone(), [set(start), set(target)], may_revisit)),
+        }
+    };
+    let exactly = |length: u64, may_revisit| part(length.into(), Some(length), may_revisit);
+    let cells = board.open_count() as u64;
+    let parts = match (statement, extent) {
+        (Statement::NoneLonger(length), _) => vec![part(length as u128 + 1, None, revisit_start)],
+        (Statement::NoPath, Extent::Any) => vec![part(1, None, revisit_start)],
+        (Statement::NoPath, Extent::Exactly(length)) => vec![exactly(length, revisit_start)],
+        (Statement::NoPath, Extent::AllCells) if is_loop => vec![exactly(cells, false)],
+        // A path steps on every cell but its start, and on that too if it revisits it.
+        (Statement::NoPath, Extent::AllCells) => {
+            let revisiting = revisit_start.then(|| exactly(cells, true));
+            [exactly(cells.saturating_sub(1), false)].into_iter().chain(revisiting).collect()
+        }
+    };
+    let kind = match parts[0] {
+        Open::Fixed(_) => None,
+        Open::Paths(_) | Open::Walk(_) => Some("free"),
+        Open::Loops(_) => Some("loop"),
+    };
+    let words = (parts.len() > 1).then_some("all").into_iter().chain(kind).collect();
+    (parts, words)
+}
+
 fn check(
     board: &Board,
     rule: &Rule,
@@ -114,10 +169,36 @@ fn check(
     lines: &mut Lines<impl BufRead>,
     meter: &mut Meter,
 ) -> Result<(), Flaw> {
-    let reversed: Vec<u32> = rule.strides().iter().rev().copied().collect();
-    let mut first = Position::first(board, rule, statement);
+    let (mut parts, words) = denied(board, rule, statement);
+    for word in words {
+        let (first, numbers) = lines.step(meter)?;
+        require(first == word && numbers.is_empty(), "the proof is about a question with other ends")?;
+    }
+    let mut open = Vec::new();
+    loop {
+        for part in parts.into_iter().rev() {
+            let mut lease = meter.lease();
+            if !matches!(part, Open::Fixed(_)) {
+                lease.grow(2 * size_of::<Open>() + 3 * board.cells())?;
+            }
+            open.push((part, lease));
+        }
+        meter.tick(board.cells())?;
+        parts = match open.pop() {
+            Some((Open::Fixed(first), _)) => check_fixed(first, lines, meter).map(|()| Vec::new())?,
+            Some((Open::Paths(paths), _lease)) => paths.after(lines.step(meter)?, meter)?,
+            Some((Open::Walk(paths), _lease)) => paths.walk(lines, meter).map(|()| Vec::new())?,
+            Some((Open::Loops(loops), _lease)) => loops.after(lines.step(meter)?, meter)?,
+            None => break,
+        };
+    }
+    require(matches!(lines.step(meter)?, ("end", [])), "expected `end`, since every position is closed")
+}
+
+/// Reads lines until a position with both of its ends is closed.
+fn check_fixed(mut first: Position, lines: &mut Lines<impl BufRead>, meter: &mut Meter) -> Result<(), Flaw> {
     if lines.step(meter)?.0 == "backward" {
-        first.turn_round(&reversed)?;
+        first.turn_round()?;
     } else {
         lines.put_back();
     }
@@ -138,7 +219,14 @@ fn check(
             }
             ("parity", []) => require(position.wants_no_length(), "parity and the pattern allow the length")?,
             ("colors", []) => require(position.lacks_a_color(), "both colors have enough cells")?,
-            ("reach", pairs) => position.check_reach(pairs, meter)?,
+            ("reach", pairs) => {
+                position.check_reach(
+                    [position.head].into_iter(),
+                    |cell| cell == position.target,
+                    pairs,
+                    meter,
+                )?;
+            }
             ("prices", pairs) => {
                 let waste = Waste::new(&position, pairs, &stages, meter)?;
                 require(waste.affordable < 0, "the prices allow the length")?;
@@ -159,9 +247,9 @@ fn check(
                 }
                 open.extend(next.into_iter().rev());
             }
-            ("end", _) => return Err(Flaw::Invalid("the proof ends with a position still open")),
+            ("end", _) => return Err(STILL_OPEN),
             _ => return Err(Flaw::Invalid("expected a rule that trims, closes or splits a position")),
         }
     }
-    require(matches!(lines.step(meter)?, ("end", [])), "expected `end`, since every position is closed")
+    Ok(())
 }

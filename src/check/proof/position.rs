@@ -1,63 +1,90 @@
 //! A path begun, and the rules that need only its free cells.
 
+use std::rc::Rc;
+
 use super::{Flaw, require};
 use crate::budget::Meter;
-use crate::model::evidence::Statement;
-use crate::model::{Board, Rule, RuleParts};
+use crate::model::Board;
 
 /// Up, down, left and right. The opposite of a way is `way ^ 1`.
 pub const WAYS: [usize; 4] = [0, 1, 2, 3];
 pub const DOWN: usize = 1;
 pub const RIGHT: usize = 3;
+/// The head and the target of a position that has no ends yet.
+const NOWHERE: usize = usize::MAX;
 
 /// To refute it is to show that no path from `head` over free cells ends the pattern on `target`
 /// with from `least` to `most` steps. Cells are numbered row by row.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Position<'a> {
+pub struct Position {
     rows: usize,
     cols: usize,
     /// One bit a cell. The head is free only before the first move, if the start may be revisited.
     free: Vec<u64>,
     pub head: usize,
     pub target: usize,
-    pub strides: &'a [u32],
+    pub strides: Rc<[u32]>,
     /// The index of the next stride.
     pub phase: usize,
     pub least: i128,
     most: Option<i128>,
 }
 
-impl<'a> Position<'a> {
-    pub fn first(board: &Board, rule: &'a Rule, statement: Statement) -> Position<'a> {
-        let RuleParts { strides, extent, revisit_start, is_loop: _ } = rule.parts();
-        let length = extent.length();
-        let (least, most) = match statement {
-            Statement::NoPath => (length.map_or(1, u128::from), length.map(i128::from)),
-            Statement::NoneLonger(length) => (length as u128 + 1, None),
-        };
-        let (rows, cols, free) = (board.rows(), board.cols(), board.words().to_vec());
-        let (head, target) = (board.start_index(), board.target_index());
-        let mut first =
-            Position { rows, cols, free, head, target, strides, phase: 0, least: 1, most: Some(0) };
-        if !revisit_start {
-            first.take(head);
+impl Position {
+    /// A length is a whole number of patterns, and at least one.
+    pub fn without_ends(board: &Board, strides: &[u32], least: u128, most: Option<u64>) -> Position {
+        Position {
+            rows: board.rows(),
+            cols: board.cols(),
+            free: board.words().to_vec(),
+            head: NOWHERE,
+            target: NOWHERE,
+            strides: strides.into(),
+            phase: 0,
+            least: least.max(1).next_multiple_of(period(strides)) as i128,
+            most: most.map(i128::from),
         }
-        // A length is a whole number of patterns, and each step changes the color.
-        let period = strides.iter().map(|&stride| u128::from(stride)).sum();
-        let whole = least.max(1).next_multiple_of(period);
-        let parity = (first.color(head) ^ first.color(target)) as u128;
-        if let Some(least) = [whole, whole + period].into_iter().find(|length| length % 2 == parity) {
-            (first.least, first.most) = (least as i128, most);
+    }
+
+    /// Each step changes the color, so the ends fix the parity of the length.
+    pub fn with_ends(mut self, head: usize, target: usize, may_revisit: bool) -> Position {
+        (self.head, self.target) = (head, target);
+        if !may_revisit {
+            self.take(head);
         }
-        first
+        match self.least_with_parity(self.color(head) ^ self.color(target)) {
+            Some(least) => Position { least, ..self },
+            None => Position { least: 1, most: Some(0), ..self },
+        }
+    }
+
+    /// Before the first move, the least wanted length that is even for 0 and odd for 1.
+    pub fn least_with_parity(&self, parity: usize) -> Option<i128> {
+        let lengths = [self.least, self.least + period(&self.strides) as i128];
+        lengths.into_iter().find(|&length| length % 2 == parity as i128 && self.allows(length))
+    }
+
+    pub fn shortened(self, steps: u32) -> Position {
+        let steps = i128::from(steps);
+        Position { least: (self.least - steps).max(0), most: self.most.map(|most| most - steps), ..self }
+    }
+
+    pub fn stand_on(&mut self, cell: usize) {
+        self.head = cell;
+        self.take(cell);
+    }
+
+    pub fn reverse_pattern(&mut self) {
+        self.strides = self.strides.iter().rev().copied().collect();
     }
 
     /// Before the first move, a path read backward is one under the reversed pattern.
-    pub fn turn_round(&mut self, reversed: &'a [u32]) -> Result<(), Flaw> {
+    pub fn turn_round(&mut self) -> Result<(), Flaw> {
         self.require_simple()?;
-        (self.head, self.target, self.strides) = (self.target, self.head, reversed);
+        let head = std::mem::replace(&mut self.target, self.head);
         self.free[self.target / 64] |= 1 << (self.target % 64);
-        self.take(self.head);
+        self.stand_on(head);
+        self.reverse_pattern();
         Ok(())
     }
 
@@ -65,15 +92,25 @@ impl<'a> Position<'a> {
         self.rows * self.cols
     }
 
-    fn color(&self, cell: usize) -> usize {
+    pub fn color(&self, cell: usize) -> usize {
         (cell / self.cols + cell % self.cols) % 2
+    }
+
+    pub fn color_counts(&self, cells: impl Iterator<Item = usize>) -> [i64; 2] {
+        let mut counts = [0; 2];
+        cells.for_each(|cell| counts[self.color(cell)] += 1);
+        counts
+    }
+
+    pub fn live_counts(&self) -> [i64; 2] {
+        self.color_counts((0..self.cells()).filter(|&cell| self.is_live(cell)))
     }
 
     fn is_free(&self, cell: usize) -> bool {
         self.free[cell / 64] >> (cell % 64) & 1 == 1
     }
 
-    fn take(&mut self, cell: usize) {
+    pub fn take(&mut self, cell: usize) {
         self.free[cell / 64] &= !(1 << (cell % 64));
     }
 
@@ -104,7 +141,8 @@ impl<'a> Position<'a> {
 
     /// Some rules hold only for paths that meet no cell twice.
     pub fn require_simple(&self) -> Result<(), Flaw> {
-        require(!self.is_free(self.head), "this rule must wait until the start cannot be revisited")
+        let is_simple = self.head == NOWHERE || !self.is_free(self.head);
+        require(is_simple, "this rule must wait until the start cannot be revisited")
     }
 
     /// The edges out of `cells`, each as a cell and a way. They must hold neither end.
@@ -138,11 +176,9 @@ impl<'a> Position<'a> {
 
     /// The first step is on the other color than the head's, the second on the same, and so on.
     pub fn lacks_a_color(&self) -> bool {
-        let mut free = [0; 2];
-        for cell in (0..self.cells()).filter(|&cell| self.is_free(cell)) {
-            free[self.color(cell) ^ self.color(self.head)] += 1;
-        }
-        free[0] < self.least / 2 || free[1] < (self.least + 1) / 2
+        let free = self.color_counts((0..self.cells()).filter(|&cell| self.is_free(cell))).map(i128::from);
+        let own = self.color(self.head);
+        free[own] < self.least / 2 || free[1 - own] < (self.least + 1) / 2
     }
 
     /// Where a move ends, if it is over free cells and meets the target only to end the pattern.
@@ -157,13 +193,53 @@ impl<'a> Position<'a> {
         Some(cell)
     }
 
-    fn allows(&self, steps: i64) -> bool {
-        self.most.is_none_or(|most| i128::from(steps) <= most)
+    fn allows(&self, steps: i128) -> bool {
+        self.most.is_none_or(|most| steps <= most)
     }
 
-    /// By induction over its moves, a path that is not too long is always at a listed state, with
-    /// at least as many steps as the label says. No move from those reaches the target in time.
-    pub fn check_reach(&self, pairs: &mut [i64], meter: &mut Meter) -> Result<(), Flaw> {
+    /// No move from the listed states reaches a target in time.
+    pub fn check_reach(
+        &self,
+        heads: impl Iterator<Item = usize>,
+        is_target: impl Fn(usize) -> bool,
+        pairs: &mut [i64],
+        meter: &mut Meter,
+    ) -> Result<(), Flaw> {
+        self.each_listed_move(heads, pairs, meter, |_, phase, _, end| {
+            require(phase + 1 < self.strides.len() || !is_target(end), "a move reaches the target")
+        })
+    }
+
+    /// Whether each cell is on a move from a listed state.
+    pub fn passed(
+        &self,
+        heads: impl Iterator<Item = usize>,
+        pairs: &mut [i64],
+        meter: &mut Meter,
+    ) -> Result<Vec<bool>, Flaw> {
+        let mut is_passed = vec![false; self.cells()];
+        self.each_listed_move(heads, pairs, meter, |cell, phase, way, _| {
+            self.line(cell, way)
+                .take(self.strides[phase] as usize + 1)
+                .for_each(|cell| is_passed[cell] = true);
+            Ok(())
+        })?;
+        Ok(is_passed)
+    }
+
+    fn line(&self, from: usize, way: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(from), move |&cell| self.beside(cell, way))
+    }
+
+    /// By induction over its moves, a path that is not too long is always at a listed state, with at
+    /// least as many steps as the label says. So `visit` gets each of its moves: a cell, a phase, a way and an end.
+    fn each_listed_move(
+        &self,
+        mut heads: impl Iterator<Item = usize>,
+        pairs: &mut [i64],
+        meter: &mut Meter,
+        mut visit: impl FnMut(usize, usize, usize, usize) -> Result<(), Flaw>,
+    ) -> Result<(), Flaw> {
         let (labels, rest) = pairs.as_chunks_mut::<2>();
         require(rest.is_empty(), "expected pairs of numbers")?;
         labels.sort_unstable();
@@ -172,18 +248,18 @@ impl<'a> Position<'a> {
             let found = labels.binary_search_by_key(&((cell * phases + phase) as i64), |&[state, _]| state);
             found.is_ok_and(|index| labels[index][1] <= steps)
         };
-        require(is_listed(self.head, self.phase, 0), "the position itself is not listed with 0 steps")?;
+        require(
+            heads.all(|head| is_listed(head, self.phase, 0)),
+            "the position itself is not listed with 0 steps",
+        )?;
         for &[state, steps] in labels.iter() {
             let cell = self.cell(state.div_euclid(phases as i64))?;
             let phase = state as usize % phases;
             let steps = steps + i64::from(self.strides[phase]);
             meter.tick(self.strides[phase].min(4096) as usize)?;
-            for end in WAYS
-                .into_iter()
-                .filter(|_| self.allows(steps))
-                .filter_map(|way| self.landing(cell, phase, way))
-            {
-                require(end != self.target, "a move reaches the target")?;
+            for way in WAYS.into_iter().filter(|_| self.allows(steps.into())) {
+                let Some(end) = self.landing(cell, phase, way) else { continue };
+                visit(cell, phase, way, end)?;
                 require(is_listed(end, (phase + 1) % phases, steps), "a move leads out of the list")?;
             }
         }
@@ -191,7 +267,7 @@ impl<'a> Position<'a> {
     }
 
     /// The positions after the moves that neither end on the target nor make the path too long.
-    pub fn after_each_move(&self) -> Result<Vec<Position<'a>>, Flaw> {
+    pub fn after_each_move(&self) -> Result<Vec<Position>, Flaw> {
         let (stride, mut positions) = (self.strides[self.phase], Vec::new());
         for way in WAYS.into_iter().filter(|_| self.allows(stride.into())) {
             let Some(end) = self.landing(self.head, self.phase, way) else { continue };
@@ -202,14 +278,15 @@ impl<'a> Position<'a> {
             let mut next = Position {
                 head: end,
                 phase: (self.phase + 1) % self.strides.len(),
-                least: (self.least - i128::from(stride)).max(0),
-                most: self.most.map(|most| most - i128::from(stride)),
-                ..self.clone()
+                ..self.clone().shortened(stride)
             };
-            let line = std::iter::successors(Some(self.head), |&cell| self.beside(cell, way));
-            line.skip(1).take(stride as usize).for_each(|cell| next.take(cell));
+            self.line(self.head, way).skip(1).take(stride as usize).for_each(|cell| next.take(cell));
             positions.push(next);
         }
         Ok(positions)
     }
+}
+
+fn period(strides: &[u32]) -> u128 {
+    strides.iter().map(|&stride| u128::from(stride)).sum()
 }

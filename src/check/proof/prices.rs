@@ -25,7 +25,7 @@ impl Waste {
     pub fn new(position: &Position, prices: &[i64], stages: &[i64], meter: &Meter) -> Result<Waste, Flaw> {
         position.require_simple()?;
         let mut lease = meter.lease();
-        let prices = by_cell(position, prices, HIGHEST_PRICE, &mut lease)?;
+        let prices = price_table(position, prices, &mut lease)?;
         let stages = by_cell(position, stages, position.cells() as i64, &mut lease)?;
         let live = || (0..position.cells()).filter(|&cell| position.is_live(cell));
         let edges = || {
@@ -40,8 +40,8 @@ impl Waste {
             climbs[stages[cell].min(stages[other]) as usize] += 1;
         }
         let is_bridge = |from: i64, to: i64| {
-            let climbed = stages[position.head]..stages[position.target];
-            from != to && climbed.contains(&from.min(to)) && climbs[from.min(to) as usize] == 1
+            let climbed = || stages[position.head]..stages[position.target];
+            from != to && climbed().contains(&from.min(to)) && climbs[from.min(to) as usize] == 1
         };
 
         lease.grow(position.cells() * 4 * size_of::<(i64, i64)>())?;
@@ -64,6 +64,10 @@ impl Waste {
         }
         Ok(Waste { affordable: i128::from(doubled) - 2 * position.least, wishes, bridges, _lease: lease })
     }
+}
+
+pub fn price_table(position: &Position, pairs: &[i64], lease: &mut Lease) -> Result<Vec<i64>, Flaw> {
+    by_cell(position, pairs, HIGHEST_PRICE, lease)
 }
 
 /// Pairs of a cell and a value, as a table. Other cells have 0.

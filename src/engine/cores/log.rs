@@ -81,7 +81,7 @@ impl Log {
     }
 
     fn push(&mut self, inference: Inference) -> Result<(), Stop> {
-        self.unsettled_lease.grow(bytes_of(&inference))?;
+        self.unsettled_lease.grow(inference.bytes())?;
         self.inferences.push(inference);
         Ok(())
     }
@@ -102,7 +102,8 @@ impl Log {
             .push(Inference::Core { waste, wishes: wishes.iter().map(|&wish| self.number(wish)).collect() });
         self.unsettled_lease = self.lease.sibling();
         self.lease.grow(
-            size_of_val(&cells[..]) + self.inferences[self.settled..].iter().map(bytes_of).sum::<usize>(),
+            size_of_val(&cells[..])
+                + self.inferences[self.settled..].iter().map(Inference::bytes).sum::<usize>(),
         )?;
         self.cores.push(Core { cells, waste });
         self.settled = self.inferences.len();
@@ -125,14 +126,4 @@ impl Log {
             self.settled += 1;
         }
     }
-}
-
-/// With room for the text that is made of it.
-fn bytes_of(inference: &Inference) -> usize {
-    2 * size_of::<Inference>()
-        + match inference {
-            Inference::Ring(cells) => 32 * cells.len(),
-            Inference::Learn(literals) | Inference::Core { wishes: literals, .. } => 20 * literals.len(),
-            Inference::Count { .. } | Inference::Forget => 0,
-        }
 }

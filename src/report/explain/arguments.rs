@@ -1,10 +1,13 @@
 //! Each kind of evidence, in words and marks.
 
-use super::{competition, counted, spots};
+use super::{competition, counted, ends, spots};
 use crate::model::evidence::{Argument, Evidence, Pocket, Visit};
 use crate::model::{Board, Cell, Direction, Rule};
 use crate::report::figure::Figure;
 use crate::report::marks::{Tint, is_dark};
+
+pub const BY_SEARCH: &str =
+    "No short argument was found: only a search of every way shows that there is no such path.";
 
 /// The paths that the evidence denies: those of `least` steps, or of more unless it `is_exact`.
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ pub fn tell(mut figure: Figure, Evidence { pockets, argument }: &Evidence, wante
             ));
         }
         Argument::Closed(visits) => {
-            number(&mut figure, visits.iter(), wanted.rule);
+            number(&mut figure, visits.iter(), wanted.rule, "S");
             figure.say(match (visits.len(), wanted.rule.is_unit()) {
                 (1, _) => "No move from S is possible.",
                 (_, true) => "Walls shut those cells in, and D is not among them.",
@@ -54,7 +57,7 @@ pub fn tell(mut figure: Figure, Evidence { pockets, argument }: &Evidence, wante
             });
         }
         Argument::Distance { visits, shortest } => {
-            number(&mut figure, visits.iter().filter(|visit| visit.steps < *shortest), wanted.rule);
+            number(&mut figure, visits.iter().filter(|visit| visit.steps < *shortest), wanted.rule, "S");
             let shortest = counted(shortest, "step");
             figure
                 .say(format!("The shortest way to D takes {shortest}, which is more than {}.", wanted.least));
@@ -62,26 +65,38 @@ pub fn tell(mut figure: Figure, Evidence { pockets, argument }: &Evidence, wante
         Argument::Prices(prices) => {
             strike_out(&mut figure, pockets);
             checker(&mut figure);
-            competition::tell(&mut figure, prices, wanted.least);
+            let ends = [figure.board.fixed_start(), figure.board.fixed_target()];
+            competition::tell(&mut figure, prices, wanted.least, ends, "path");
         }
         Argument::Cores(cores) if cores.longest > 0 => {
             strike_out(&mut figure, pockets);
             spots::tell(&mut figure, cores, wanted.least);
         }
         Argument::Split(parts) => return first_moves(figure, parts, wanted),
+        Argument::Free(free) => return ends::tell(figure, free, wanted),
+        Argument::Covers(parts) => return covers(figure, parts, wanted.rule),
         Argument::Cores(_) | Argument::Search { .. } | Argument::Moves | Argument::Again => {
-            figure.say(
-                "No short argument was found: only a search of every way shows that there is no such path.",
-            );
+            figure.say(BY_SEARCH);
         }
     }
     vec![figure]
 }
 
-fn checker(figure: &mut Figure) {
+pub fn color_name(is_dark: bool) -> &'static str {
+    if is_dark { "dark" } else { "light" }
+}
+
+pub fn checker(figure: &mut Figure) {
     figure.marks.is_checkered = true;
-    let color = if is_dark(&figure.board, figure.board.target()) { "dark too" } else { "light" };
-    figure.say(format!("Color the board like a checkerboard: S is dark, and D is {color}."));
+    let color = |cell| color_name(is_dark(&figure.board, cell));
+    let ends = match (figure.board.fixed_start().map(color), figure.board.fixed_target().map(color)) {
+        (Some(start), Some(target)) if start == target => format!(": S is {start}, and D is {target} too"),
+        (Some(start), Some(target)) => format!(": S is {start}, and D is {target}"),
+        (Some(start), None) => format!(": S is {start}"),
+        (None, Some(target)) => format!(": D is {target}"),
+        (None, None) => String::new(),
+    };
+    figure.say(format!("Color the board like a checkerboard{ends}."));
 }
 
 fn parity(figure: &mut Figure, but: &str) {
@@ -131,17 +146,36 @@ fn strike_out(figure: &mut Figure, pockets: &[Pocket]) {
     figure.say(format!("No path can use the {cells} struck out: {places}."));
 }
 
-fn number<'a>(figure: &mut Figure, visits: impl Iterator<Item = &'a Visit>, rule: &Rule) {
+/// False if there is nothing to number.
+pub fn number<'a>(
+    figure: &mut Figure,
+    visits: impl Iterator<Item = &'a Visit>,
+    rule: &Rule,
+    origin: &str,
+) -> bool {
     visits.filter(|visit| visit.steps > 0).for_each(|visit| figure.marks.note(visit.cell, visit.steps));
     if figure.marks.labels.is_empty() {
-        return;
+        return false;
     }
     figure.say(if rule.is_unit() {
-        "Each number is the fewest steps from S to its cell."
+        format!("Each number is the fewest steps from {origin} to its cell.")
     } else {
         "Let the moves cross each other, which can only help. Each number is the fewest steps after which \
          a move ends on its cell, at one place in the pattern."
+            .into()
     });
+    true
+}
+
+fn covers(mut figure: Figure, parts: &[Evidence; 2], rule: &Rule) -> Vec<Figure> {
+    figure.say("A path over all cells may step on its start again or not, so take each kind by itself.");
+    let (board, mut figures) = (figure.board.clone(), vec![figure]);
+    for ((rule, evidence), kind) in rule.covers(&board).iter().zip(parts).zip(["never", "once"]) {
+        let least = rule.length().expect("each kind has one length");
+        let part = Figure::new(format!("{kind} back on the start, length {least}"), board.clone());
+        figures.extend(tell(part, evidence, Wanted { rule, least, is_exact: true }));
+    }
+    figures
 }
 
 fn first_moves(mut figure: Figure, parts: &[(Direction, Evidence)], wanted: Wanted) -> Vec<Figure> {

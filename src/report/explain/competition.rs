@@ -5,11 +5,15 @@
 
 use fxhash::{FxHashMap, FxHashSet};
 
+use super::arguments::color_name;
 use super::counted;
 use crate::model::evidence::Prices;
 use crate::model::{Cell, Direction};
 use crate::report::figure::Figure;
 use crate::report::marks::{Tint, is_dark};
+
+/// The start and the target, where they are fixed and have just one step.
+type Ends = [Option<Cell>; 2];
 
 struct Count {
     is_dark: bool,
@@ -24,14 +28,14 @@ struct Count {
 }
 
 impl Count {
-    fn new(figure: &Figure, prices: &Prices, dark: bool) -> Count {
+    fn new(figure: &Figure, prices: &Prices, ends: Ends, dark: bool) -> Count {
         let board = &figure.board;
         let priced: FxHashSet<Cell> = prices.of_cells.iter().map(|&(cell, _)| cell).collect();
         let stages: FxHashMap<Cell, u32> = prices.stages.iter().copied().collect();
         let is_usable =
             |cell: &Cell| board.is_open(*cell) && figure.marks.tints.get(cell) != Some(&Tint::StruckOut);
         let beside = |cell| Direction::ALL.map(|way| way.from(cell)).into_iter().filter(is_usable);
-        let most_steps = |cell| if cell == board.start() || cell == board.target() { 1 } else { 2 };
+        let most_steps = |cell| if ends.contains(&Some(cell)) { 1 } else { 2 };
 
         let (own, other): (Vec<_>, Vec<_>) =
             figure.cells().filter(is_usable).partition(|&cell| is_dark(board, cell) == dark);
@@ -63,19 +67,25 @@ impl Count {
 }
 
 /// The board must be checkered, and its pockets struck out.
-pub fn tell(figure: &mut Figure, prices: &Prices, least: u64) {
-    let [dark, light] = [true, false].map(|dark| Count::new(figure, prices, dark));
+pub fn tell(figure: &mut Figure, prices: &Prices, least: u64, ends: Ends, what: &str) {
+    let [dark, light] = [true, false].map(|dark| Count::new(figure, prices, ends, dark));
     let count =
         std::cmp::min_by_key(dark, light, |count| (count.longest() as u64 >= least, count.competing.len()));
     assert!((count.longest() as u64) < least, "the prices do not bound the length");
-    let color = if count.is_dark { "dark" } else { "light" };
+    let color = color_name(count.is_dark);
+    let letters: Vec<_> =
+        ["S", "D"].into_iter().zip(ends).filter_map(|(letter, end)| end.and(Some(letter))).collect();
+    let (is_end, at_end) = match letters.join(" or ") {
+        letters if letters.is_empty() => Default::default(),
+        letters => (format!("is {letters} or "), format!(", or 1 at {letters}")),
+    };
     figure.marks.tints.extend(count.competing.iter().map(|&cell| (cell, Tint::Starred)));
     count.rooms.iter().for_each(|(&cell, room)| figure.marks.note(cell, room));
 
     figure.say(format!("Every step has exactly one {color} end, so count the steps at {color} cells."));
     figure.say(format!(
         "The starred ones, {} in all, compete for {}. Each neighbor's number is the steps that it can share \
-         with them: 2, or 1 if it is S or D or touches only one star.",
+         with them: 2, or 1 if it {is_end}touches only one star.",
         count.competing.len(),
         counted(count.rooms.len(), "neighbor")
     ));
@@ -87,14 +97,14 @@ pub fn tell(figure: &mut Figure, prices: &Prices, least: u64) {
         ));
     }
     figure.say(format!(
-        "The numbers add up to {}. The other {color} cells, {} in all, have at most 2 steps each, or 1 at S or D, \
+        "The numbers add up to {}. The other {color} cells, {} in all, have at most 2 steps each{at_end}, \
          which makes {}.",
         count.room(),
         count.others,
         count.steps_at_others
     ));
     figure.say(format!(
-        "So no path has more than {} + {} = {}, which is fewer than {least}.",
+        "So no {what} has more than {} + {} = {}, which is fewer than {least}.",
         count.room(),
         count.steps_at_others,
         counted(count.longest(), "step")

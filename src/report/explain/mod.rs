@@ -2,7 +2,9 @@
 
 mod arguments;
 mod competition;
+mod ends;
 mod nearest;
+mod obstacles;
 mod spots;
 
 use self::arguments::Wanted;
@@ -11,8 +13,8 @@ use super::gallery::heading;
 use crate::batch::Numbered;
 use crate::budget::Limits;
 use crate::format::Case;
-use crate::model::evidence::{Argument, Evidence, Statement};
-use crate::model::{Path, Reason, Rule, Verdict};
+use crate::model::evidence::{Argument, Evidence, Free, Obstacle, Statement};
+use crate::model::{Board, Path, Reason, Rule, Verdict};
 use crate::record::text;
 use crate::solver::Solver;
 
@@ -23,18 +25,23 @@ const MOST_STEPS_SPELLED: usize = 64;
 
 pub struct Explanation {
     pub verdict: Verdict,
-    /// The case, and then each first move that has an argument of its own.
+    /// The case, and then each part of it, such as a first move, that has an argument of its own.
     pub figures: Vec<Figure>,
 }
 
 /// Explains whether a path obeys the case's rule.
 pub fn verdict(solver: &mut Solver, item: &Numbered) -> Explanation {
     let Case { board, rule, format, .. } = &item.case;
+    let rule = &rule.clone().on(board);
     let outcome = solver.solve(board, rule);
     let verdict = outcome.verdict();
-    let length = rule.length().map(|length| format!(", length {length}")).unwrap_or_default();
+    let length = match rule.length() {
+        Some(length) => format!(", length {length}"),
+        None if rule.uses_all_cells() => ", all cells".into(),
+        None => String::new(),
+    };
     let mut figure =
-        Figure::new(format!("{}{length}: {}", heading(item), format.word(verdict)), board.clone());
+        Figure::new(format!("{}{length}: {}", heading(item), format.word(verdict)), drawn(board, rule));
     let figures = match outcome.path {
         Some(path) => {
             show_path(&mut figure, path, rule);
@@ -61,23 +68,37 @@ pub fn verdict(solver: &mut Solver, item: &Numbered) -> Explanation {
 pub fn longest(solver: &mut Solver, item: &Numbered) -> Explanation {
     let (board, rule) = (&item.case.board, &item.case.rule.clone().with_length(None));
     let longest = solver.longest(board, rule);
-    let mut figure =
-        Figure::new(format!("{}, longest {}", heading(item), text::longest_text(&longest)), board.clone());
+    let mut figure = Figure::new(
+        format!("{}, longest {}", heading(item), text::longest_text(&longest)),
+        drawn(board, rule),
+    );
     let (verdict, length) = (longest.verdict(), longest.path.as_ref().map(Path::len));
     if let Some(path) = longest.path {
         show_path(&mut figure, path, rule);
     }
     if verdict == Verdict::Unknown {
         let (limit, most) = (longest.reason, counted(longest.bound, "step"));
-        figure.say(format!("A limit was reached first ({limit}). No path has more than {most}."));
+        figure.say(format!("A limit was reached first ({limit}). No {} has more than {most}.", noun(rule)));
         return Explanation { verdict, figures: vec![figure] };
     }
     let statement = length.map_or(Statement::NoPath, Statement::NoneLonger);
     Explanation { verdict, figures: refutation(solver, figure, rule, statement) }
 }
 
+/// To a loop, the target is an ordinary cell.
+fn drawn(board: &Board, rule: &Rule) -> Board {
+    let target = board.fixed_target().filter(|_| !rule.is_loop());
+    board.clone().with_ends(board.fixed_start(), target).expect("the ends are the board's own")
+}
+
 fn show_path(figure: &mut Figure, path: Path, rule: &Rule) {
-    let mut sentence = format!("The path drawn has {}", counted(path.len(), "step"));
+    let first = path.first_cell(&figure.board);
+    let ends = match path.cells(first).last() {
+        _ if rule.is_loop() => format!("starts and ends at {first}, and "),
+        Some(last) if !figure.board.has_fixed_ends() => format!("starts at {first}, ends at {last}, and "),
+        _ => String::new(),
+    };
+    let mut sentence = format!("The {} drawn {ends}has {}", noun(rule), counted(path.len(), "step"));
     if path.len() <= MOST_STEPS_SPELLED {
         let (mut letters, mut strides) = (path.steps(), rule.strides().iter().cycle());
         sentence += ": ";
@@ -102,7 +123,9 @@ fn refutation(solver: &mut Solver, mut figure: Figure, rule: &Rule, statement: S
     });
 
     let mut wanted = Wanted { rule, least: rule.length().unwrap_or(0), is_exact: rule.length().is_some() };
-    if let Statement::NoneLonger(length) = statement {
+    if !rule.is_plain_on(&figure.board) {
+        wanted.least = least_length(&mut figure, rule, statement, &evidence);
+    } else if let Statement::NoneLonger(length) = statement {
         wanted.least = (length + rule.length_step()) as u64;
         let pattern = if rule.is_unit() { "" } else { ", and a whole number of patterns" };
         figure.say(format!(
@@ -117,22 +140,66 @@ fn refutation(solver: &mut Solver, mut figure: Figure, rule: &Rule, statement: S
             figure.say(format!("To end its pattern on a cell of D's color, a path needs at least {least}."));
         }
     }
+    let board = figure.board.clone();
     let mut figures = arguments::tell(figure, &evidence, wanted);
     if rests_on_search(&evidence) {
         let bound = match &evidence.argument {
             Argument::Cores(cores) => cores.longest,
-            _ => figures[0].board.open_count(),
+            _ => board.open_count(),
         };
-        nearest::tell(solver, &mut figures[0], rule, bound);
+        nearest::tell(solver, &mut figures[0], &board, rule, bound);
     }
     figures
+}
+
+/// The least length that `statement` denies where no two fixed ends give it a parity. It says so if that needs saying.
+fn least_length(figure: &mut Figure, rule: &Rule, statement: Statement, evidence: &Evidence) -> u64 {
+    let (what, cells) = (noun(rule), figure.board.open_count());
+    let (shortest, step, lengths) = match rule.period() {
+        _ if rule.is_loop() => (4, 2, "A loop has an even length, so a"),
+        1 => (1, 1, "A"),
+        period => (period, period, "A path has a whole number of patterns, so a"),
+    };
+    if let Statement::NoneLonger(length) = statement {
+        figure.say(format!(
+            "{lengths} longer one would have at least {}.",
+            counted(length as u64 + step, "step")
+        ));
+        return length as u64 + step;
+    }
+    let is_by_length =
+        matches!(&evidence.argument, Argument::Free(free) if !matches!(free.obstacle, Obstacle::Reach(..)));
+    let covers = |length| {
+        !rule.revisit_start() && cells > 1 && length == (cells - usize::from(!rule.is_loop())) as u64
+    };
+    match rule.length() {
+        Some(length) if covers(length) => {
+            figure.say(format!("A {what} of this length uses all {cells} open cells."))
+        }
+        None if shortest > 1 && is_by_length => {
+            figure.say(format!("The shortest {what} would have {shortest} steps."))
+        }
+        _ => {}
+    }
+    rule.length().unwrap_or(shortest)
 }
 
 fn rests_on_search(evidence: &Evidence) -> bool {
     match &evidence.argument {
         Argument::Split(parts) => parts.iter().any(|(_, part)| rests_on_search(part)),
+        Argument::Free(free) => ends::has_too_many_cases(free) || has_a_search(free),
         argument => matches!(argument, Argument::Cores(_) | Argument::Search { .. }),
     }
+}
+
+fn has_a_search(free: &Free) -> bool {
+    ends::parts(&free.steps).any(has_a_search)
+        || matches!(free.obstacle, Obstacle::Walk { .. })
+        || matches!(&free.obstacle, Obstacle::Fixed(evidence) if rests_on_search(evidence))
+}
+
+fn noun(rule: &Rule) -> &'static str {
+    if rule.is_loop() { "loop" } else { "path" }
 }
 
 /// `1 step`, `2 steps`.

@@ -1,5 +1,6 @@
 //! The lengths that exist, on either side of one that does not.
 
+use super::noun;
 use crate::model::{Board, Path, Rule, Verdict};
 use crate::report::figure::Figure;
 use crate::solver::Solver;
@@ -24,10 +25,13 @@ fn first_of(
 
 /// Says nothing if the rule has no length. Its length must be one that parity and the pattern allow.
 /// No path is longer than `bound`.
-pub fn tell(solver: &mut Solver, figure: &mut Figure, rule: &Rule, bound: usize) {
-    let (Some(length), board, step) = (rule.length(), &figure.board, rule.length_step()) else { return };
+pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule, bound: usize) {
+    let Some(length) = rule.length() else { return };
+    let what = noun(rule);
+    let step =
+        if rule.is_loop() || board.has_fixed_ends() { rule.length_step() } else { rule.period() as usize };
     if solver.solve(board, &rule.clone().with_length(None)).verdict() == Verdict::No {
-        return figure.say("There is no path of any other length either.");
+        return figure.say(format!("There is no {what} of any other length either."));
     }
     let shorter = first_of(
         solver,
@@ -35,17 +39,29 @@ pub fn tell(solver: &mut Solver, figure: &mut Figure, rule: &Rule, bound: usize)
         rule,
         (1..=length).rev().step_by(step).skip(1).filter(|&length| length <= bound as u64),
     );
-    let longer = first_of(solver, board, rule, (length..=bound as u64).step_by(step).skip(1));
+    // At a free end, a longer path could be cut down to the length.
+    let has_gaps = rule.is_loop() || board.has_fixed_ends() || rule.revisit_start();
+    let longer = first_of(
+        solver,
+        board,
+        rule,
+        (length..=if has_gaps { bound as u64 } else { 0 }).step_by(step).skip(1),
+    );
+    let has_own_ends = [figure.board.fixed_start(), figure.board.fixed_target()]
+        == [board.fixed_start(), board.fixed_target()];
+    let is_blank = has_own_ends
+        && figure.marks.labels.is_empty()
+        && (rule.is_plain_on(board) || figure.marks.is_empty());
     for (side, nearest) in [("shorter", shorter), ("longer", longer)] {
         let sentence = match nearest {
-            Ok(Some(path)) if figure.path.is_none() && figure.marks.labels.is_empty() => {
+            Ok(Some(path)) if figure.path.is_none() && is_blank => {
                 format!(
                     "The nearest {side} length that exists is {}, as drawn.",
                     figure.path.insert(path).len()
                 )
             }
             Ok(Some(path)) => format!("The nearest {side} length that exists is {}.", path.len()),
-            Ok(None) => format!("No {side} path exists."),
+            Ok(None) => format!("No {side} {what} exists."),
             Err(open) => format!("A limit left it open whether length {open} exists."),
         };
         figure.say(sentence);

@@ -1,11 +1,19 @@
 //! Finds the evidence for a no or for a longest length, whichever engine gave the answer.
 
+mod free;
+mod loops;
 mod position;
+mod reach;
+mod rooms;
+mod scope;
 mod search;
 mod short;
+mod size;
 mod text;
+mod walk;
 
 use self::position::{PathFound, Position};
+use self::scope::{Scope, Wanted};
 use self::search::Search;
 use super::Solver;
 use crate::budget::{Meter, Stop};
@@ -52,44 +60,84 @@ impl Solver {
         rule: &Rule,
         statement: Statement,
     ) -> Result<Evidence, Reason> {
-        let Some(first) = Position::first(board, rule, statement) else {
-            let (start, target) = (board.start(), board.target());
-            let parity = (start.row + start.col + target.row + target.col) as u64 % 2;
-            let is_odd_one =
-                statement == Statement::NoPath && rule.length().is_some_and(|length| length % 2 != parity);
-            return Ok(if is_odd_one { Argument::Parity } else { Argument::Pattern }.into());
-        };
-        let refuted =
-            self.measure(|solver| refute(first.clone(), rule, !rule.revisit_start(), &mut solver.meter));
-        refuted?.map_err(|PathFound| Reason::Path)
+        let refuted = self.measure(|solver| match refute_case(board, rule, statement, &mut solver.meter) {
+            Ok(evidence) => Ok(Ok(evidence)),
+            Err(Halt::PathFound) => Ok(Err(Reason::Path)),
+            Err(Halt::Limit(stop)) => Err(stop),
+        });
+        refuted?
     }
 }
 
-/// `is_whole` says that no move has been made, so that the path can be read backward too.
-fn refute(
-    mut position: Position,
+/// Why no evidence was found.
+enum Halt {
+    Limit(Stop),
+    PathFound,
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        Halt::Limit(stop)
+    }
+}
+
+impl From<PathFound> for Halt {
+    fn from(_: PathFound) -> Halt {
+        Halt::PathFound
+    }
+}
+
+fn refute_case(
+    board: &Board,
     rule: &Rule,
-    is_whole: bool,
+    statement: Statement,
     meter: &mut Meter,
-) -> Result<Result<Evidence, PathFound>, Stop> {
+) -> Result<Evidence, Halt> {
+    let rule = &match statement {
+        Statement::NoPath => rule.clone().on(board),
+        Statement::NoneLonger(_) => rule.clone().with_length(None),
+    };
+    if rule.uses_all_cells() {
+        let [leaving, returning] = rule.covers(board);
+        let leaving = refute_case(board, &leaving, statement, meter)?;
+        let returning = refute_case(board, &returning, statement, meter)?;
+        return Ok(Argument::Covers(Box::new([leaving, returning])).into());
+    }
+    if !rule.is_plain_on(board) {
+        let wanted = Wanted::of(board, rule, statement);
+        let evidence = match rule.is_loop() {
+            true => loops::refute(board, wanted, meter)?,
+            false => free::refute(Scope::of(board, rule, wanted, meter)?, meter)?,
+        };
+        return Ok(Argument::Free(Box::new(evidence)).into());
+    }
+    let Some(first) = Position::first(board, rule, statement) else {
+        let (start, target) = (board.start(), board.target());
+        let parity = (start.row + start.col + target.row + target.col) as u64 % 2;
+        let is_odd_one = rule.length().is_some_and(|length| length % 2 != parity);
+        return Ok(if is_odd_one { Argument::Parity } else { Argument::Pattern }.into());
+    };
+    refute(first, rule, !rule.revisit_start(), meter)
+}
+
+/// `is_whole` says that no move has been made, so that the path can be read backward too.
+fn refute(mut position: Position, rule: &Rule, is_whole: bool, meter: &mut Meter) -> Result<Evidence, Halt> {
     meter.activity.engine = "proof";
     let strides = rule.strides();
     if let Some(argument) = position.plain_argument(strides, meter)? {
-        return Ok(Ok(argument.into()));
+        return Ok(argument.into());
     }
     if position.may_revisit {
-        let Ok(moves) = position.moves(strides) else { return Ok(Err(PathFound)) };
         let mut parts = Vec::new();
-        for (way, next) in moves {
-            let Ok(evidence) = refute(next, rule, false, meter)? else { return Ok(Err(PathFound)) };
-            parts.push((way, evidence));
+        for (way, next) in position.moves(strides)? {
+            parts.push((way, refute(next, rule, false, meter)?));
         }
-        return Ok(Ok(Argument::Split(parts).into()));
+        return Ok(Argument::Split(parts).into());
     }
 
     let (pockets, mut chain) = position.close_pockets(meter)?;
     if let Some(argument) = position.too_few_of_a_color() {
-        return Ok(Ok(Evidence { pockets, argument }));
+        return Ok(Evidence { pockets, argument });
     }
     // Prices are easier to follow without bridges.
     let optional = std::mem::replace(&mut chain.optional, chain.field.links.clone());
@@ -100,11 +148,11 @@ fn refute(
         reduction = Reduction::new(reduction.chain, meter)?;
     }
     if is_bounded(&reduction) {
-        return Ok(Ok(Evidence { pockets, argument: Argument::Prices(short::prices(&reduction)) }));
+        return Ok(Evidence { pockets, argument: Argument::Prices(short::prices(&reduction)) });
     }
 
-    let refuted = race(&position, rule, is_whole, &reduction, meter)?;
-    Ok(refuted.map(|argument| Evidence { pockets, argument }))
+    let argument = race(&position, rule, is_whole, &reduction, meter)??;
+    Ok(Evidence { pockets, argument })
 }
 
 /// The cores and a search from each end take growing turns. What runs out of memory drops out.
@@ -155,5 +203,7 @@ fn race(
     Err(Stop::Memory)
 }
 
+#[cfg(test)]
+mod free_tests;
 #[cfg(test)]
 mod tests;

@@ -79,11 +79,17 @@ impl Position {
     }
 
     pub fn board_without(&self, cells: impl Iterator<Item = Cell>, start: Cell) -> Board {
-        let (board, mut open) = (&self.board, self.board.words().to_vec());
-        for index in cells.map(|cell| cell.row * board.cols() + cell.col) {
-            open[index / 64] &= !(1 << (index % 64));
-        }
-        Board::from_words(board.rows(), board.cols(), start, board.target(), open)
+        walls_without(&self.board, cells)
+            .with_ends(Some(start), Some(self.board.target()))
             .expect("both ends are open")
     }
+}
+
+/// The board with `cells` as walls, and with no ends.
+pub fn walls_without(board: &Board, cells: impl IntoIterator<Item = Cell>) -> Board {
+    let mut open = board.words().to_vec();
+    for index in cells.into_iter().map(|cell| cell.row * board.cols() + cell.col) {
+        open[index / 64] &= !(1 << (index % 64));
+    }
+    Board::from_words_without_ends(board.rows(), board.cols(), open).expect("the size is that of a board")
 }

@@ -5,9 +5,10 @@ use fxhash::FxHashSet;
 
 use super::position::{PathFound, Position};
 use super::short::prices;
+use super::size::bytes_of;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::reduction::Reduction;
-use crate::model::evidence::{Argument, Evidence, Visit};
+use crate::model::evidence::{Argument, Evidence};
 
 pub struct Search {
     strides: Vec<u32>,
@@ -79,15 +80,4 @@ impl Search {
         self.open.extend(moves.into_iter().rev().map(|(_, next)| next));
         Ok(Ok(Evidence { pockets, argument: Argument::Moves }))
     }
-}
-
-/// With room for vectors to grow, and for the text that is made of it.
-fn bytes_of(Evidence { pockets, argument }: &Evidence) -> usize {
-    let items = match argument {
-        Argument::Closed(visits) | Argument::Distance { visits, .. } => visits.len(),
-        Argument::Prices(prices) => prices.of_cells.len() + prices.stages.len(),
-        _ => 0,
-    };
-    let in_pockets: usize = pockets.iter().map(|pocket| pocket.cells.len() + 4).sum();
-    2 * (size_of::<Evidence>() + (items + in_pockets) * size_of::<Visit>())
 }

@@ -1,6 +1,7 @@
 //! The arguments that take one pass over the board, simplest first.
 
-use super::position::Position;
+use super::position::{Position, walls_without};
+use super::rooms::open_cells;
 use crate::budget::{Meter, Stop};
 use crate::grid::chain::Chain;
 use crate::grid::field::{Field, each_way};
@@ -30,13 +31,32 @@ impl Position {
         (free[0] < needed[0] || free[1] < needed[1]).then_some(Argument::Colors { needed, free })
     }
 
-    /// Breadth first by moves. Fewer moves to the same phase are fewer steps.
     fn out_of_reach(&self, strides: &[u32], meter: &mut Meter) -> Result<Option<Argument>, Stop> {
+        let mut shortest = None;
+        let visits = self.flood([self.board.start()].into_iter(), strides, meter, |visit| {
+            shortest = (visit.cell == self.board.target()).then_some(visit.steps);
+            shortest.is_some()
+        })?;
+        let Some(shortest) = shortest else { return Ok(Some(Argument::Closed(visits))) };
+        let is_too_far = self.most.is_some_and(|most| most < shortest as u64);
+        Ok(is_too_far.then_some(Argument::Distance { visits, shortest }))
+    }
+
+    /// Breadth first by moves from `heads`, up to the first move that `is_last`. That sees every move,
+    /// also one that leads nowhere new. Fewer moves to the same phase are fewer steps.
+    pub fn flood(
+        &self,
+        heads: impl ExactSizeIterator<Item = Cell>,
+        strides: &[u32],
+        meter: &mut Meter,
+        mut is_last: impl FnMut(Visit) -> bool,
+    ) -> Result<Vec<Visit>, Stop> {
         let (board, mut lease) = (&self.board, meter.lease());
         let index = |Visit { cell, phase, .. }| (cell.row * board.cols() + cell.col) * strides.len() + phase;
-        let mut is_seen = lease.table(board.cells() * strides.len(), false)?;
-        let mut visits = vec![Visit { cell: board.start(), phase: self.phase, steps: 0 }];
-        is_seen[index(visits[0])] = true;
+        let (mut is_seen, mut visits) = (lease.table(board.cells() * strides.len(), false)?, Vec::new());
+        lease.reserve(&mut visits, heads.len())?;
+        visits.extend(heads.map(|cell| Visit { cell, phase: self.phase, steps: 0 }));
+        visits.iter().for_each(|&visit| is_seen[index(visit)] = true);
         let mut done = 0;
         while let Some(&Visit { cell, phase, steps }) = visits.get(done) {
             done += 1;
@@ -48,13 +68,12 @@ impl Position {
                 if !std::mem::replace(&mut is_seen[index(visit)], true) {
                     visits.push(visit);
                 }
-                if cell == board.target() {
-                    let is_too_far = self.most.is_some_and(|most| most < steps as u64);
-                    return Ok(is_too_far.then_some(Argument::Distance { visits, shortest: steps }));
+                if is_last(visit) {
+                    return Ok(visits);
                 }
             }
         }
-        Ok(Some(Argument::Closed(visits)))
+        Ok(visits)
     }
 
     /// Walls up the cells that lie on no simple path. The target must be within reach.
@@ -65,21 +84,29 @@ impl Position {
         if chain.cells() == self.board.open_count() {
             return Ok((Vec::new(), chain));
         }
-        let pockets = pockets(&self.board, &chain.field, meter)?;
+        let pockets = pockets(
+            &self.board,
+            |cell| chain.field.links[cell.row * chain.field.width + cell.col] != 0,
+            meter,
+        )?;
         let cells = pockets.iter().flat_map(|pocket| &pocket.cells).copied();
         self.board = self.board_without(cells, self.board.start());
         Ok((pockets, chain))
     }
 }
 
-/// The connected groups of the open cells that are not in `kept`.
-fn pockets(board: &Board, kept: &Field, meter: &mut Meter) -> Result<Vec<Pocket>, Stop> {
-    let index = |cell: Cell| cell.row * kept.width + cell.col;
+/// The connected groups of the open cells that are not kept.
+pub fn pockets(
+    board: &Board,
+    is_kept: impl Fn(Cell) -> bool,
+    meter: &mut Meter,
+) -> Result<Vec<Pocket>, Stop> {
+    let index = |cell: Cell| cell.row * board.cols() + cell.col;
     let mut lease = meter.lease();
-    let mut is_seen = lease.table(kept.size(), false)?;
+    let mut is_seen = lease.table(board.cells(), false)?;
     let mut pockets = Vec::new();
-    for first in (0..kept.size()).filter(|&cell| kept.links[cell] == 0).map(|cell| kept.place(cell)) {
-        if !board.is_open(first) || std::mem::replace(&mut is_seen[index(first)], true) {
+    for first in open_cells(board).map(|cell| board.cell_at(cell)).filter(|&cell| !is_kept(cell)) {
+        if std::mem::replace(&mut is_seen[index(first)], true) {
             continue;
         }
         let (mut pocket, mut done) = (Pocket { cut: None, cells: vec![first] }, 0);
@@ -90,7 +117,7 @@ fn pockets(board: &Board, kept: &Field, meter: &mut Meter) -> Result<Vec<Pocket>
             for next in
                 Direction::ALL.map(|way| way.from(cell)).into_iter().filter(|&next| board.is_open(next))
             {
-                if kept.links[index(next)] != 0 {
+                if is_kept(next) {
                     pocket.cut = Some(next);
                 } else if !std::mem::replace(&mut is_seen[index(next)], true) {
                     pocket.cells.push(next);
@@ -100,6 +127,17 @@ fn pockets(board: &Board, kept: &Field, meter: &mut Meter) -> Result<Vec<Pocket>
         pockets.push(pocket);
     }
     Ok(pockets)
+}
+
+/// The matching bound of a board whose ends need not be fixed. It makes no use of bridges.
+pub fn free_prices(board: &Board, meter: &mut Meter) -> Result<Prices, Stop> {
+    // The ends come last, since the checker prices the pieces without them too.
+    let mut chain = Chain::of_pieces(Field::of(&walls_without(board, []), &[], meter)?, None, meter)?;
+    let Field { width, start, target, .. } = &mut chain.field;
+    for (end, cell) in [(start, board.fixed_start()), (target, board.fixed_target())] {
+        *end = cell.map_or(*end, |cell| cell.row * *width + cell.col);
+    }
+    Ok(prices(&Reduction::new(chain, meter)?))
 }
 
 pub fn prices(Reduction { chain, bound, .. }: &Reduction) -> Prices {

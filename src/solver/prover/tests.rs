@@ -9,18 +9,21 @@ use crate::check::reference::paths_by_length;
 use crate::testing::{board, larger_board, rule, seeded};
 use crate::{Board, Cell, Limits, ProofError, Reason, Rule, Solver, Statement, check_proof};
 
-fn check(board: &Board, rule: &Rule, statement: Statement, proof: &str) -> Result<(), ProofError> {
+const WORDS: [&str; 10] =
+    ["moves", "again", "colors", "parity", "paid", "backward", "none", "blocks", "fixed", "trim"];
+
+pub fn check(board: &Board, rule: &Rule, statement: Statement, proof: &str) -> Result<(), ProofError> {
     check_proof(board, rule, statement, proof.as_bytes(), Limits::default())
 }
 
-fn proved(board: &Board, rule: &Rule, statement: Statement) -> String {
+pub fn proved(board: &Board, rule: &Rule, statement: Statement) -> String {
     let proof = Solver::default().prove(board, rule, statement).unwrap();
     check(board, rule, statement, &proof).unwrap_or_else(|error| panic!("{error}\n{proof}"));
     proof
 }
 
 /// Goes on changing the proof, mostly at the line that is refused, in the hope of getting it through.
-fn forge(board: &Board, rule: &Rule, statement: Statement, proof: &str, rng: &mut Rng) {
+pub fn forge(board: &Board, rule: &Rule, statement: Statement, proof: &str, rng: &mut Rng) {
     let mut lines: Vec<Vec<String>> =
         proof.lines().map(|line| line.split(' ').map(Into::into).collect()).collect();
     for _ in 0..12 {
@@ -34,10 +37,7 @@ fn forge(board: &Board, rule: &Rule, statement: Statement, proof: &str, rng: &mu
         match (rng.u8(..8), lines[at][word].parse::<i64>()) {
             (0, _) if lines.len() > 2 => drop(lines.remove(at)),
             (1, _) => lines.insert(at, lines[any].clone()),
-            (2, _) => {
-                lines[at] =
-                    vec![["moves", "again", "colors", "parity", "paid", "backward"][rng.usize(..6)].into()]
-            }
+            (2, _) => lines[at] = vec![WORDS[rng.usize(..WORDS.len())].into()],
             (3, _) => lines[at].extend([cell, rng.u8(..3).to_string()]),
             (4, Ok(_)) => drop(lines[at].remove(word)),
             (5, Ok(number)) => lines[at][word] = (-number).to_string(),

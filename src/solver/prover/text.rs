@@ -2,14 +2,21 @@
 
 use std::fmt::{Display, Write};
 
-use crate::model::evidence::{Argument, Evidence, Inference, Prices};
+use crate::model::evidence::{
+    Argument, End, Evidence, Free, Inference, Narrowing, Obstacle, Pocket, Prices, Visit,
+};
 use crate::model::{Board, Cell, Rule};
 
 /// Adds all that follows the first line.
 pub fn write(evidence: &Evidence, board: &Board, rule: &Rule, text: &mut String) {
     let mut writer = Writer { text, cols: board.cols(), phases: rule.strides().len() };
-    if matches!(evidence.argument, Argument::Search { is_from_target: true, .. }) {
-        writer.word("backward");
+    if matches!(evidence.argument, Argument::Covers(_)) {
+        writer.word("all");
+    }
+    if rule.is_loop() {
+        writer.word("loop");
+    } else if !board.has_fixed_ends() {
+        writer.word("free");
     }
     writer.evidence(evidence);
     writer.word("end");
@@ -40,17 +47,14 @@ impl Writer<'_> {
     }
 
     fn evidence(&mut self, Evidence { pockets, argument }: &Evidence) {
-        let (number, phases) = (self.numbering(), self.phases);
-        pockets.iter().for_each(|pocket| self.line("pocket", pocket.cells.iter().map(&number)));
+        if matches!(argument, Argument::Search { is_from_target: true, .. }) {
+            self.word("backward");
+        }
+        self.pockets(pockets);
         match argument {
             Argument::Parity | Argument::Pattern => self.word("parity"),
             Argument::Cells { .. } | Argument::Colors { .. } => self.word("colors"),
-            Argument::Closed(visits) | Argument::Distance { visits, .. } => {
-                self.line(
-                    "reach",
-                    visits.iter().flat_map(|visit| [number(&visit.cell) * phases + visit.phase, visit.steps]),
-                );
-            }
+            Argument::Closed(visits) | Argument::Distance { visits, .. } => self.visits("reach", visits),
             Argument::Prices(prices) => self.prices("prices", prices),
             Argument::Cores(cores) => {
                 self.prices("cores", &cores.prices);
@@ -66,7 +70,81 @@ impl Writer<'_> {
             }
             Argument::Moves => self.word("moves"),
             Argument::Again => self.word("again"),
+            Argument::Free(free) => self.free(free),
+            Argument::Covers(parts) => parts.iter().for_each(|part| self.evidence(part)),
         }
+    }
+
+    fn free(&mut self, Free { steps, obstacle, .. }: &Free) {
+        let (number, word) = (self.numbering(), |end: &End| ["starts", "targets"][*end as usize]);
+        for step in steps {
+            match step {
+                Narrowing::Ends { end, kept, .. } => self.line(word(end), kept.iter().map(&number)),
+                Narrowing::Pockets(pockets) => self.pockets(pockets),
+                Narrowing::Within { from, visits, .. } => {
+                    self.turn(*from);
+                    self.visits("within", visits);
+                    self.turn(*from);
+                }
+                Narrowing::Trim(_) => self.word("trim"),
+                Narrowing::Case { end, cell, evidence, .. } => {
+                    self.line(word(end), [number(cell)]);
+                    self.free(evidence);
+                }
+                Narrowing::Through { cell, evidence } => {
+                    self.line("through", [number(cell)]);
+                    self.free(evidence);
+                }
+            }
+        }
+        self.obstacle(obstacle);
+        // The ends that were not kept have waited on the checker's stack.
+        for step in steps.iter().rev() {
+            if let Narrowing::Ends { others, .. } = step {
+                self.obstacle(others);
+            }
+        }
+    }
+
+    fn obstacle(&mut self, obstacle: &Obstacle) {
+        match obstacle {
+            Obstacle::NoEnd => self.word("none"),
+            Obstacle::Fixed(evidence) => {
+                self.word("fixed");
+                self.evidence(evidence);
+            }
+            Obstacle::Parity => self.word("parity"),
+            Obstacle::Reach(from, visits) => {
+                self.turn(*from);
+                self.visits("reach", visits);
+            }
+            Obstacle::Walk { from, positions } => {
+                self.turn(*from);
+                self.word("walk");
+                (0..*positions).for_each(|_| self.word("moves"));
+            }
+            Obstacle::Cells | Obstacle::Colors(_) => self.word("colors"),
+            Obstacle::Blocks(_) => self.word("blocks"),
+            Obstacle::Prices(prices) => self.prices("prices", prices),
+        }
+    }
+
+    fn pockets(&mut self, pockets: &[Pocket]) {
+        pockets.iter().for_each(|pocket| self.line("pocket", pocket.cells.iter().map(self.numbering())));
+    }
+
+    fn turn(&mut self, from: End) {
+        if from == End::Target {
+            self.word("backward");
+        }
+    }
+
+    fn visits(&mut self, word: &str, visits: &[Visit]) {
+        let (number, phases) = (self.numbering(), self.phases);
+        self.line(
+            word,
+            visits.iter().flat_map(|visit| [number(&visit.cell) * phases + visit.phase, visit.steps]),
+        );
     }
 
     fn prices(&mut self, word: &str, Prices { of_cells, stages, .. }: &Prices) {
