@@ -22,7 +22,7 @@ use crate::solver::{Solver, prelude};
 
 /// The most that the draws of one batch take, whatever the memory limit.
 const BATCH_BYTES: usize = 64 << 20;
-/// About what a draw takes while its path is recovered: so much for each open cell, and so much more.
+/// About what a draw takes while its path is recovered: so much for each step, and so much more.
 const DRAW_BYTES: (usize, usize) = (8, 256);
 pub struct Sampling {
     left: u64,
@@ -61,7 +61,8 @@ impl Sampling {
             none => none.insert(Urn::of(solver, case, self.seed)?),
         };
         // A small batch pays as much, so that the memory left for the engines does not depend on the draws.
-        let draw_bytes = DRAW_BYTES.0 * case.board.open_count() + DRAW_BYTES.1;
+        let most_steps = case.rule.length().map_or(case.board.open_count(), |length| length as usize);
+        let draw_bytes = DRAW_BYTES.0 * most_steps + DRAW_BYTES.1;
         let most_draws = (BATCH_BYTES.min(solver.limits().memory / 8) / draw_bytes).max(1);
         let mut lease = solver.meter.lease();
         lease.grow(most_draws * draw_bytes)?;
