@@ -172,7 +172,18 @@ impl FromIterator<Direction> for Path {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Direction>>(steps: I) -> Path {
         let mut path = Path::default();
-        steps.into_iter().for_each(|step| path.push(step));
+        // Each word is filled in a register.
+        let (bits, count) = steps.into_iter().fold((0, 0), |(bits, count), step| {
+            let bits = bits | (step as u64) << (2 * count);
+            if count + 1 < STEPS_PER_WORD {
+                return (bits, count + 1);
+            }
+            path.push_bits(bits, STEPS_PER_WORD);
+            (0, 0)
+        });
+        if count > 0 {
+            path.push_bits(bits, count);
+        }
         path
     }
 }
@@ -213,9 +224,9 @@ impl From<Path> for String {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = self.start().map_or_else(String::new, |start| format!("{start}:"));
-        text.extend(self.steps().map(|step| char::from(step.letter())));
-        f.pad(&text)
+        let mut text = self.start().map_or_else(Vec::new, |start| format!("{start}:").into_bytes());
+        text.extend(self.steps().map(Direction::letter));
+        f.pad(str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -378,15 +378,16 @@ fn deepen<'a, F: Default>(frames: &'a mut Vec<F>, lease: &mut Option<Lease>) -> 
 
 /// The path of straight moves from each of `stops` to the next.
 #[inline(never)]
-fn path_through<C: CellSet>(shape: &Shape<C>, stops: impl Iterator<Item = usize>) -> Path {
-    let mut path = Path::default();
-    stops.reduce(|mut cell, stop| {
-        let way = shape.way(cell, stop);
-        while cell != stop {
-            path.push(way);
-            cell = shape.beside(cell, way);
+fn path_through<C: CellSet>(shape: &Shape<C>, mut stops: impl Iterator<Item = usize>) -> Path {
+    let mut cell = stops.next().unwrap_or_default();
+    let mut stop = cell;
+    let step = || {
+        if cell == stop {
+            stop = stops.next()?;
         }
-        stop
-    });
-    path
+        let way = shape.way(cell, stop);
+        cell = shape.beside(cell, way);
+        Some(way)
+    };
+    std::iter::from_fn(step).collect()
 }
