@@ -21,7 +21,7 @@ const GROWTH: u64 = 4;
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
     pub search_nodes: u64,
-    /// For the solver's first try at a branch.
+    /// For the solver's first try at a branch, on top of as many as the search had.
     pub nodes_per_cell: u64,
     /// With this many branches waiting no new part is begun, and with twice as many no more may wait.
     pub waiting: usize,
@@ -29,7 +29,7 @@ pub struct Patience {
 
 impl Default for Patience {
     fn default() -> Patience {
-        Patience { search_nodes: 2048, nodes_per_cell: 256, waiting: 256 }
+        Patience { search_nodes: 2048, nodes_per_cell: 16, waiting: 256 }
     }
 }
 
@@ -49,6 +49,9 @@ pub struct Listing {
     trail: Option<Trail>,
     /// The trail's branch, if the search found nothing there.
     unsolved: Option<Waiting>,
+    /// The branches left waiting since the last path. Each gives the trail's next one more effort, in
+    /// case all of them need it.
+    setbacks: u64,
     /// The oldest comes first.
     waiting: Vec<Waiting>,
 }
@@ -65,12 +68,13 @@ impl Listing {
         loop {
             let may_take_long = self.trail.is_none() || self.unsolved.is_some();
             if !found.is_empty() && (may_take_long || solver.meter.activity.nodes > until) {
+                self.setbacks = 0;
                 return Ok(true);
             }
             match &mut self.trail {
                 Some(_) if self.unsolved.is_some() => self.ask_solver(solver, found)?,
                 Some(trail) => match trail.turn_aside() {
-                    true => self.search(1, solver, found)?,
+                    true => self.search(1 + self.setbacks, solver, found)?,
                     false => self.trail = None,
                 },
                 None if self.is_drained && self.waiting.is_empty() => return Ok(false),
@@ -136,8 +140,9 @@ impl Listing {
             return Ok(());
         };
         let may_wait = self.waiting.len() < 2 * self.patience.waiting;
+        let Patience { search_nodes, nodes_per_cell, .. } = self.patience;
         let nodes =
-            effort.saturating_mul(self.patience.nodes_per_cell * piece.part.problem.board.cells() as u64);
+            effort.saturating_mul(search_nodes + nodes_per_cell * piece.part.problem.board.cells() as u64);
         match piece.solve(if may_wait { nodes } else { u64::MAX }, solver)? {
             Some(None) => {}
             Some(Some(own)) => {
@@ -147,6 +152,7 @@ impl Listing {
             None => {
                 let (effort, lease) = (effort.saturating_mul(GROWTH), piece.lease(&solver.meter)?);
                 self.waiting.push(Waiting { piece: piece.clone(), effort, _lease: Some(lease) });
+                self.setbacks += 1;
             }
         }
         self.unsolved = None;
