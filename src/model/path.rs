@@ -235,3 +235,20 @@ impl fmt::Debug for Path {
         write!(f, "Path({self})")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Path;
+
+    #[test]
+    fn paths_join_at_every_place_in_a_word() {
+        let text = "URDDLRULLDR".repeat(13);
+        let path = |text: &str| text.parse::<Path>().unwrap();
+        for end in 0..=text.len() {
+            for middle in 0..=end {
+                let joined = path(&text[..middle]).followed_by(&path(&text[middle..end]));
+                assert_eq!((joined.to_string(), joined), (text[..end].into(), path(&text[..end])));
+            }
+        }
+    }
+}
