@@ -156,6 +156,8 @@ fn each_condition_of_each_rule_is_checked() {
         (hook, &revisit, "free; backward", "must wait"),
         (hook, &revisit, "free; blocks", "allows the length"),
         (hook, &revisit.clone().with_length(Some(1)), "free; blocks", "one step"),
+        (square, &fill, "free; targets 0; none; none", "are left"),
+        ("... start=any target=any", &revisit, "free; starts 0 2; colors; none", "are left"),
         // The one path ends on the cell whose starts are refuted, and cannot be read backward.
         (
             "... .XX start=any target=any",
