@@ -343,3 +343,36 @@ fn the_library_shares_a_cache_with_the_command_line() {
     assert!(cache.fault().unwrap().to_string().contains("damaged"));
     assert!(Cache::open(scratch.path("board")).is_err());
 }
+
+#[test]
+fn free_ends_and_loops_are_kept_apart_and_recalled_in_any_orientation() {
+    let scratch = Scratch::new();
+    scratch.write("board", "S...X\n.X...\n...D.\n.....\n");
+    scratch.write("turned", "...S\n..X.\n....\n.D..\n...X\n");
+    let questions = [
+        "--strides 1",
+        "--target any",
+        "--start any",
+        "--start any --target any",
+        "--loop",
+        "--loop --start any",
+    ];
+    for question in questions {
+        assert!(
+            scratch.run(&format!("precompute board --cache c {question}")).ok().contains("1 stored whole")
+        );
+    }
+    scratch.run("cache check --cache c").ok();
+    for question in questions {
+        let asked = (0..=18).map(|length| format!("solve --length {length}"));
+        for command in asked.chain(["solve --length all", "longest", "lengths"].map(String::from)) {
+            let solved = scratch.run(&format!("{command} turned {question}")).ok();
+            let recalled = scratch.run(&format!("{command} turned {question} --cache c --node-limit 0")).ok();
+            assert_eq!(recalled, solved, "{command} {question}");
+        }
+        scratch
+            .run(&format!("solve turned {question} --length 12 --path --cache c --node-limit 0 --out answer"))
+            .ok();
+        scratch.run(&format!("verify turned answer {question} --length 12")).ok();
+    }
+}
