@@ -14,8 +14,8 @@ use crate::record::{Form, Schema, columns, csv};
 use crate::report::summary::Summary;
 use crate::solver::{CountOf, Question};
 use crate::{
-    Board, Cell, Config, Format, Limits, ReadOptions, Reader, Rule, Solver, Statement, Verdict, check_path,
-    check_proof,
+    Board, Cell, Config, End, Format, Limits, ReadOptions, Reader, Rule, Solver, Statement, Verdict,
+    check_path, check_proof,
 };
 
 /// Hands over a few bytes at a time.
@@ -28,13 +28,18 @@ impl Read for Trickle<'_> {
     }
 }
 
-/// Every suite format, under the options that the first byte picks, and the strict validator.
+/// Every suite format, under the options that the first two bytes pick, and the strict validator.
 pub fn suites(bytes: &[u8]) -> bool {
-    let Some((&choice, text)) = bytes.split_first() else { return false };
+    let Some((&[choice, question], text)) = bytes.split_first_chunk() else { return false };
     let formats = [Format::Length, Format::Stride, Format::Grid, Format::Jsonl, Format::Map];
     let is_chosen = |bit: u8| choice >> bit & 1 == 1;
     let alphabet = if is_chosen(6) { "wall=-1#,open=space0" } else { "start=1,target=2,wall=█3,open=0" };
+    let end = |bits: u8| [None, None, Some(End::Any), Some(End::At(-1, 0))][usize::from(bits % 4)];
     let options = ReadOptions {
+        start_at: end(question),
+        target_at: end(question >> 2),
+        all_cells: question >> 4 & 1 == 1,
+        looping: question >> 5 == 1,
         format: formats.get(usize::from(choice % 8)).copied(),
         start: is_chosen(3).then_some(Cell::new(0, 0)),
         target: is_chosen(3).then_some(Cell::new(1, 1)),
