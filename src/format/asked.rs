@@ -1,6 +1,6 @@
 //! What is asked of a board: by the input, and then with the options laid over that.
 
-use super::{End, ReadOptions, Remark, Setting};
+use super::{Case, End, ReadOptions, Remark, Setting};
 use crate::model::Rule;
 
 #[derive(Clone, Default)]
@@ -50,5 +50,35 @@ impl Asked {
             pattern => pattern.clone().unwrap_or_default().with_revisit_start(options.revisit_start),
         };
         Ok(if self.all_cells { rule.with_all_cells() } else { rule.with_length(self.length) })
+    }
+}
+
+impl ReadOptions {
+    /// `case` as a reader with these options would give it.
+    ///
+    /// ```
+    /// use exactpath::{Case, End, ReadOptions, Rule};
+    ///
+    /// let mut options = ReadOptions::default();
+    /// (options.target_at, options.all_cells) = (Some(End::Any), true);
+    /// let case = options.apply(Case::from(("S.. ..D".parse()?, Rule::exact(3)))).unwrap();
+    /// assert_eq!((case.board.fixed_target(), case.rule.length()), (None, Some(5)));
+    /// # Ok::<(), exactpath::Error>(())
+    /// ```
+    pub fn apply(&self, Case { mut board, rule, name, tags, format }: Case) -> Result<Case, Remark> {
+        let (length, all_cells, looping) = (rule.length(), rule.uses_all_cells(), rule.is_loop());
+        let revisit_start = self.revisit_start || rule.revisit_start();
+        let asked = Asked { pattern: Some(rule), length, all_cells, looping, ends: [None; 2] }.under(self);
+        if asked.ends != [None; 2] {
+            let (rows, cols) = (board.rows(), board.cols());
+            let end = |given: Option<End>, own| given.map_or(Ok(own), |end| end.on(rows, cols));
+            let (start, target) =
+                (end(asked.ends[0], board.fixed_start()), end(asked.ends[1], board.fixed_target()));
+            board = start
+                .and_then(|start| board.with_ends(start, target?))
+                .map_err(|error| format!("in this {rows}×{cols} board, {error}"))?;
+        }
+        let rule = asked.rule(&ReadOptions { revisit_start, ..ReadOptions::default() })?.on(&board);
+        Ok(Case { board, rule, name, tags, format })
     }
 }
