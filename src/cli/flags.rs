@@ -13,7 +13,7 @@ use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::{Alphabet, End, Format, ReadOptions};
 use crate::lab::parse;
-pub use crate::lab::parse::{amount, duration, strides};
+pub use crate::lab::parse::{amount, duration, length, strides};
 use crate::model::Rule;
 use crate::solver::{CountOf, Question, Solver};
 
@@ -235,12 +235,6 @@ pub fn cache_folder(flag: &Option<PathBuf>) -> Option<&Path> {
 /// A pattern as `--strides` takes it.
 pub fn strides_text(rule: &Rule) -> String {
     rule.strides().iter().map(u32::to_string).collect::<Vec<_>>().join(",")
-}
-
-/// A length too large to hold is past every board, like the largest that can be held.
-pub fn length(text: &str) -> Result<u64, &'static str> {
-    let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| text.parse().unwrap_or(u64::MAX)).ok_or("expected a whole number of 0 or more")
 }
 
 fn length_flag(text: &str) -> Result<LengthFlag, &'static str> {

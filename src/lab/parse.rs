@@ -25,6 +25,12 @@ pub fn strides(text: &str) -> Result<Rule, String> {
     Rule::pattern(&strides).map_err(|error| error.to_string())
 }
 
+/// A length. One too large to hold is past every board, like the largest that can be held.
+pub fn length(text: &str) -> Result<u64, &'static str> {
+    let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| text.parse().unwrap_or(u64::MAX)).ok_or("expected a whole number of 0 or more")
+}
+
 /// A whole number, as in `5000`, `50k` or `2M`.
 pub fn amount(text: &str) -> Result<u64, &'static str> {
     let suffixes = [(['k', 'K'], 1_000), (['m', 'M'], 1_000_000), (['g', 'G'], 1_000_000_000)];

@@ -57,6 +57,11 @@ impl Record {
         Record(fields::Record::new(&Answered { item, question, answer, stats, nanos }))
     }
 
+    /// The question that it answers. It does not tell the two kinds of count apart.
+    pub fn question(&self) -> Question {
+        self.0.question()
+    }
+
     /// Each field's name, and its value if it has one. All records of one question have the same names.
     pub fn fields(&self) -> impl Iterator<Item = (&'static str, Option<Field<'_>>)> {
         columns::of(self.0.question(), false).map(|column| (column.name.as_str(), self.value(column)))
