@@ -1,0 +1,78 @@
+"""Decides whether a grid has a self-avoiding path of an exact length or stride pattern.
+
+>>> solve(["S.X.", "..X.", "...D"], length=5).verdict
+'yes'
+
+A board is one string, a list of rows, an array of symbols, a Board, a Case, or a dict with the keys
+of a JSON Lines case. Keywords have the names of the command line's flags, and None is their default.
+
+The board and the rule:
+    length         A number; "all" to use every open cell; or "own" to make `count` use a Case's.
+    strides        The stride pattern, as in [1, 2].
+    revisit_start  Let a path step on the start once more.
+    loop           Ask for a path that returns to its first cell.
+    start, target  (row, col), where -1 is the last; or "any".
+    symbols        Another alphabet, as in "start=1,target=2,wall=3,open=0", or a dict of those.
+    format         "length", "stride", "grid", "jsonl" or "map", in place of the one detected.
+
+The limits, past which the verdict is "unknown":
+    node_limit     Nodes for each case, as in 5000 or "2M".
+    time_limit     Seconds for each case, a timedelta, or text such as "100ms".
+    memory_limit   Bytes in all the tables of a call, or text such as "2GiB", the default.
+    memo_size      Bytes in one memo table. Default: "4MiB".
+    jobs           Threads. Default: all cores.
+
+Solving:
+    config         "auto", or the search alone, as in "full-blocks".
+    cache          The folder of a cache, which is created if need be.
+"""
+
+from ._native import (
+    Answer,
+    Board,
+    Case,
+    Count,
+    Explanation,
+    Lengths,
+    LimitError,
+    Longest,
+    Node,
+    Outcome,
+    Paths,
+    __version__,
+    compare,
+    count,
+    explain,
+    generate,
+    lengths,
+    longest,
+    paths,
+    read,
+    solve,
+    solve_many,
+)
+
+__all__ = [
+    "Answer",
+    "Board",
+    "Case",
+    "Count",
+    "Explanation",
+    "Lengths",
+    "LimitError",
+    "Longest",
+    "Node",
+    "Outcome",
+    "Paths",
+    "__version__",
+    "compare",
+    "count",
+    "explain",
+    "generate",
+    "lengths",
+    "longest",
+    "paths",
+    "read",
+    "solve",
+    "solve_many",
+]

@@ -1,0 +1,82 @@
+//! One question about one case, on the calling thread.
+
+use std::cell::Cell;
+use std::time::Instant;
+
+use exactpath::{Question, Record, Solver};
+use pyo3::prelude::*;
+
+use crate::answers::Answer;
+use crate::case::{Case, case_of, note_ignored_length};
+use crate::gil::{self, detached};
+use crate::keywords::{Dict, Keywords, Overrides};
+use crate::values::{Object, warn};
+
+thread_local! {
+    /// The solver of the last call that ended well, with its tables.
+    static SPARE: Cell<Option<Box<Solver>>> = const { Cell::new(None) };
+}
+
+fn ask<'py>(
+    function: &'static str,
+    question: fn(&Overrides) -> Question,
+    board: &Object<'py>,
+    options: Option<&Dict<'py>>,
+) -> PyResult<Object<'py>> {
+    let py = board.py();
+    let mut keywords = Keywords::new(function, options)?;
+    let (overrides, config, limits, cache) =
+        (keywords.overrides()?, keywords.config()?, keywords.limits()?, keywords.cache()?);
+    keywords.finish()?;
+    let (case, question) = (case_of(board, &overrides)?, question(&overrides));
+    note_ignored_length(py, question, [&case].into_iter())?;
+
+    let spare = SPARE.take().filter(|solver| solver.config() == config);
+    let mut solver = spare.unwrap_or_else(|| Box::new(gil::solver(config, limits)));
+    solver.set_limits(limits);
+    let (record, fault) = detached(py, || {
+        cache.with(|cache| {
+            let started = Instant::now();
+            let answer = match cache {
+                Some(cache) => cache.answer(question, &mut solver, &case.board, &case.rule),
+                None => question.ask(&mut solver, &case),
+            };
+            Record::new(1, case.clone(), question, &answer, solver.stats(), started.elapsed())
+        })
+    })?;
+    SPARE.set(Some(solver));
+    fault.map_or(Ok(()), |fault| warn(py, &fault))?;
+    Answer::object(py, Case(case), record)
+}
+
+/// Decides whether `board` has a path that obeys the rule, and finds one. With no length, any will do.
+///
+/// `help(exactpath)` lists the kinds of board, and the keywords.
+#[pyfunction]
+#[pyo3(signature = (board, **options))]
+pub fn solve<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {
+    ask("solve", |_| Question::Solve, board, options)
+}
+
+/// Finds the longest path, whatever length the case has. It takes the keywords of `solve`.
+#[pyfunction]
+#[pyo3(signature = (board, **options))]
+pub fn longest<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {
+    ask("longest", |_| Question::Longest, board, options)
+}
+
+/// Finds every length that some path has. It takes the keywords of `solve`.
+#[pyfunction]
+#[pyo3(signature = (board, **options))]
+pub fn lengths<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {
+    ask("lengths", |_| Question::Lengths, board, options)
+}
+
+/// Counts all paths, or those of one `length`. It takes the keywords of `solve`.
+///
+/// The length of a `Case` counts only with `length="own"`.
+#[pyfunction]
+#[pyo3(signature = (board, **options))]
+pub fn count<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {
+    ask("count", Overrides::count_question, board, options)
+}
