@@ -172,6 +172,7 @@ REACH = {
     "stride-length": ("solve", "2s"),
     "stride-count": ("count", "10s"),
 }
+PACKAGE = "python"
 
 
 def jsonl(name: str) -> list[dict]:
@@ -259,13 +260,19 @@ def reach(binary: Path, name: str) -> str:
     return summary
 
 
+def print_package() -> None:
+    """Installs the Python package beside the peers, and has it measure itself against the binary."""
+    output_of(python(), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", ROOT)
+    print(output_of(python(), PEERS / "package.py", ours()), end="", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", nargs="*", help=f"the rows to run, from: {', '.join([*ROWS, *REACH])} (default: all)")
+    parser.add_argument("work", nargs="*", help=f"the rows to run, from: {', '.join([*ROWS, *REACH, PACKAGE])} (default: all)")
     parser.add_argument("--limit", type=int, default=100, help="boards that CP-SAT gets from each suite")
     args = parser.parse_args()
-    names = args.work or [*ROWS, *REACH]
-    if unknown := set(names) - {*ROWS, *REACH}:
+    names = args.work or [*ROWS, *REACH, PACKAGE]
+    if unknown := set(names) - {*ROWS, *REACH, PACKAGE}:
         parser.error(f"no such row: {', '.join(unknown)}")
     WORK.mkdir(parents=True, exist_ok=True)
     ours()
@@ -274,6 +281,8 @@ def main() -> None:
         print("| Work | exactpath, a case | Peer | Peer, a case | Ratio | Target |\n|---|---|---|---|---|---|")
         for name in timed:
             print_ratios(name, ROWS[name], args.limit)
+    if PACKAGE in names:
+        print_package()
     if limited := [name for name in names if name in REACH]:
         print("\n| Suite | A case may take | exactpath settles | 0.1.0 settles |\n|---|---|---|---|", flush=True)
         # Each side has a core of its own.
