@@ -11,18 +11,21 @@ import pandas as pd
 import exactpath as ep
 
 
-def target_is_sealed(node: ep.Node) -> bool:
-    """Sound: a path enters the target from a neighbor, where it stands now or may still step."""
-    row, col = node.target
-    doors = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
-    return not any(door == node.position or node.is_free(door) for door in doors)
+def is_cut_off(node: ep.Node) -> bool:
+    """Sound: the rest of a path lies in the free cells that can still be reached, and ends on the target."""
+    unseen, reached = set(node.free_cells), [node.position]
+    for row, col in reached:
+        nearby = unseen & {(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)}
+        unseen -= nearby
+        reached += nearby
+    return node.target in unseen or len(reached) - 1 < (node.length_left or 0)
 
 
 def main(picture: str) -> None:
     cases = ep.generate(count=60, size="6x6", walls=20, seed=1, sweep={"lengths": "30:100:10%"})
     records = pd.DataFrame(ep.solve_many(cases))
-    configs = ["textbook", "textbook+sealed", "full"]
-    scores = pd.DataFrame(ep.compare(cases, configs, prunes={"sealed": target_is_sealed}, by="tags.lengths"))
+    configs = ["textbook", "textbook+flood", "full"]
+    scores = pd.DataFrame(ep.compare(cases, configs, prunes={"flood": is_cut_off}, by="tags.lengths"))
     for table in (records, scores):
         table["share"] = table["tags.lengths"].str.rstrip("%").astype(int)
 
@@ -33,7 +36,7 @@ def main(picture: str) -> None:
     nodes = scores.pivot(index="share", columns="config", values="mean_nodes")[configs]
     nodes.plot(ax=costs, marker="o", logy=True, xlabel=label, ylabel="nodes a case")
     figure.savefig(picture)
-    print(scores.groupby("config")[["decided", "nodes", "pruned_sealed"]].sum())
+    print(scores.groupby("config")[["decided", "nodes", "pruned_flood"]].sum())
 
 
 if __name__ == "__main__":

@@ -22,4 +22,4 @@ def test_everything_public_has_a_docstring():
 def test_the_study_ends_in_a_plot(root, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("MPLBACKEND", "agg")
     runpy.run_path(root / "python" / "examples" / "study.py")["main"](tmp_path / "study.png")
-    assert (tmp_path / "study.png").read_bytes().startswith(b"\x89PNG") and "textbook+sealed" in capsys.readouterr().out
+    assert (tmp_path / "study.png").read_bytes().startswith(b"\x89PNG") and "textbook+flood" in capsys.readouterr().out
