@@ -10,6 +10,9 @@ use serde_json::json;
 use crate::case::{Case, rule_keywords};
 use crate::values::{self, Object, Pickled, board_svg, is_shown, pair, value_error};
 
+/// A caption sums up an answer that is longer.
+const MOST_LETTERS: usize = 60;
+
 /// What all answers have. One is true for yes and false for no, and `bool` refuses an unknown one.
 #[pyclass(module = "exactpath", frozen, subclass, eq, hash)]
 pub struct Answer {
@@ -135,8 +138,12 @@ impl Answer {
             }
             (("length", Some(length)), _) => format!("longest {length}"),
             (("moves", _), "yes") => "yes".into(),
-            ((name, Some(value)), _) if value.len() > 60 => {
-                format!("{name} {value:.30}…{}", &value[value.len() - 10..])
+            (("lengths", Some(list)), _) if list.len() > MOST_LETTERS => {
+                let lengths: Vec<&str> = list.trim_matches(['[', ']']).split(", ").collect();
+                format!("{} lengths, from {} to {}", lengths.len(), lengths[0], lengths[lengths.len() - 1])
+            }
+            (("count", Some(digits)), _) if digits.len() > MOST_LETTERS => {
+                format!("a count of {} digits", digits.len())
             }
             ((name, Some(value)), _) => format!("{name} {value}"),
             ((_, None), verdict) => format!("{verdict} ({})", self.reason()),

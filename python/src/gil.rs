@@ -1,7 +1,7 @@
 //! Work without the GIL that Ctrl-C can stop.
 //!
 //! Python runs signal handlers on its own thread, so the work itself asks for them now and then. No
-//! thread outlives a call, which keeps `fork` safe.
+//! thread is kept between calls, which makes `fork` safe.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -93,7 +93,7 @@ pub fn one_case(value: &Object, options: &ReadOptions) -> PyResult<Case> {
         }
         // In JSON a row cannot be taken for a title or a header. Each has a line of its own.
         options.format = Some(Format::Jsonl);
-        (format!("{{\"board\":[\n{}]}}", rows.iter().map(Row::json).collect::<Vec<_>>().join(",\n")), 1)
+        (format!("{{\"board\":[\n{}\n]}}", rows.iter().map(Row::json).collect::<Vec<_>>().join(",\n")), 1)
     };
     match <[Case; 1]>::try_from(read_all(py, text.as_bytes(), options, "", margin)?) {
         Ok([case]) => Ok(case),

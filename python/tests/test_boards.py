@@ -175,6 +175,12 @@ def test_values_draw_themselves(value):
     assert has_path == (getattr(value, "moves", None) is not None)
 
 
+def test_a_caption_sums_up_a_long_answer():
+    ladder = ep.Board(["." * 300] * 2, start=(0, 0), target=(1, -1))
+    assert "2×300: a count of 91 digits" in ep.count(ladder).svg()
+    assert "2×40: 20 lengths, from 40 to 78" in ep.lengths(["S" + "." * 39, "." * 39 + "D"]).svg()
+
+
 def test_a_huge_board_is_drawn_only_on_request():
     board = ep.Board.from_walls(np.zeros((600, 600)))
     assert board._repr_svg_() is None and board.svg().startswith("<svg")
