@@ -238,7 +238,7 @@ def print_ratios(name: str, row: Row, boards: int) -> None:
 
 def reach(binary: Path, name: str) -> str:
     question, limit = REACH[name]
-    command = [binary, question, ROOT / "suites" / f"{name}.jsonl", "--jobs=1", f"--time-limit={limit}", "--output=jsonl"]
+    command: Command = [binary, question, ROOT / "suites" / f"{name}.jsonl", "--jobs=1", f"--time-limit={limit}", "--output=jsonl"]
     output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     pairs = list(zip(map(json.loads, output.splitlines()), jsonl(name), strict=True))
     settled = [(record, truth) for record, truth in pairs if record["verdict"] != "unknown"]
