@@ -295,3 +295,15 @@ fn stats_summarizes_and_converts() {
     assert_eq!(but_times(scratch.run("stats saved --output csv").ok()), but_times(direct));
     scratch.run("stats suites/judge.ans").fails_saying("JSON Lines");
 }
+
+#[test]
+fn fill_levels_that_are_too_rare_to_draw_are_given_up_on() {
+    // The first runs out of nodes, and the second out of draws that need no search.
+    for flags in ["--strides 1,2 --node-limit 1M", "--kind rooms"] {
+        let args = format!("generate --size 12x12 --length all --target any --count 1 {flags}");
+        let error = run(&args, "").fails_saying("few random boards have a path over every cell").err;
+        let rejected: u64 = error.split(' ').find_map(|word| word.parse().ok()).unwrap();
+        assert!(rejected < 5_000, "{error}");
+        assert_eq!(run(&format!("{args} --jobs 1"), "").err, error);
+    }
+}

@@ -8,6 +8,7 @@ mod climb;
 mod fill;
 mod layout;
 mod lengths;
+mod patience;
 mod request;
 mod skew;
 mod suite;
@@ -18,6 +19,7 @@ pub use self::climb::Hardness;
 pub use self::layout::{BoardKind, Layout};
 use self::lengths::Fitting;
 pub use self::lengths::LengthChoice;
+use self::patience::Patience;
 pub use self::request::{SuiteRequest, Unsaid};
 use self::skew::Rejection;
 pub use self::skew::Skew;
@@ -87,7 +89,10 @@ impl Generator {
         let is_built = self.recipe.builds_levels();
         let cost = layout.rows.end() * layout.cols.end() * if is_built { LEVEL_COST } else { 1 };
         let most_draws = (MOST_CELLS / cost).clamp(20, MOST_DRAWS);
+        let failure = if self.recipe.one_path { Rejection::NotOnePath } else { Rejection::OtherAnswer };
         let is_sure = is_built && wanted != Some(Verdict::No);
+        let is_rare = self.recipe.lengths == LengthChoice::All && !is_built && wanted != Some(Verdict::No);
+        let mut patience = is_rare.then(|| Patience::new(cost, self.solver.limits()));
         let mut skew = Skew::default();
         for draw in 0..most_draws {
             // A no that counting cannot settle either is better, but some boards have none.
@@ -95,15 +100,16 @@ impl Generator {
             match self.draw(wanted, random)? {
                 Err(why) => skew.reject(why),
                 Ok(case) if is_choosy && self.is_plain_no(&case) => skew.reject(Rejection::PlainNo),
-                Ok(case) if is_sure || self.accepts(&case, wanted)? => {
+                Ok(case) if is_rare && fill::is_plainly_unfillable(&case) => skew.reject(failure),
+                Ok(case) if is_sure || self.accepts_within(patience.as_mut(), &case, wanted)? => {
                     self.skew += skew;
                     let case =
                         if self.recipe.favor_long > 0 { self.longest_of_more(case, random)? } else { case };
                     self.skew.crowded += u64::from(is_built && self.recipe.is_crowded(&case.board));
                     return if self.victim.is_some() { self.climb(case, wanted, random) } else { Ok(case) };
                 }
-                Ok(_) if self.recipe.one_path => skew.reject(Rejection::NotOnePath),
-                Ok(_) => skew.reject(Rejection::OtherAnswer),
+                Ok(_) if patience.as_ref().is_some_and(Patience::is_spent) => break,
+                Ok(_) => skew.reject(failure),
             }
         }
         let demand = match wanted {
@@ -111,9 +117,8 @@ impl Generator {
             Some(_) => " with the answer no",
             None => "",
         };
-        Err(GenerateError(format!(
-            "no case{demand} turned up among the boards drawn, {skew}: try other sizes, walls or lengths"
-        )))
+        let advice = if is_rare { patience::ADVICE } else { "try other sizes, walls or lengths" };
+        Err(GenerateError(format!("no case{demand} turned up among the boards drawn, {skew}: {advice}")))
     }
 
     #[inline]

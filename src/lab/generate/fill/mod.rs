@@ -7,7 +7,7 @@ mod track;
 
 use self::plan::Plan;
 use super::{BoardKind, GenerateError, Generator, LengthChoice, Recipe};
-use crate::format::End;
+use crate::format::{Case, End};
 use crate::lab::random::Random;
 use crate::model::{Board, Cell, Direction, Verdict};
 
@@ -96,6 +96,11 @@ fn nudge(
         Some(end) => *end = Some(to),
         None => is_open.swap(index(from), index(to)),
     }
+}
+
+/// A path that meets no cell twice cannot leave a dead end, whatever its strides.
+pub fn is_plainly_unfillable(Case { board, rule, .. }: &Case) -> bool {
+    !rule.revisit_start() && has_spare_dead_end(board, rule.is_loop())
 }
 
 /// Whether a level has more dead ends than a path can end in, which anyone sees at a glance.
