@@ -29,6 +29,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs = Input::all(&args.files)?;
     guard_inputs(&inputs, &[args.draw.svg.as_deref()])?;
+    if args.longest {
+        args.read.note_unused_length("--longest, which considers every length");
+    }
     let feed = SuiteFeed::new(inputs, args.read.options(!args.longest), messages::remark);
     let mut solver = Solver::new(Config::default(), args.budget.limits());
     let mut easel = Easel::new(args.draw.svg.as_deref());

@@ -99,6 +99,19 @@ impl ReadFlags {
         ReadOptions { ignores_length, ..self.options(question == Question::Solve) }
     }
 
+    /// Says so if `--length` is given to `what`, which takes no heed of it.
+    pub fn note_unused_length(&self, what: &str) {
+        if self.length.is_some() {
+            messages::notice(&format!("--length has no effect on {what}"));
+        }
+    }
+
+    pub fn note_length_unused_by(&self, question: Question) {
+        if matches!(question, Question::Longest | Question::Lengths) {
+            self.note_unused_length(&format!("`{}`, which considers every length", question.name()));
+        }
+    }
+
     /// The reader puts a number given with `--length` into every case's rule.
     pub fn count_question(&self) -> Question {
         Question::Count(if self.length.is_some() { CountOf::OwnLength } else { CountOf::AllLengths })

@@ -53,9 +53,9 @@ pub struct Args {
     /// Scattered walls in percent, as in 20 or 10-30 [default: 0-30, or 0 in rooms and mazes]
     #[arg(long, value_name = "PERCENT", value_parser = percents, help_heading = "Boards")]
     walls: Option<Span>,
-    /// The percentage of a maze's inner walls that are opened
-    #[arg(long, value_name = "PERCENT", default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=100), help_heading = "Boards")]
-    loops: u64,
+    /// The percentage of a maze's inner walls that are opened, with --kind maze [default: 10]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u64).range(..=100), help_heading = "Boards")]
+    loops: Option<u64>,
 
     /// The stride pattern [default: 1, or 1,2 in the stride format]
     #[arg(long, value_name = "PATTERN", value_parser = flags::strides, help_heading = "Rule")]
@@ -123,7 +123,7 @@ impl Args {
             cols,
             kind: self.kind,
             walls: self.walls.clone(),
-            loops: self.loops,
+            loops: self.loops.unwrap_or(SuiteRequest::default().loops),
             strides: self.strides.as_ref().map(|pattern| pattern.strides().to_vec()),
             revisit_start: self.revisit_start,
             start: self.ends.start,
@@ -169,6 +169,11 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     requests.iter().try_for_each(|request| Suite::new(request).map(drop))?;
     let recipe = Suite::new(&requests[0])?.recipe;
     let question = question(args, &recipe)?;
+    if args.loops.is_some() && args.kind != BoardKind::Maze {
+        messages::notice(
+            "--loops has no effect without --kind maze; to ask for paths that are loops, use --loop",
+        );
+    }
     say_how_to_read(&recipe);
     let count = args.count.saturating_mul(requests.len() as u64);
     guard_inputs(&[], &[args.out.as_deref(), args.answers.as_deref()])?;

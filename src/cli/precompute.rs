@@ -26,6 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let folder = flags::cache_folder(&args.sharing.cache).ok_or(flags::NO_CACHE)?;
+    args.read.note_unused_length("`precompute`, which stores every length");
     let feed = SuiteFeed::new(Input::all(&args.files)?, args.read.options(false), messages::remark)
         .only(args.sharing.shard(), 0);
     let (cache, solvers) = (Cache::open_or_warn(folder, messages::warning), args.solver.solvers());

@@ -46,6 +46,11 @@ pub struct DrawFlags {
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs = Input::all(&args.files)?;
     guard_inputs(&inputs, &[args.draw.svg.as_deref()])?;
+    if args.longest {
+        args.read.note_unused_length("--longest, which considers every length");
+    } else if !args.path {
+        args.read.note_unused_length("`show` without --path");
+    }
     let feed = SuiteFeed::new(inputs, args.read.options(false), messages::remark);
     let mut solver = Solver::new(args.solver.config, args.solver.budget.limits());
     let overlay = Overlay { path: args.path, longest: args.longest, distances: args.distances };

@@ -131,6 +131,7 @@ pub fn run(
         OutputKind::Csv => Form::Csv,
     };
     let (inputs, shard) = (Input::all(&args.files)?, args.sharing.shard());
+    args.read.note_length_unused_by(question);
     let keeps_files = args.out.is_some() || args.stats.is_some() || proofs.is_some();
     let signals = if keeps_files { Signals::catch()? } else { Signals::default() };
     let suite_run = SuiteRun {

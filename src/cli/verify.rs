@@ -86,6 +86,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     if !proofs.is_empty() && !matches!(question, Question::Solve | Question::Longest) {
         return Err("--proof is only for the answers of `solve` and `longest`".into());
     }
+    args.read.note_length_unused_by(question);
     let suite = SuiteFeed::new(vec![suite], args.read.options_for(question), messages::remark);
     let solvers = args.solver.solvers();
     let mut reporter = Reporter {
