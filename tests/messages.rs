@@ -39,3 +39,31 @@ fn loops_outside_a_maze_get_a_notice() {
     assert_eq!(ran.ok(), run("generate --count 2", "").ok());
     assert_eq!(run("generate --count 2 --loops 30 --kind maze", "").err, "");
 }
+
+#[test]
+fn validate_says_which_limits_it_assumed() {
+    let jsonl = "{\"board\":[\"S.D\"],\"length\":2}\n";
+    let ran = run("validate", jsonl);
+    assert!(
+        ran.code == 1 && ran.err.contains("HDU 1010 were assumed") && ran.err.contains("--format jsonl"),
+        "{ran:?}"
+    );
+    run("validate --format jsonl", jsonl).ok();
+    assert!(run("validate", "9 9\n").err.contains("SCAU 17973 were assumed"));
+    assert!(!run("validate --judge hdu1010", jsonl).err.contains("assumed"));
+}
+
+#[test]
+fn verify_shows_the_form_of_a_path_whose_start_is_misspelled() {
+    let scratch = Scratch::new();
+    scratch.write("board.txt", "..\n..\n");
+    let verify = |answer: &str| {
+        scratch.write("answer.txt", answer);
+        scratch.run("verify --loop board.txt answer.txt")
+    };
+    for answer in ["YES (0,0):RDLU", "YES [0, 0]: RDLU", "YES (0,0) RDLU", "YES 0,0: RDLU", "YES 0;0:RDLU"] {
+        verify(answer).fails_saying("ROW,COL:MOVES");
+    }
+    verify("YES 0,0:RDLU").ok();
+    assert!(!verify("Case 1: maybe").fails_saying("YES or NO").err.contains("MOVES"));
+}

@@ -202,8 +202,8 @@ fn saved_runs_keep_the_start_and_tell_the_questions_apart() {
     assert_eq!(scratch.run("merge a b").ok(), merged);
     let last_fields: Vec<&str> = merged.lines().take(3).map(|row| row.rsplit(',').next().unwrap()).collect();
     assert_eq!(last_fields, ["start", "0 1", "1 2"]);
-    solve("--start any --loop --shard 1/2 --out a --resume").fails_saying("loop is null, not true");
-    solve("--start -1,-2 --shard 1/2 --out a --resume").fails_saying("start is");
+    solve("--start any --loop --shard 1/2 --out a --resume").fails_saying("(without asking for loops)");
+    solve("--start -1,-2 --shard 1/2 --out a --resume").fails_saying("(with start any, not -1,-2)");
     scratch.run("solve suite --length all --start any --output jsonl --out saved").ok();
     scratch.run("stats saved --output csv --out flat.csv").ok();
     assert!(scratch.read("flat.csv").contains("\"1,2:LUL\""), "{}", scratch.read("flat.csv"));

@@ -48,7 +48,7 @@ fn merged_shards_equal_one_run_and_bad_sets_are_refused_by_name() {
     let table = [
         ("", "missing: 3/3"),
         ("s3 ./s2", "./s2 and s2 are both shard 2/3"),
-        ("config", "config does not match s1: it was made from other options (config"),
+        ("config", "config does not match s1: it was made from other options (with config"),
         ("suite", "suite does not match s1: it was made from another suite"),
         ("quarter", "quarter is shard 3/4"),
         ("text", "text is not JSON Lines"),
@@ -87,7 +87,7 @@ fn resume_refuses_another_run_and_leaves_its_file_alone() {
     scratch
         .run("solve suites/stride8.in --output jsonl --node-limit 5 --out r --resume")
         .fails_saying("another suite");
-    scratch.run(&format!("solve {SUITE} --out r --resume")).fails_saying("node_limit is 5");
+    scratch.run(&format!("solve {SUITE} --out r --resume")).fails_saying("with node limit 5");
     scratch.run(&format!("longest {SUITE} --node-limit 5 --out r --resume")).fails_saying("command");
     scratch
         .run(&format!("solve {SUITE} --node-limit 5 --shard 1/2 --out r --resume"))
@@ -215,7 +215,7 @@ fn any_time_limit_resumes_its_own_file() {
     for limit in ["1.14s", "1.14", "1140ms"] {
         scratch.run(&format!("solve suite --time-limit {limit} --out r --resume")).ok();
     }
-    scratch.run("solve suite --time-limit 1.140000001s --out r --resume").fails_saying("time_limit");
+    scratch.run("solve suite --time-limit 1.140000001s --out r --resume").fails_saying("with time limit");
 }
 
 #[test]

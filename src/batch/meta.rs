@@ -132,7 +132,49 @@ impl Meta {
             .filter_map(|meta| meta.options.as_object())
             .flat_map(|options| options.keys());
         let name = names.find(|&name| self.options[name] != other.options[name])?;
-        Some(format!("other options ({name} is {}, not {})", self.options[name], other.options[name]))
+        Some(format!("other options ({})", contrast(name, &self.options[name], &other.options[name])))
+    }
+}
+
+/// How a run that had `own` for the option `name` stands to one that had `other`.
+fn contrast(name: &str, own: &Value, other: &Value) -> String {
+    let what = match name {
+        "loop" => "asking for loops".into(),
+        "path" => "the moves of each path".into(),
+        "revisit_start" => "revisits of the start".into(),
+        "time_limit_seconds" => "time limit".into(),
+        _ => name.replace('_', " "),
+    };
+    let unit = match name {
+        "time_limit_seconds" => "s",
+        "memory_limit" | "memo_size" => " bytes",
+        _ => "",
+    };
+    let text = |value: &Value| match value {
+        Value::String(text) => text.clone(),
+        _ => value.to_string().replace(['[', ']'], "") + unit,
+    };
+    match (own, other) {
+        (Value::Bool(true), _) => format!("with {what}"),
+        (_, Value::Bool(true)) => format!("without {what}"),
+        (Value::Null, _) => format!("without {what} {}", text(other)),
+        (_, Value::Null) => format!("with {what} {}", text(own)),
+        _ => format!("with {what} {}, not {}", text(own), text(other)),
+    }
+}
+
+#[test]
+fn options_are_contrasted_in_words() {
+    use serde_json::json;
+    for (name, own, other, words) in [
+        ("loop", json!(null), json!(true), "without asking for loops"),
+        ("revisit_start", json!(true), json!(false), "with revisits of the start"),
+        ("start", json!("any"), json!(null), "with start any"),
+        ("node_limit", json!(null), json!(500), "without node limit 500"),
+        ("strides", json!([1, 2]), json!([3]), "with strides 1,2, not 3"),
+        ("time_limit_seconds", json!(2.5), json!(0.5), "with time limit 2.5s, not 0.5s"),
+    ] {
+        assert_eq!(contrast(name, &own, &other), words);
     }
 }
 

@@ -26,12 +26,18 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         match validate(BufReader::new(input.open()?), contest.as_ref())
             .map_err(|error| Failure::io("read", name.as_ref(), error))?
         {
-            Ok((contest, cases)) => {
+            (contest, Ok(cases)) => {
                 report += &format!("{name}: valid for {contest}, {}\n", counted(cases, "case"))
             }
-            Err(fault) => {
+            (assumed, Err(fault)) => {
                 report += &format!("{name}: not valid at line {}\n", fault.line());
                 messages::error(&Failure::Input(name, fault));
+                if contest.is_none() {
+                    messages::notice(&format!(
+                        "with no limits given, the format and limits of {assumed} were assumed; for others, give \
+                         flags such as --format jsonl, --format grid or --size 1-12x1-12"
+                    ));
+                }
                 invalid += 1;
             }
         }

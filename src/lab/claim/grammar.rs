@@ -95,10 +95,14 @@ impl Grammar {
 
     /// Beside an answer, any word but the next answer is meant for its path, however badly spelled.
     fn is_path(self, word: &Word) -> bool {
-        word.text.bytes().all(|letter| b"UDLRudlr".contains(&letter))
+        is_moves(word.text)
             || names_start(word.text)
             || (!word.begins_line && self.statement(word.text).is_none())
     }
+}
+
+pub(super) fn is_moves(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|letter| b"UDLRudlr".contains(&letter))
 }
 
 /// Whether `word` begins as `ROW,COL:MOVES` does.

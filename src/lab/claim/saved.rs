@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::grammar::{Word, Words, names_start};
+use super::grammar::{Word, Words, is_moves, names_start};
 use super::{Claim, Grammar, Statement};
 use crate::batch::{Failure, Remedy};
 use crate::format::{Case, InputError, Line, Source, json_error};
@@ -151,6 +151,14 @@ impl<R: Read> Words for SavedClaims<R> {
             return self.of_another_question(offset, &format!("{expected}, found {word:.24}"));
         }
         let or_record = if self.at == 0 { ", or a JSON record alone on its line" } else { "" };
-        self.located(self.line.error(offset, format!("expected {expected}{or_record}")))
+        // Whatever stood before these moves was taken for a label or a path, and may be meant for their start.
+        let has_stray_moves = self.grammar.takes_paths()
+            && self.at > 0
+            && self.line.words(self.at).any(|(_, word)| word.rsplit(':').next().is_some_and(is_moves));
+        let form = match has_stray_moves {
+            true => "; a path follows its answer as one word, MOVES or ROW,COL:MOVES, as in 0,0:RDLU",
+            false => "",
+        };
+        self.located(self.line.error(offset, format!("expected {expected}{or_record}{form}")))
     }
 }

@@ -14,16 +14,21 @@ use crate::model::{Board, Role, Rule};
 /// No valid line is this long, not even the largest board as JSON.
 const LONGEST_LINE: u64 = 32 << 20;
 
-/// The contest's name and the number of cases, or the first fault. With no contest, the first line
+/// The contest's name, with the number of cases or the first fault. With no contest, the first line
 /// picks a judge.
 pub fn validate(
     input: impl BufRead,
     contest: Option<&Contest>,
-) -> io::Result<Result<(&'static str, u64), InputError>> {
+) -> io::Result<(&'static str, Result<u64, InputError>)> {
     let mut scanner = Scanner { input, line: Vec::new(), number: 0, at: 0 };
-    match scanner.suite(contest) {
-        Ok(valid) => Ok(Ok(valid)),
-        Err(Halt::Fault(fault)) => Ok(Err(fault)),
+    let begun = scanner.next_line();
+    let contest = contest.cloned().unwrap_or_else(|| match format_of(&scanner.line, &Contest::default()) {
+        Format::Stride => Judge::Scau17973.contest(),
+        _ => Judge::Hdu1010.contest(),
+    });
+    match begun.and_then(|()| scanner.suite(&contest)) {
+        Ok(cases) => Ok((contest.name(), Ok(cases))),
+        Err(Halt::Fault(fault)) => Ok((contest.name(), Err(fault))),
         Err(Halt::Io(error)) => Err(error),
     }
 }
@@ -60,12 +65,8 @@ fn format_of(line: &[u8], contest: &Contest) -> Format {
 }
 
 impl<R: BufRead> Scanner<R> {
-    fn suite(&mut self, contest: Option<&Contest>) -> Result<(&'static str, u64), Halt> {
-        self.next_line()?;
-        let contest = &contest.cloned().unwrap_or_else(|| match format_of(&self.line, &Contest::default()) {
-            Format::Stride => Judge::Scau17973.contest(),
-            _ => Judge::Hdu1010.contest(),
-        });
+    /// The first line is in hand.
+    fn suite(&mut self, contest: &Contest) -> Result<u64, Halt> {
         let format = format_of(&self.line, contest);
         let any_side = 1..=Board::MAX_SIDE as u64;
         let size = &contest.size.clone().unwrap_or([any_side.clone(), any_side]);
@@ -92,9 +93,9 @@ impl<R: BufRead> Scanner<R> {
             match format {
                 Format::Length if self.line.is_empty() || self.line.starts_with(b"0 ") => {
                     self.terminator()?;
-                    return Ok((contest.name(), cases));
+                    return Ok(cases);
                 }
-                _ if self.line.is_empty() => return Ok((contest.name(), cases)),
+                _ if self.line.is_empty() => return Ok(cases),
                 Format::Stride | Format::Grid if *has_blank_lines.get_or_insert(self.line == b"\n") => {
                     self.expect(b'\n', "a blank line, as after the first case")?;
                     self.next_line()?;
