@@ -67,3 +67,14 @@ fn verify_shows_the_form_of_a_path_whose_start_is_misspelled() {
     verify("YES 0,0:RDLU").ok();
     assert!(!verify("Case 1: maybe").fails_saying("YES or NO").err.contains("MOVES"));
 }
+
+#[test]
+fn help_offers_only_what_its_command_does() {
+    let help = |command| run(&format!("{command} --help"), "").ok();
+    for command in ["solve", "longest", "lengths", "count", "paths", "show", "explain", "trace", "compare"] {
+        let help = help(command);
+        assert_eq!(help.contains("`own`"), command == "count", "{help}");
+        assert_eq!([help.contains("--loop"), help.contains("`any`")], [command != "trace"; 2], "{help}");
+        assert!(help.contains("--start") && !help.contains("UNKNOWN"), "{help}");
+    }
+}

@@ -57,7 +57,7 @@ pub struct ReadFlags {
     /// The stride pattern of every case, as in 1,2
     #[arg(long, value_name = "PATTERN", value_parser = strides)]
     pub strides: Option<Rule>,
-    /// The exact length of every case; `all` to use every open cell; or `own` to make `count` use the one in the input
+    /// The exact length of every case, or `all` to use every open cell
     #[arg(long, value_name = "T", value_parser = length_flag, allow_negative_numbers = true)]
     pub length: Option<LengthFlag>,
     /// Let a path step on the start once more
@@ -154,10 +154,10 @@ impl JobsFlag {
 pub struct LimitFlags {
     #[command(flatten)]
     pub jobs: JobsFlag,
-    /// Nodes for each case, as in 5000 or 2M; past them the verdict is UNKNOWN
+    /// Nodes for each case, as in 5000 or 2M; past them the case is left undecided
     #[arg(long, value_name = "N", value_parser = amount)]
     pub node_limit: Option<u64>,
-    /// Time for each case, as in 2.5s or 100ms; past it the verdict is UNKNOWN
+    /// Time for each case, as in 2.5s or 100ms; past it the case is left undecided
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
     /// The cap on all tables of all threads together

@@ -75,7 +75,7 @@ enum Command {
     Lengths(solve::Args),
     /// Print the exact number of paths of each case, or of those of one --length
     #[command(after_help = "Example:\n  exactpath count --length 48 open-7x7.txt")]
-    Count(solve::Args),
+    Count(solve::CountArgs),
     /// Print every path of each case as CASE PATH, or a uniform sample of them
     #[command(
         after_help = "Examples:\n  exactpath paths --length all --limit 10 level.txt\n  exactpath paths --sample 1000 --seed 1 open-12x12.txt\n\nA case with no length has its paths of all lengths. A limit on nodes or time holds for all the paths of one case together."
@@ -185,7 +185,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Solve(args) => solve::run(Question::Solve, &args.rest, args.path, args.proof.as_deref()),
         Command::Longest(args) => solve::run(Question::Longest, &args.rest, args.path, args.proof.as_deref()),
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false, None),
-        Command::Count(args) => solve::run(args.read.count_question(), &args, false, None),
+        Command::Count(args) => solve::run(args.rest.read.count_question(), &args.rest, false, None),
         Command::Paths(args) => paths::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Explain(args) => explain::run(&args),

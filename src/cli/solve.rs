@@ -34,6 +34,15 @@ pub struct WithPath {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("length", |flag| flag.help(
+    "Count only the paths of this length; `all` for those that use every open cell; or `own` for each case's length in the input"
+)))]
+pub struct CountArgs {
+    #[command(flatten)]
+    pub rest: Args,
+}
+
+#[derive(clap::Args)]
 pub struct Args {
     /// Suites to read, in order [default: standard input]
     files: Vec<PathBuf>,

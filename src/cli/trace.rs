@@ -23,7 +23,13 @@ enum Form {
     Jsonl,
 }
 
+// Free ends and loops are still parsed, so that their refusal can say what to trace instead.
 #[derive(clap::Args)]
+#[command(
+    mut_arg("start", |flag| flag.help("The start, from 0,0 at the top left or -1,-1 at the bottom right")),
+    mut_arg("target", |flag| flag.help("The target")),
+    mut_arg("looping", |flag| flag.hide(true))
+)]
 pub struct Args {
     /// Suites to read, in order [default: standard input]
     files: Vec<PathBuf>,
