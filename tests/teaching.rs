@@ -335,7 +335,7 @@ fn the_numbers_of_an_explanation_are_true_with_free_ends_and_for_loops() {
             check("needs at least", &|n| n[0] == cells / 2 && n[1].min(n[2]) < n[0] && shows(n[1], "■"));
             check("cell needs", &|n| n[0] + n[1] == cells && n[2] + n[3] == open && shows(n[3], "□"));
             check("is starred. It has", &|n| shows(n[0], "★") && n[0] < n[1] && n[1] == cells);
-            check("must be used, also the", &|n| open == cells && n[0] > spare_ends);
+            check("must be used, including the", &|n| open == cells && n[0] > spare_ends);
             check("dead ends starred", &|_| {
                 let mut stars = told.cells.iter().filter(|(_, text)| text == "★");
                 stars.all(|(place, _)| told.beside(*place).filter(|&text| text != "X").count() == 1)
@@ -355,4 +355,42 @@ fn the_numbers_of_an_explanation_are_true_with_free_ends_and_for_loops() {
             assert_eq!(Told::all(&run(&format!("explain {flags} {ends}"), &input).ok()).len(), cases.len());
         }
     }
+}
+
+#[test]
+fn an_explanation_stars_no_more_pockets_than_it_needs() {
+    for (flags, board, words, stars) in [
+        ("--loop", "...\n...\n..X\nX..\n", "the 1 dead end starred", 1),
+        (
+            "--start any --target any",
+            "XXX.XXX\nXXX.XXX\n......X\nXXX.XXX\nXX...XX\nXX...XX",
+            "the 3 dead ends starred",
+            3,
+        ),
+        ("--loop", "...XX..\n.......\n...XXXX\n...XXXX", "the 1 pocket starred", 3),
+    ] {
+        let told = Told::all(&run(&format!("explain --length all {flags}"), board).ok()).remove(0);
+        assert!(told.words.contains(words) && told.count("★") == stars, "{}", told.words);
+    }
+}
+
+#[test]
+fn no_mark_covers_the_longest_loop() {
+    let scratch = Scratch::new();
+    scratch.write("board.txt", "...\n...\n..X\nX..\n");
+    scratch.run("explain --loop --longest board.txt --svg why.svg").ok();
+    let svg = scratch.read("why.svg");
+    let boards =
+        svg.split("<g ").skip(1).map(|board| (board.contains("linejoin"), board.matches('★').count()));
+    assert_eq!(boards.collect::<Vec<_>>(), [(true, 0), (false, 1)]);
+}
+
+#[test]
+fn an_explanation_of_revisits_names_them_has_a_key_and_draws_the_bare_board_once() {
+    let told = run("explain --start any --strides 1,1,2 --length 8 --revisit-start", "...\n.D.\nX..\n").ok();
+    assert!(told.starts_with("case 1: 3×3, strides 1,1,2, any start, may revisit the start, length 8: NO\n"));
+    assert!(told.replace('\n', " ").contains("a number for each, with / between"), "{told}");
+    let told = run("explain --length all --revisit-start", ".SD..\n").ok();
+    assert_eq!(told.matches(". S D . .").count(), 1, "{told}");
+    assert!(told.contains("could lead on.\n\nfirst move left"), "{told}");
 }

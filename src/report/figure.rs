@@ -14,11 +14,21 @@ pub struct Figure {
     pub distances: Option<DistanceMap>,
     pub sentences: Vec<String>,
     pub marks: Marks,
+    /// The board is not drawn, since an earlier figure has it.
+    pub is_words_only: bool,
 }
 
 impl Figure {
     pub fn new(caption: String, board: Board) -> Figure {
-        Figure { caption, board, path: None, distances: None, sentences: Vec::new(), marks: Marks::default() }
+        Figure {
+            caption,
+            board,
+            path: None,
+            distances: None,
+            sentences: Vec::new(),
+            marks: Marks::default(),
+            is_words_only: false,
+        }
     }
 
     pub fn say(&mut self, sentence: impl Into<String>) {

@@ -71,6 +71,10 @@ pub fn heading(Numbered { number, case }: &Numbered) -> String {
         (Some(_), None) => ", any target",
         (Some(_), Some(_)) => "",
     };
+    // The headings of plain cases are released as they are.
+    if case.rule.revisit_start() && !case.rule.is_plain_on(&case.board) {
+        heading += ", may revisit the start";
+    }
     heading
 }
 

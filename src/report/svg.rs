@@ -47,14 +47,19 @@ impl Drawing {
                 markup_text(line)
             );
         }
+        self.width = self.width.max(letters as f64 * CAPTION_LETTER_WIDTH);
+        self.height = top;
+        if figure.is_words_only {
+            return;
+        }
         *out += &format!("<g transform='translate({MARGIN} {top}) scale({scale})' text-anchor='middle'>\n");
         draw_cells(figure, scale, out);
         draw_strokes(figure, out);
         draw_path(figure, out);
         draw_labels(figure, scale, out);
         *out += "</g>\n";
-        self.width = self.width.max(cols as f64 * scale).max(letters as f64 * CAPTION_LETTER_WIDTH);
-        self.height = top + rows as f64 * scale;
+        self.width = self.width.max(cols as f64 * scale);
+        self.height += rows as f64 * scale;
     }
 
     pub fn finish(self) -> String {

@@ -24,7 +24,10 @@ pub fn draw(figure: &Figure, has_color: bool) -> String {
     };
     let mut out = printable(&figure.caption) + "\n";
     if !figure.sentences.is_empty() {
-        out += &(figure.lines().join("\n") + "\n\n");
+        out += &(figure.lines().join("\n") + if figure.is_words_only { "\n" } else { "\n\n" });
+    }
+    if figure.is_words_only {
+        return out;
     }
     if !figure.marks.is_empty() {
         draw_marks(figure, paint, &mut out);

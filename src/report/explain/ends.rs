@@ -27,8 +27,9 @@ pub fn has_too_many_cases(free: &Free) -> bool {
 }
 
 pub fn tell(figure: Figure, free: &Free, wanted: Wanted) -> Vec<Figure> {
-    // What the steps strike out or fix is not true of a shorter path.
-    if figure.path.is_some() && (!free.steps.is_empty() || matches!(free.obstacle, Obstacle::Fixed(_))) {
+    // The marks are not true of a shorter path, and would cover it.
+    let is_unmarked = matches!(free.obstacle, Obstacle::NoEnd | Obstacle::Cells | Obstacle::Walk { .. });
+    if figure.path.is_some() && !(free.steps.is_empty() && is_unmarked) {
         let caption = format!("at least {}", counted(wanted.least, "step"));
         let mut figures = tell_from(Figure::new(caption, figure.board.clone()), &free.steps, free, wanted);
         figures.insert(0, figure);
@@ -97,7 +98,7 @@ fn tell_from(mut figure: Figure, steps: &[Narrowing], free: &Free, wanted: Wante
     }
     figure.say(match (split, &free.obstacle) {
         ([], Obstacle::NoEnd) => "So there is no such path.",
-        ([], _) => "What is left follows.",
+        ([], _) => "The next part rules out those ends too.",
         ([_], Obstacle::NoEnd) if later.is_empty() && wanted.rule.is_loop() => "Every loop holds S.",
         _ => "No one argument covers all that is left, so each case follows by itself.",
     });

@@ -149,6 +149,11 @@ fn refutation(solver: &mut Solver, mut figure: Figure, rule: &Rule, statement: S
         };
         nearest::tell(solver, &mut figures[0], &board, rule, bound);
     }
+    if let [first, parts @ ..] = &mut figures[..] {
+        for part in parts {
+            part.is_words_only = part.marks.is_empty() && part.path.is_none() && part.board == first.board;
+        }
+    }
     figures
 }
 

@@ -96,6 +96,9 @@ fn reach(figure: &mut Figure, from: End, visits: &[Visit], wanted: Wanted) {
     if !super::arguments::number(figure, visits.iter(), wanted.rule, origin) {
         return figure.say(format!("No move from {origin} leads to a cell where the path could {arrives}."));
     }
+    if figure.marks.labels.values().any(|label| label.contains('/')) {
+        figure.say("Where moves end on a cell at several places in the pattern, it has a number for each, with / between.");
+    }
     figure.say(format!("No move completes the pattern{in_time} on a cell where the path could {arrives}."));
 }
 
@@ -105,7 +108,8 @@ fn colors(figure: &mut Figure, left: &Board, end: Option<Cell>, what: &str, cell
     let board = &figure.board;
     let count =
         |dark| figure.cells().filter(|&cell| left.is_open(cell) && is_dark(board, cell) == dark).count();
-    let has = format!("There are {} dark and {} light.", count(true), count(false));
+    let [dark, light] = [true, false].map(|dark| counted(count(dark), &format!("{} cell", color_name(dark))));
+    let has = format!("But it has {dark} and {light} to choose from.");
     let needs = match end {
         Some(end) => {
             let (own, other) = (color_name(is_dark(board, end)), color_name(!is_dark(board, end)));
@@ -137,8 +141,14 @@ fn pieces(figure: &mut Figure, count: usize, largest: &[Cell], what: &str, neede
 }
 
 fn too_many(figure: &mut Figure, pockets: &[Pocket], is_loop: bool, ends: [Option<Cell>; 2]) {
-    let are_dead_ends = pockets.iter().all(|pocket| pocket.cells.len() == 1);
-    for Pocket { cut, cells } in pockets {
+    // One more than the spare ends settles it, so only the smallest are shown, though every dead end is.
+    let spare_ends = if is_loop { 0 } else { ends.iter().filter(|end| end.is_none()).count() };
+    let mut pockets: Vec<&Pocket> = pockets.iter().collect();
+    pockets.sort_by_key(|pocket| pocket.cells.len());
+    let dead_ends = pockets.partition_point(|pocket| pocket.cells.len() == 1);
+    pockets.truncate(dead_ends.max(spare_ends + 1));
+    let are_dead_ends = pockets.len() == dead_ends;
+    for Pocket { cut, cells } in &pockets {
         star(figure, cells);
         figure.marks.circled.extend(cut.filter(|_| !are_dead_ends));
     }
@@ -147,7 +157,7 @@ fn too_many(figure: &mut Figure, pockets: &[Pocket], is_loop: bool, ends: [Optio
         false => ("pocket", "hangs on one circled cell"),
     };
     let (count, each) = (counted(pockets.len(), kind), if pockets.len() == 1 { "It" } else { "Each" });
-    figure.say(format!("Every cell must be used, also the {count} starred."));
+    figure.say(format!("Every cell must be used, including the {count} starred below."));
     if figure.board.cells() > MOST_CELLS_AT_A_GLANCE {
         let places: Vec<_> =
             pockets.iter().take(MOST_LISTED).map(|pocket| pocket.cells[0].to_string()).collect();
