@@ -187,11 +187,6 @@ impl Sieve {
         Ranking::of(ranked, meter)
     }
 
-    /// To a loop, a marked cell is like any other.
-    fn walls(&self) -> Board {
-        self.board.clone().with_ends(None, None).expect("free ends fit any board")
-    }
-
     /// A loop has as many cells of each color, and they lie in one block.
     fn loop_length(&self, survey: &Survey, [black, white]: [u32; 2]) -> Option<usize> {
         let bound = survey.matching_bound(None).min(2 * black.min(white) as usize);
@@ -200,23 +195,25 @@ impl Sieve {
 
     /// One for each pair of neighbors that a loop through `start` could use.
     pub fn loops_through(&self, start: Cell, meter: &mut Meter) -> Result<Vec<Pick>, Stop> {
-        let survey = self.survey(&self.walls(), meter)?;
-        let Survey { chain: Chain { field, .. }, tree, .. } = &survey;
-        let cell = start.row * field.width + start.col;
+        let window = Window::between(&self.board, [start; 2], self.most);
+        let survey = self.survey(&window.cut(&self.board, [None; 2], |_| true), meter)?;
+        let (Survey { chain: Chain { field, .. }, tree, .. }, inner) = (&survey, window.inner(start));
+        let cell = inner.row * field.width + inner.col;
         let mut neighbors: Vec<usize> = field.neighbors(cell).collect();
         neighbors.sort_unstable();
         let pairs = neighbors.iter().flat_map(|&first| neighbors.iter().map(move |&last| [first, last]));
         let pick = |ends: [usize; 2]| {
             let [block, same] = ends.map(|end| tree.block_of_edge(cell, end));
             let bound = self.loop_length(&survey, tree.blocks[block].colors).filter(|_| block == same)?;
-            Some(Pick { ends: ends.map(|end| field.place(end)), pivot: Some(start), bound })
+            Some(Pick { ends: ends.map(|end| window.outer(field.place(end))), pivot: Some(start), bound })
         };
         Ok(pairs.filter(|[first, last]| first < last).filter_map(pick).collect())
     }
 
     /// The cells that could come first, in reading order, on a loop.
     pub fn first_cells_of_loops(&self, meter: &mut Meter) -> Result<Ranking, Stop> {
-        let survey = self.survey(&self.walls(), meter)?;
+        let walls = self.board.clone().with_ends(None, None).expect("free ends fit any board");
+        let survey = self.survey(&walls, meter)?;
         let (Survey { chain: Chain { field, .. }, tree, .. }, mut lease) = (&survey, meter.lease());
         // The cells of each block from the one in hand on, but for its head.
         let mut later = lease.table(tree.blocks.len(), [0; 2])?;

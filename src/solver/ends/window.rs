@@ -34,9 +34,14 @@ impl Window {
         Cell::new(cell.row + self.rows.start, cell.col + self.cols.start)
     }
 
+    /// Where a cell of the whole board is in the window, which must hold it.
+    pub fn inner(&self, cell: Cell) -> Cell {
+        Cell::new(cell.row - self.rows.start, cell.col - self.cols.start)
+    }
+
     /// The open cells of `board` in the window that `is_kept` accepts. They include the `ends`.
     pub fn cut(&self, board: &Board, ends: [Option<Cell>; 2], is_kept: impl Fn(Cell) -> bool) -> Board {
-        let inner = |cell: Cell| Cell::new(cell.row - self.rows.start, cell.col - self.cols.start);
+        let inner = |cell| self.inner(cell);
         let is_open = |cell| board.is_open(self.outer(cell)) && is_kept(self.outer(cell));
         Board::without_ends(self.rows.len(), self.cols.len(), is_open)
             .and_then(|walls| walls.with_ends(ends[0].map(inner), ends[1].map(inner)))
