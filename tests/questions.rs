@@ -186,7 +186,6 @@ fn what_cannot_be_asked_says_why() {
     run("show --distances --loop", "..\n..\n").fails_saying("case 1 has no target");
     assert!(run("count --loop", ".,.\n,,\n.,.\n").err.contains("the blank line 2 ends a board"));
     assert!(run("count --loop --target 0,0", "..\n..\n").err.contains("a loop has no target"));
-    assert!(run("count", r#"{"board": ["S.D"], "length": "all"}"#).err.contains("--length own"));
 }
 
 #[test]
@@ -395,4 +394,18 @@ fn generated_levels_have_the_walls_and_the_answers_asked_for() {
     run("generate --loop --size 1x9", "").fails_saying("two rows");
     run("generate --start 8,0", "").fails_saying("outside every board");
     run("generate --length all --size 101x100", "").fails_saying("10,000 cells");
+}
+
+#[test]
+fn a_case_that_asks_for_all_cells_is_counted_over_all_cells() {
+    let scratch = Scratch::new();
+    scratch.write("suite", "{\"board\": [\"S..\", \"..D\"], \"length\": \"all\"}\n");
+    for flags in ["", "--length own", "--cache c", "--revisit-start"] {
+        let counted = scratch.run(&format!("count suite {flags}"));
+        assert_eq!((counted.err.clone(), counted.ok()), (String::new(), "1\n".into()), "{flags}");
+    }
+    let request = "generate --size 5x5 --length all --target any --one-path --count 2";
+    scratch.run(&format!("{request} --question count --answers answers --out levels")).ok();
+    assert_eq!(scratch.run("count levels").ok(), "1\n1\n");
+    scratch.run("verify --question count levels answers").ok();
 }

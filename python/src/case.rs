@@ -73,10 +73,9 @@ impl Case {
     /// The exact length, or None. It is "all" only with `revisit_start`, where no one number says that.
     #[getter]
     fn length<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        if self.0.rule.uses_all_cells() {
-            "all".into_bound_py_any(py)
-        } else {
-            self.0.rule.length().into_bound_py_any(py)
+        match self.0.rule.length() {
+            None if self.0.rule.uses_all_cells() => "all".into_bound_py_any(py),
+            length => length.into_bound_py_any(py),
         }
     }
 
@@ -154,7 +153,7 @@ impl Case {
 pub fn rule_keywords(rule: &Rule) -> String {
     let keywords = [
         (rule.strides() != [1]).then(|| format!(", strides={:?}", rule.strides())),
-        rule.length().map(|length| format!(", length={length}")),
+        rule.length().filter(|_| !rule.uses_all_cells()).map(|length| format!(", length={length}")),
         rule.uses_all_cells().then(|| ", length='all'".into()),
         rule.revisit_start().then(|| ", revisit_start=True".into()),
         rule.is_loop().then(|| ", loop=True".into()),
@@ -177,7 +176,7 @@ pub fn note_ignored_length<'a>(
     mut cases: impl Iterator<Item = &'a exactpath::Case>,
 ) -> PyResult<()> {
     if question == Question::Count(CountOf::AllLengths)
-        && cases.any(|case| case.rule.length().is_some() || case.rule.uses_all_cells())
+        && cases.any(|case| case.rule.length().is_some() && !case.rule.uses_all_cells())
     {
         warn(
             py,

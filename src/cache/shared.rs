@@ -146,9 +146,7 @@ impl Cache {
     #[inline(never)]
     fn look_up(&self, question: Question, solver: &mut Solver, case: &Case, missed: &mut bool) -> Answer {
         // Facts are kept by length, and with a start to revisit no one length means all cells.
-        if case.rule.uses_all_cells()
-            && matches!(question, Question::Solve | Question::Count(CountOf::OwnLength))
-        {
+        if case.rule.needs_board() && matches!(question, Question::Solve | Question::Count(_)) {
             return question.ask(solver, case);
         }
         // Every length past the board is as infeasible as the first such one.

@@ -128,7 +128,7 @@ pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violati
     if left_in_move > 0 || phase != 0 {
         return Err(Violation::PatternIncomplete);
     }
-    if rule.uses_all_cells() {
+    if rule.needs_board() {
         take(first);
         let mut cells = (0..board.cells() as u32).map(|index| board.cell_at(index));
         return cells.find(|&cell| take(cell)).map_or(Ok(()), |cell| Err(Violation::MissesCell(cell)));

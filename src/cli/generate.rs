@@ -212,7 +212,9 @@ fn question(args: &Args, recipe: &Recipe) -> Result<Option<Question>, Failure> {
     if args.answers.is_none() && question != Question::Solve {
         return Err("--question says what --answers holds: give --answers FILE too".into());
     }
-    if question == Question::Count(CountOf::AllLengths) && recipe.lengths != LengthChoice::None {
+    if question == Question::Count(CountOf::AllLengths)
+        && !matches!(recipe.lengths, LengthChoice::None | LengthChoice::All)
+    {
         messages::notice(
             "the answers count paths of all lengths: to count only those of each case's length, use --question count-own",
         );

@@ -95,7 +95,7 @@ impl<R: Read> Reader<R> {
     pub(crate) fn take_buffered(&mut self, mut take: impl FnMut(Case) -> bool) {
         loop {
             while let Some(case) = self.parsed.cases.pop_front() {
-                if self.options.ignores_length && (case.rule.length().is_some() || case.rule.uses_all_cells())
+                if self.options.ignores_length && case.rule.length().is_some() && !case.rule.uses_all_cells()
                 {
                     self.note_own_length();
                 }

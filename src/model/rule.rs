@@ -56,6 +56,8 @@ pub(crate) enum Extent {
 pub struct Rule {
     pattern: Pattern,
     extent: Extent,
+    /// It stays set when `extent` becomes the number that all cells come to on a board.
+    uses_all_cells: bool,
     revisit_start: bool,
     is_loop: bool,
 }
@@ -73,8 +75,13 @@ impl Rule {
     pub const MAX_STRIDES: usize = 64;
 
     /// The rule of SCAU 17973.
-    pub(crate) const ONE_TWO: Rule =
-        Rule { pattern: Pattern::OneTwo, extent: Extent::Any, revisit_start: false, is_loop: false };
+    pub(crate) const ONE_TWO: Rule = Rule {
+        pattern: Pattern::OneTwo,
+        extent: Extent::Any,
+        uses_all_cells: false,
+        revisit_start: false,
+        is_loop: false,
+    };
 
     /// Single steps, exactly `length` of them.
     #[inline]
@@ -115,20 +122,21 @@ impl Rule {
     #[inline]
     #[must_use]
     pub fn with_length(self, length: Option<u64>) -> Rule {
-        Rule { extent: length.map_or(Extent::Any, Extent::Exactly), ..self }
+        Rule { extent: length.map_or(Extent::Any, Extent::Exactly), uses_all_cells: false, ..self }
     }
 
     /// This rule for paths that use every open cell, in place of any exact length.
     #[must_use]
     pub fn with_all_cells(self) -> Rule {
-        Rule { extent: Extent::AllCells, ..self }
+        Rule { extent: Extent::AllCells, uses_all_cells: true, ..self }
     }
 
     /// This rule, letting a path step on the start once more or not. A loop never may.
     #[inline]
     #[must_use]
     pub fn with_revisit_start(self, revisit_start: bool) -> Rule {
-        Rule { revisit_start: revisit_start && !self.is_loop, ..self }
+        let rule = Rule { revisit_start: revisit_start && !self.is_loop, ..self };
+        if rule.revisit_start && rule.uses_all_cells { rule.with_all_cells() } else { rule }
     }
 
     /// The stride pattern.
@@ -147,9 +155,15 @@ impl Rule {
         self.extent.length()
     }
 
-    /// Whether a path must use every open cell.
+    /// Whether a path must use every open cell. The rule of a case that was read has that length too.
     #[inline]
     pub fn uses_all_cells(&self) -> bool {
+        self.uses_all_cells
+    }
+
+    /// Whether it asks for all cells, and no length says so.
+    #[inline]
+    pub(crate) fn needs_board(&self) -> bool {
         self.extent == Extent::AllCells
     }
 
@@ -166,24 +180,24 @@ impl Rule {
     }
 
     pub(crate) fn parts(&self) -> RuleParts<'_> {
-        let Rule { pattern: _, extent, revisit_start, is_loop } = *self;
+        let Rule { pattern: _, extent, uses_all_cells: _, revisit_start, is_loop } = *self;
         RuleParts { strides: self.strides(), extent, revisit_start, is_loop }
     }
 
     /// This rule with "all cells" as a length. No one length says it where the start may be revisited.
     #[inline]
     pub(crate) fn on(self, board: &Board) -> Rule {
-        if !self.uses_all_cells() || self.revisit_start {
+        if !self.needs_board() || self.revisit_start {
             return self;
         }
         let length = board.open_count().saturating_sub(usize::from(!self.is_loop));
-        self.with_length(Some(length as u64))
+        Rule { extent: Extent::Exactly(length as u64), ..self }
     }
 
     /// Whether the engines can take the case as it is.
     #[inline]
     pub(crate) fn is_plain_on(&self, board: &Board) -> bool {
-        board.has_fixed_ends() && !self.is_loop && !self.uses_all_cells()
+        board.has_fixed_ends() && !self.is_loop && !self.needs_board()
     }
 
     /// This rule with its pattern read backward.
@@ -273,6 +287,10 @@ impl TryFrom<Fields> for Rule {
         if is_loop && (revisit_start || !rule.is_unit()) {
             return Err(Error::Loop);
         }
-        Ok(if all_cells { rule.with_all_cells() } else { rule.with_length(length) })
+        Ok(match (all_cells, length) {
+            (true, Some(_)) if !revisit_start => Rule { uses_all_cells: true, ..rule.with_length(length) },
+            (true, _) => rule.with_all_cells(),
+            (false, _) => rule.with_length(length),
+        })
     }
 }

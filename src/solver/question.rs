@@ -21,7 +21,7 @@ pub enum Question {
 /// Which paths are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CountOf {
-    /// All, whatever length the rule has.
+    /// All, whatever length the rule has. A rule that asks for all cells still holds.
     AllLengths,
     /// Those of the rule's length, or all if it has none.
     OwnLength,
@@ -41,7 +41,8 @@ impl Question {
     pub(crate) fn length(self, case: &Case) -> Option<u64> {
         match self {
             Question::Solve | Question::Count(CountOf::OwnLength) => case.rule.length(),
-            Question::Longest | Question::Lengths | Question::Count(CountOf::AllLengths) => None,
+            Question::Count(CountOf::AllLengths) => case.rule.length().filter(|_| case.rule.uses_all_cells()),
+            Question::Longest | Question::Lengths => None,
         }
     }
 
@@ -52,10 +53,10 @@ impl Question {
             Question::Solve => Answer::Solve(solver.solve(board, rule)),
             Question::Longest => Answer::Longest(solver.longest(board, rule)),
             Question::Lengths => Answer::Lengths(solver.lengths(board, rule)),
-            Question::Count(CountOf::OwnLength) => Answer::Count(solver.count(board, rule)),
-            Question::Count(CountOf::AllLengths) => {
+            Question::Count(CountOf::AllLengths) if !rule.uses_all_cells() => {
                 Answer::Count(solver.count(board, &rule.clone().with_length(None)))
             }
+            Question::Count(_) => Answer::Count(solver.count(board, rule)),
         }
     }
 }

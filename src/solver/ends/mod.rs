@@ -199,7 +199,7 @@ fn between(board: &Board, rule: &Rule, [start, target]: [Cell; 2]) -> Rule {
     if rule.is_loop() {
         return Rule::default().with_length(rule.length().map(|length| length - 2));
     }
-    if !rule.uses_all_cells() {
+    if !rule.needs_board() {
         return rule.clone();
     }
     // Over all cells, a path that revisits its start takes one step more. The ends' colors say which it must.

@@ -97,7 +97,7 @@ fn refute_case(
         Statement::NoPath => rule.clone().on(board),
         Statement::NoneLonger(_) => rule.clone().with_length(None),
     };
-    if rule.uses_all_cells() {
+    if rule.needs_board() {
         let [leaving, returning] = rule.covers(board);
         let leaving = refute_case(board, &leaving, statement, meter)?;
         let returning = refute_case(board, &returning, statement, meter)?;
