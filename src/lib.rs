@@ -64,6 +64,9 @@ mod batch;
 mod lab;
 
 #[cfg(feature = "draw")]
+mod draw;
+
+#[cfg(feature = "cli")]
 mod report;
 
 #[cfg(feature = "cli")]
@@ -87,6 +90,8 @@ pub use budget::{Handle, Limits, Progress};
 #[cfg(feature = "cache")]
 pub use cache::{Cache, CacheError};
 pub use check::{ProofError, Violation, check_path, check_proof};
+#[cfg(feature = "draw")]
+pub use draw::picture::Picture;
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{Alphabet, Case, End, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
 #[cfg(feature = "lab")]
@@ -102,6 +107,4 @@ pub use model::{
 pub use num_bigint::BigUint;
 #[cfg(feature = "batch")]
 pub use record::flat::{Field, Record};
-#[cfg(feature = "draw")]
-pub use report::picture::Picture;
 pub use solver::{Answer, CountOf, Paths, Question, Solver};

@@ -6,9 +6,9 @@ use super::flags::{BudgetFlags, ReadFlags};
 use super::show::{DrawFlags, Easel};
 use super::{Status, messages};
 use crate::batch::{Failure, Input, SuiteFeed, guard_inputs};
+use crate::draw::{explain, gallery};
 use crate::engine::Config;
 use crate::model::Verdict;
-use crate::report::{explain, gallery};
 use crate::solver::Solver;
 
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use super::flags::{self, BudgetFlags, ReadFlags};
 use super::output::Output;
 use super::{Status, messages};
 use crate::batch::{Failure, Input, Numbered, SuiteFeed, guard_inputs};
+use crate::draw::gallery;
 use crate::engine::Config;
-use crate::report::gallery;
 use crate::solver::Solver;
 
 /// Lines that are ready wait for a write of about this many bytes.

@@ -6,10 +6,10 @@ use super::flags::{self, ReadFlags, SolverFlags};
 use super::output::{self, Output};
 use super::{Status, messages};
 use crate::batch::{Failure, Input, SuiteFeed, guard_inputs};
-use crate::report::figure::Figure;
-use crate::report::gallery::{self, Overlay};
-use crate::report::svg::Drawing;
-use crate::report::terminal;
+use crate::draw::figure::Figure;
+use crate::draw::gallery::{self, Overlay};
+use crate::draw::svg::Drawing;
+use crate::draw::terminal;
 use crate::solver::Solver;
 
 #[derive(clap::Args)]

@@ -6,10 +6,11 @@ use super::flags::{self, BudgetFlags, ReadFlags};
 use super::output::{self, Output};
 use super::{Status, messages};
 use crate::batch::{Failure, Input, Numbered, SuiteFeed, guard_inputs};
+use crate::draw::gallery;
 use crate::engine::Config;
 use crate::format::Case;
 use crate::model::Verdict;
-use crate::report::{gallery, replay, trace};
+use crate::report::{replay, trace};
 use crate::solver::Solver;
 
 /// The events of each search that a page holds, unless told otherwise.

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::figure::printable;
 use super::table::{Table, amount, counted, percent, ratio, time};
 use super::{findings, latex};
 use crate::batch::run_stats;
 use crate::budget::Limits;
+use crate::draw::figure::printable;
 use crate::engine::Technique;
 use crate::lab::compare::groups::Group;
 use crate::lab::compare::paired::Cost;

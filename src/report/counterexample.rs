@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::figure::printable;
+use crate::draw::figure::printable;
 use crate::format::write_suite;
 use crate::lab::checker::Rejected;
 use crate::lab::claim::clipped;

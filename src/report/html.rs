@@ -1,9 +1,9 @@
 //! The report of a comparison: one HTML file that needs no other.
 
 use super::comparison::Room;
-use super::figure::markup_text;
 use super::plots::Plot;
 use super::{comparison, findings};
+use crate::draw::figure::markup_text;
 use crate::lab::compare::Comparison;
 
 const STYLE: &str = "

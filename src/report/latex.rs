@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::figure::printable;
 use super::table::Table;
+use crate::draw::figure::printable;
 
 pub fn tables(tables: impl IntoIterator<Item = Table>) -> String {
     tables

@@ -1,35 +1,15 @@
-//! Tables, plots, pictures and pages.
+//! Tables, plots and pages.
 
-#[cfg(feature = "cli")]
 pub mod comparison;
-#[cfg(feature = "cli")]
 pub mod convert;
-#[cfg(feature = "cli")]
 pub mod counterexample;
-#[cfg(feature = "cli")]
 pub mod effects;
-pub mod explain;
-pub mod figure;
-#[cfg(feature = "cli")]
 pub mod findings;
-pub mod gallery;
-#[cfg(feature = "cli")]
 pub mod html;
-#[cfg(feature = "cli")]
 pub mod latex;
-pub mod marks;
-pub mod picture;
-#[cfg(feature = "cli")]
 pub mod plots;
-#[cfg(feature = "cli")]
 pub mod rematch;
-#[cfg(feature = "cli")]
 pub mod replay;
-#[cfg(feature = "cli")]
 pub mod summary;
-pub mod svg;
-#[cfg(feature = "cli")]
 pub mod table;
-pub mod terminal;
-#[cfg(feature = "cli")]
 pub mod trace;

@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::figure::{markup_text, printable};
+use crate::draw::figure::{markup_text, printable};
 use crate::lab::compare::paired::{Cost, Estimate};
 
 pub struct Table {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
-use crate::report::figure::printable;
+use crate::draw::figure::printable;
 
 /// The characters of tick labels that fit along a panel.
 const LABEL_ROOM: usize = 56;

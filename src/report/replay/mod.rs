@@ -6,10 +6,10 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::json;
 
-use super::figure::markup_text;
-use super::gallery::heading;
 use crate::batch::{Failure, Numbered};
 use crate::budget::Limits;
+use crate::draw::figure::markup_text;
+use crate::draw::gallery::heading;
 use crate::engine::{Config, Technique};
 use crate::format::Case;
 use crate::model::{Reason, Verdict};

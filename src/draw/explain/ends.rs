@@ -2,10 +2,10 @@
 
 use super::arguments::{self, BY_SEARCH, Wanted};
 use super::{counted, obstacles};
+use crate::draw::figure::Figure;
+use crate::draw::marks::Tint;
 use crate::model::evidence::{End, Free, Narrowing, Obstacle};
 use crate::model::{Board, Cell, Rule};
-use crate::report::figure::Figure;
-use crate::report::marks::Tint;
 
 /// With more cases than this, none is told.
 const MOST_CASES: usize = 4;

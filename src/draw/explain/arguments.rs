@@ -1,10 +1,10 @@
 //! Each kind of evidence, in words and marks.
 
 use super::{competition, counted, ends, spots};
+use crate::draw::figure::Figure;
+use crate::draw::marks::{Tint, is_dark};
 use crate::model::evidence::{Argument, Evidence, Pocket, Visit};
 use crate::model::{Board, Cell, Direction, Rule};
-use crate::report::figure::Figure;
-use crate::report::marks::{Tint, is_dark};
 
 pub const BY_SEARCH: &str =
     "No short argument was found: only a search of every way shows that there is no such path.";

@@ -2,10 +2,10 @@
 
 use super::arguments::{BY_SEARCH, Wanted, checker, color_name};
 use super::{competition, counted};
+use crate::draw::figure::Figure;
+use crate::draw::marks::{Tint, is_dark};
 use crate::model::evidence::{End, Layout, Obstacle, Pocket, Visit};
 use crate::model::{Board, Cell};
-use crate::report::figure::Figure;
-use crate::report::marks::{Tint, is_dark};
 
 /// On a larger board a star is hard to find, so the first few are named.
 const MOST_CELLS_AT_A_GLANCE: usize = 1024;

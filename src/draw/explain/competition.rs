@@ -7,10 +7,10 @@ use fxhash::{FxHashMap, FxHashSet};
 
 use super::arguments::color_name;
 use super::counted;
+use crate::draw::figure::Figure;
+use crate::draw::marks::{Tint, is_dark};
 use crate::model::evidence::Prices;
 use crate::model::{Cell, Direction};
-use crate::report::figure::Figure;
-use crate::report::marks::{Tint, is_dark};
 
 /// The start and the target, where they are fixed and have just one step.
 type Ends = [Option<Cell>; 2];

@@ -3,9 +3,9 @@
 use fxhash::FxHashSet;
 
 use super::counted;
+use crate::draw::figure::Figure;
 use crate::model::Cell;
 use crate::model::evidence::Cores;
-use crate::report::figure::Figure;
 
 /// More spots are only drawn.
 const MOST_LISTED: usize = 8;

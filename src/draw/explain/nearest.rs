@@ -1,8 +1,8 @@
 //! The lengths that exist, on either side of one that does not.
 
 use super::noun;
+use crate::draw::figure::Figure;
 use crate::model::{Board, Path, Rule, Verdict};
-use crate::report::figure::Figure;
 use crate::solver::Solver;
 
 /// A path of the first of `lengths` that has one. The error is a length that a limit left open.
