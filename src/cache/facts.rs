@@ -86,9 +86,8 @@ impl Facts {
 
     fn path_of(&self, length: usize, rule: &Rule) -> Option<Path> {
         let shortened = |(&longer, path): (&usize, &Path)| {
-            let extra = longer - length;
-            Some(without_pushes(path, if rule.is_unit() { extra / 2 } else { 0 }))
-                .filter(|path| path.len() == length)
+            let pushes = spare_pushes(path, rule).min((longer - length) / 2);
+            Some(without_pushes(path, pushes)).filter(|path| path.len() == length)
         };
         self.paths.range(length..).find_map(shortened)
     }
