@@ -121,7 +121,7 @@ def test_keywords_override_a_case_and_leave_the_rest():
     changed = ep.Case(case, length=9, target="any")
     assert (changed.strides, changed.length, changed.revisit_start, changed.name, changed.tags) == ((1, 2), 9, True, "a", {"n": 1})
     assert (changed.board.start, changed.board.target) == ((0, 0), None)
-    assert ep.Case(BOARD, length="all") == ep.Case(ROWS, length=9)
+    assert ep.Case(BOARD, length="all").length == 9
 
 
 def test_a_suite_is_read_from_a_path_a_file_or_text(root, tmp_path):

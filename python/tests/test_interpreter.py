@@ -60,7 +60,9 @@ def test_ctrl_c_stops_a_long_call(call):
 @pytest.mark.parametrize("call", [ep.solve, lambda board, **keywords: ep.solve_many([board], **keywords)])
 def test_another_thread_runs_during_a_solve(call):
     # This thread runs only if the GIL is released, and nothing else ends the call.
-    timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
+    # Not SIGINT, which a process started in the background ignores.
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGALRM])
     with pytest.raises(KeyboardInterrupt):
         timer.start()
         call(WIDE, **ENDLESS)
