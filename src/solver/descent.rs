@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::goals::reason_for_longest;
 use super::lowering::{Lowering, Part};
 use super::schedule::{Task, unless_short_of_memory};
 use super::{Solver, exit};
@@ -116,7 +115,8 @@ impl Solver {
         lengths.retain(|length| length.is_multiple_of(*multiple));
         lengths.sort_unstable();
         lengths.dedup();
-        let reason = reason_for_longest(lowering.reason(reasons), !lengths.is_empty());
+        let reason = lowering.reason(reasons);
+        let reason = if reason == Reason::Cells && !lengths.is_empty() { Reason::Matching } else { reason };
         Ok((lengths, reason))
     }
 

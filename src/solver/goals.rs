@@ -85,11 +85,11 @@ impl Solver {
             bound = bound.max(task.part.length(task.standing.bound) / lowering.multiple * lowering.multiple);
         }
         let length = best.as_ref().map_or(0, Path::len);
-        let is_sifted = lowering.multiple > 1 && !tasks.is_empty() && length < bound;
-        let reason = if is_sifted {
-            Reason::Split
-        } else {
-            reason_for_longest(lowering.reason_of(&tasks), length > 0)
+        let reason = match lowering.reason_of(&tasks) {
+            // A path that leaves no cell over meets the matching bound too.
+            Reason::Cells if length > 0 => Reason::Matching,
+            _ if lowering.multiple > 1 && !tasks.is_empty() && length < bound => Reason::Split,
+            reason => reason,
         };
         let bound = if ended.is_ok() { length } else { bound.max(length) };
         *longest = Longest { path: best.map(|path| exit::path(board, rule, path)), bound, reason };
@@ -138,11 +138,6 @@ impl Solver {
         let counted = self.count(board, rule);
         (counted.count == Some(1u8.into()), counted.reason)
     }
-}
-
-/// A path that leaves no cell over meets the matching bound too.
-pub fn reason_for_longest(reason: Reason, has_path: bool) -> Reason {
-    if reason == Reason::Cells && has_path { Reason::Matching } else { reason }
 }
 
 impl Lowering {

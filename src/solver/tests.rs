@@ -232,3 +232,10 @@ fn a_reason_names_what_was_needed() {
     let longest = solver.longest(&"SD".parse().unwrap(), &Rule::default().with_revisit_start(true));
     assert_eq!((longest.verdict(), longest.reason), (Verdict::Yes, Reason::Split));
 }
+
+#[test]
+fn the_longest_path_under_a_repeated_stride_keeps_its_released_reason() {
+    let (board, rule) = ("S..D ....".parse().unwrap(), Rule::pattern(&[1, 1, 1]).unwrap());
+    let longest = Solver::default().longest(&board, &rule);
+    assert_eq!((longest.bound, longest.reason), (3, Reason::Matching));
+}
