@@ -7,12 +7,12 @@ use crate::batch::Meta;
 use crate::cache::codec::{self, Key};
 use crate::lab::checker::Checker;
 use crate::lab::claim::{Grammar, SavedClaims};
-use crate::lab::compare::groups::GroupBy;
 use crate::lab::{Contest, validate};
 use crate::record::foreign::Foreign;
 use crate::record::{Form, Schema, columns, csv};
 use crate::report::summary::Summary;
 use crate::solver::{CountOf, Question};
+use crate::study::groups::GroupBy;
 use crate::{
     Board, Cell, Config, End, Format, Limits, ReadOptions, Reader, Rule, Solver, Statement, Verdict,
     check_path, check_proof,

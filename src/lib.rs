@@ -63,6 +63,9 @@ mod batch;
 #[cfg(feature = "lab")]
 mod lab;
 
+#[cfg(feature = "lab")]
+mod study;
+
 #[cfg(feature = "draw")]
 mod draw;
 
@@ -95,8 +98,6 @@ pub use draw::picture::Picture;
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{Alphabet, Case, End, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
 #[cfg(feature = "lab")]
-pub use lab::compare::{Comparison, Disagreement, Entrant, Lineup, Score};
-#[cfg(feature = "lab")]
 pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest, Swept};
 #[cfg(feature = "lab")]
 pub use lab::parse;
@@ -108,3 +109,5 @@ pub use num_bigint::BigUint;
 #[cfg(feature = "batch")]
 pub use record::flat::{Field, Record};
 pub use solver::{Answer, CountOf, Paths, Question, Solver};
+#[cfg(feature = "lab")]
+pub use study::{Comparison, Disagreement, Entrant, Lineup, Score};

@@ -14,11 +14,11 @@ use super::{Status, machine, messages};
 use crate::batch::{Failure, Input, Shard, SuiteFeed, SuiteGauge};
 use crate::budget::Limits;
 use crate::engine::Config;
-use crate::lab::compare::groups::GroupBy;
-use crate::lab::compare::{Follower, Lineup, Outside, RowForm};
 use crate::report::table::counted;
 use crate::report::{comparison, findings};
 use crate::solver::Solver;
+use crate::study::groups::GroupBy;
+use crate::study::{Follower, Lineup, Outside, RowForm};
 
 /// For outside programs, which no node limit can stop.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -62,9 +62,6 @@ pub struct Args {
     /// Take only every Nth case, from case K; `stats --report` joins the shards' --cases
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Accepted and ignored: a comparison never uses the cache
-    #[arg(long, value_name = "DIR", hide = true)]
-    cache: Option<PathBuf>,
     #[command(flatten)]
     report: ReportFlags,
     #[command(flatten)]

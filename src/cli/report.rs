@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{machine, output};
 use crate::batch::{Failure, Input, guard_inputs};
-use crate::lab::compare::Comparison;
 use crate::report::{html, plots};
+use crate::study::Comparison;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report")]

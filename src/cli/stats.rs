@@ -8,11 +8,11 @@ use super::output::Output;
 use super::report::ReportFlags;
 use super::{Status, messages};
 use crate::batch::{Failure, Input};
-use crate::lab::compare::groups::GroupBy;
 use crate::report::convert::Records;
 use crate::report::findings;
 use crate::report::rematch::Rematch;
 use crate::report::summary::Summary;
+use crate::study::groups::GroupBy;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Kind {

@@ -2,7 +2,6 @@
 
 pub mod checker;
 pub mod claim;
-pub mod compare;
 mod contest;
 pub mod generate;
 pub mod parse;

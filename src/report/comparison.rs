@@ -8,11 +8,11 @@ use crate::batch::run_stats;
 use crate::budget::Limits;
 use crate::draw::figure::printable;
 use crate::engine::Technique;
-use crate::lab::compare::groups::Group;
-use crate::lab::compare::paired::Cost;
-use crate::lab::compare::rows::{Row, estimates, figures, flat_fields, group_fields, rows};
-use crate::lab::compare::{Comparison, SPLITS};
 use crate::record::{csv, json_line};
+use crate::study::groups::Group;
+use crate::study::paired::Cost;
+use crate::study::rows::{Row, estimates, figures, flat_fields, group_fields, rows};
+use crate::study::{Comparison, SPLITS};
 
 pub fn describe_limits(limits: Limits) -> String {
     let nodes = limits.nodes.map(|nodes| format!("node limit {nodes}"));

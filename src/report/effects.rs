@@ -1,9 +1,9 @@
 //! What each technique was worth in a comparison.
 
 use crate::engine::{Config, Technique};
-use crate::lab::compare::Comparison;
-use crate::lab::compare::ablations::{FULL, TEXTBOOK, added, feeders, left_out};
-use crate::lab::compare::paired::{Cost, Estimate};
+use crate::study::Comparison;
+use crate::study::ablations::{FULL, TEXTBOOK, added, feeders, left_out};
+use crate::study::paired::{Cost, Estimate};
 
 /// How many times more nodes and time one entrant took than another, case by case.
 pub struct Effect {

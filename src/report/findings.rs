@@ -3,11 +3,11 @@
 use super::effects::{self, Effect};
 use super::table::{amount, counted, percent, ratio};
 use crate::engine::Technique;
-use crate::lab::compare::ablations::{FULL, feeders, left_out};
-use crate::lab::compare::groups::absent_keys;
-use crate::lab::compare::paired::{Cost, Estimate, FEWEST_FOR_INTERVAL};
-use crate::lab::compare::{Comparison, Entrant, Score};
 use crate::model::Verdict;
+use crate::study::ablations::{FULL, feeders, left_out};
+use crate::study::groups::absent_keys;
+use crate::study::paired::{Cost, Estimate, FEWEST_FOR_INTERVAL};
+use crate::study::{Comparison, Entrant, Score};
 
 /// What casts doubt on the figures.
 pub fn warnings(comparison: &Comparison) -> Vec<String> {

@@ -4,7 +4,7 @@ use super::comparison::Room;
 use super::plots::Plot;
 use super::{comparison, findings};
 use crate::draw::figure::markup_text;
-use crate::lab::compare::Comparison;
+use crate::study::Comparison;
 
 const STYLE: &str = "
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2026; background: white; max-width: 1160px; margin: 24px auto; padding: 0 16px }

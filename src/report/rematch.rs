@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use super::table::counted;
 use crate::batch::Failure;
 use crate::engine::{MemoStats, Stats, Technique};
-use crate::lab::compare::groups::{Group, GroupBy, check_rows};
-use crate::lab::compare::{Comparison, Entrant, Heat, Trial, by_authority};
 use crate::model::Verdict;
 use crate::record::fields::{Record, Work};
+use crate::study::groups::{Group, GroupBy, check_rows};
+use crate::study::{Comparison, Entrant, Heat, Trial, by_authority};
 
 const MOST_ENTRANTS: usize = 500;
 

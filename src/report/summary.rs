@@ -8,10 +8,10 @@ use super::convert::Records;
 use super::latex;
 use super::table::{Table, amount, percent, time};
 use crate::batch::Failure;
-use crate::lab::compare::Spread;
-use crate::lab::compare::groups::{Group, GroupBy, absent_keys, check_rows};
 use crate::record::fields::Record;
 use crate::record::{csv, json_line};
+use crate::study::Spread;
+use crate::study::groups::{Group, GroupBy, absent_keys, check_rows};
 
 const PERCENTILES: [(&str, f64); 4] = [("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
 

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use crate::draw::figure::{markup_text, printable};
-use crate::lab::compare::paired::{Cost, Estimate};
+use crate::study::paired::{Cost, Estimate};
 
 pub struct Table {
     pub title: String,

@@ -3,11 +3,11 @@
 use super::axis::Axis;
 use super::panel::{Mark, Panel, Pen, Series, Shape};
 use super::{Sketch, featured, left_off};
-use crate::lab::compare::paired::{Cost, Estimate};
-use crate::lab::compare::{Comparison, Spread};
 use crate::model::Verdict;
 use crate::report::findings;
 use crate::report::table::{amount, cost};
+use crate::study::paired::{Cost, Estimate};
+use crate::study::{Comparison, Spread};
 
 /// Some hundreds of points are enough, if the steep end has its share.
 fn curve(times: &Spread) -> Vec<(f64, Estimate)> {

@@ -6,10 +6,10 @@ use super::axis::Axis;
 use super::panel::{MOST_LINES, Panel, Pen, Series};
 use super::{Sketch, featured, left_off};
 use crate::engine::{MemoStats, Technique};
-use crate::lab::compare::ablations::left_out;
-use crate::lab::compare::paired::{Cost, Estimate};
-use crate::lab::compare::{Comparison, size_name};
 use crate::report::table::{amount, rounded};
+use crate::study::ablations::left_out;
+use crate::study::paired::{Cost, Estimate};
+use crate::study::{Comparison, size_name};
 
 /// A hit rate over fewer probes is noise.
 const FEWEST_PROBES: u64 = 30;

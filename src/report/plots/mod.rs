@@ -8,8 +8,8 @@ mod ratios;
 mod sweep;
 
 use self::panel::{MOST_LINES, Panel, Pen};
-use crate::lab::compare::ablations::presets;
-use crate::lab::compare::{Comparison, Entrant};
+use crate::study::ablations::presets;
+use crate::study::{Comparison, Entrant};
 
 /// The names of all plots, which are those of their files.
 pub const NAMES: [&str; 10] = [

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::{Axis, shortened};
-use crate::lab::compare::paired::Estimate;
+use crate::study::paired::Estimate;
 
 const WIDTH: u32 = 560;
 pub const HEIGHT: u32 = 400;

@@ -3,10 +3,10 @@
 use super::Sketch;
 use super::axis::Axis;
 use super::panel::{HEIGHT, Mark, Panel, Pen, Shape};
-use crate::lab::compare::Comparison;
-use crate::lab::compare::paired::Estimate;
 use crate::report::effects::{self, Effect};
 use crate::report::table::{amount, rounded};
+use crate::study::Comparison;
+use crate::study::paired::Estimate;
 
 const METHOD: &str = "Geometric means over the cases, with 95% intervals. A pale bar could be chance, among this \
 many bars. A case at the limit counts with what was spent on it.";

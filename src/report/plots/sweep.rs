@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use super::axis::Axis;
 use super::panel::{MOST_LINES, Mark, Panel, Pen, Series, Shape};
 use super::{Sketch, featured, left_off};
-use crate::lab::compare::groups::{Group, Level};
-use crate::lab::compare::paired::{Cost, Estimate};
-use crate::lab::compare::{Comparison, Tally};
 use crate::report::table::{cost, rounded};
+use crate::study::groups::{Group, Level};
+use crate::study::paired::{Cost, Estimate};
+use crate::study::{Comparison, Tally};
 
 const MEANS: &str =
     "a geometric mean with its 95% interval, in which a case at the limit counts with what was spent on it";

@@ -4,7 +4,6 @@
 //! are no more cases than batches, that is the plain bootstrap. Later cases join a batch at random.
 
 use super::score::Trial;
-use crate::lab::random::Random;
 
 const RESAMPLES: usize = 1000;
 /// The bootstrap of fewer is far too sure of itself.
@@ -75,7 +74,7 @@ impl Paired {
         if self.batches.len() < self.most_batches {
             return self.batches.push(Batch { cases: 1, logs: logs.to_vec() });
         }
-        let batch = &mut self.batches[Random::new(0, self.cases).index(self.most_batches)];
+        let batch = &mut self.batches[fastrand::Rng::with_seed(self.cases).usize(..self.most_batches)];
         batch.cases += 1;
         batch.logs.as_flattened_mut().iter_mut().zip(logs.as_flattened()).for_each(|(sum, log)| *sum += log);
     }
@@ -100,9 +99,9 @@ impl Paired {
 
 /// The percentile interval of the geometric mean, from each batch's sum of logarithms and cases.
 fn bootstrap(sums: &[(f64, u64)]) -> [f64; 2] {
-    let mut random = Random::new(0, 0);
+    let mut random = fastrand::Rng::with_seed(0);
     let resample = |_| {
-        let drawn = sums.iter().map(|_| sums[random.index(sums.len())]);
+        let drawn = sums.iter().map(|_| sums[random.usize(..sums.len())]);
         let (logs, cases) = drawn.fold((0.0, 0), |all, one| (all.0 + one.0, all.1 + one.1));
         logs / cases as f64
     };
