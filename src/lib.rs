@@ -51,6 +51,8 @@ mod engine;
 
 mod solver;
 
+mod prover;
+
 #[cfg(feature = "batch")]
 mod record;
 

@@ -8,7 +8,6 @@ mod goals;
 mod lowering;
 mod paths;
 mod prelude;
-mod prover;
 mod question;
 mod schedule;
 pub(crate) mod trace;
@@ -211,6 +210,17 @@ impl Solver {
     /// The distance map over all open cells.
     pub(crate) fn distance_map(&mut self, board: &Board, rule: &Rule) -> Result<DistanceMap, Reason> {
         self.measure(|solver| DistanceMap::of(board, rule.strides(), &mut solver.meter))
+    }
+
+    /// Runs `work` within the limits of one case. The statistics stay those of the last answer.
+    pub(crate) fn aside<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Meter) -> Result<T, Stop>,
+    ) -> Result<T, Reason> {
+        let stats = self.stats.clone();
+        let result = self.measure(|solver| work(&mut solver.meter));
+        self.stats = stats;
+        result
     }
 
     /// The search's techniques, or `None` for `auto`.

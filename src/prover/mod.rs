@@ -15,12 +15,12 @@ mod walk;
 use self::position::{PathFound, Position};
 use self::scope::{Scope, Wanted};
 use self::search::Search;
-use super::Solver;
 use crate::budget::{Meter, Stop};
 use crate::engine::cores;
 use crate::grid::reduction::Reduction;
 use crate::model::evidence::{Argument, Evidence, PROOF_MARK, PROOF_VERSION, Statement};
 use crate::model::{Board, Problem, Reason, Rule};
+use crate::solver::Solver;
 
 /// The positions of a search's first turn.
 const FIRST_POSITIONS: u64 = 16;
@@ -34,11 +34,11 @@ impl Solver {
     /// if it came upon a path that the statement denies. Solve first: that finds paths far sooner.
     pub fn prove(&mut self, board: &Board, rule: &Rule, statement: Statement) -> Result<String, Reason> {
         let mut proof = format!("{PROOF_MARK} {PROOF_VERSION}\n");
-        text::write(&self.evidence(board, rule, statement)?, board, rule, &mut proof);
+        self.add_proof(board, rule, statement, &mut proof)?;
         Ok(proof)
     }
 
-    /// Adds all of a proof but its first line to `text`. The statistics stay those of the answer.
+    /// Adds all of a proof but its first line to `text`.
     pub(crate) fn add_proof(
         &mut self,
         board: &Board,
@@ -46,10 +46,7 @@ impl Solver {
         statement: Statement,
         text: &mut String,
     ) -> Result<(), Reason> {
-        let stats = self.stats.clone();
-        let evidence = self.evidence(board, rule, statement);
-        self.stats = stats;
-        evidence.map(|evidence| text::write(&evidence, board, rule, text))
+        self.evidence(board, rule, statement).map(|evidence| text::write(&evidence, board, rule, text))
     }
 
     /// The simplest evidence for `statement`, found within the limits of one case. The error is the
@@ -60,7 +57,7 @@ impl Solver {
         rule: &Rule,
         statement: Statement,
     ) -> Result<Evidence, Reason> {
-        let refuted = self.measure(|solver| match refute_case(board, rule, statement, &mut solver.meter) {
+        let refuted = self.aside(|meter| match refute_case(board, rule, statement, meter) {
             Ok(evidence) => Ok(Ok(evidence)),
             Err(Halt::PathFound) => Ok(Err(Reason::Path)),
             Err(Halt::Limit(stop)) => Err(stop),
