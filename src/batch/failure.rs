@@ -30,6 +30,10 @@ pub enum Remedy {
     ShardsAsRecords,
     /// Go on with the unfinished run.
     Resume,
+    /// Go on with the unfinished run, or force its replacement.
+    ResumeOrForce,
+    /// Name another file, or force this one's replacement.
+    Force,
     /// Say which question the answers are to.
     AnotherQuestion,
 }

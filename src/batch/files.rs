@@ -1,4 +1,4 @@
-//! Opening inputs and outputs, so that a bad path is found before the work starts.
+//! Inputs, and what files have in common: names, locks and safe replacement.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};
@@ -9,7 +9,7 @@ use same_file::Handle;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Failure;
-use crate::format::{is_map, maps_of};
+use crate::format::maps_of;
 
 /// A file, or standard input.
 #[derive(Clone, Debug)]
@@ -72,7 +72,7 @@ impl Input {
         fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
     }
 
-    fn handle(&self) -> Option<Handle> {
+    pub(super) fn handle(&self) -> Option<Handle> {
         match self {
             Input::Stdin => Handle::stdin().ok(),
             Input::File(path) => plain_file(path),
@@ -82,44 +82,8 @@ impl Input {
 }
 
 /// Only plain files can be overwritten, and opening a pipe to look at it would disturb it.
-fn plain_file(path: &Path) -> Option<Handle> {
+pub(super) fn plain_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok()).flatten()
-}
-
-/// Refuses outputs that are an input, a map or each other under any name, and those that cannot be
-/// written or that another run is writing. It changes no file that exists.
-pub fn guard_inputs(inputs: &[Input], outputs: &[Option<&Path>]) -> Result<(), Failure> {
-    let mut taken = Vec::new();
-    let mut created = Vec::new();
-    let result = outputs.iter().flatten().filter(|&&path| !is_stdout(path)).try_for_each(|&path| {
-        let is_new = fs::symlink_metadata(path).is_err();
-        if is_new || path.is_file() || path.is_dir() {
-            let opened = File::options().append(true).create(true).open(path);
-            lock(&opened.map_err(|error| Failure::io("write", path, error))?, path)?;
-            created.extend(is_new.then_some(path));
-        }
-        let Some(handle) = plain_file(path) else { return Ok(()) };
-        if inputs.iter().any(|input| input.handle().as_ref() == Some(&handle)) {
-            return Err(format!("{} is also an input: write to another file", path.display()).into());
-        }
-        // A scenario in a pipe does not tell its maps beforehand, so every map is kept.
-        if !inputs.is_empty() && is_map(handle.as_file()) {
-            let map = path.display();
-            return Err(format!(
-                "{map} is a map, and a scenario's map is also an input: write to another file"
-            )
-            .into());
-        }
-        if taken.contains(&handle) {
-            return Err(format!("{} is named for two outputs: give each its own file", path.display()).into());
-        }
-        taken.push(handle);
-        Ok(())
-    });
-    drop(taken);
-    // An empty file left behind would pass for a result. If it cannot be removed it does no harm.
-    created.into_iter().for_each(|path| drop(fs::remove_file(path)));
-    result
 }
 
 pub fn is_stdout(path: &Path) -> bool {
@@ -128,7 +92,8 @@ pub fn is_stdout(path: &Path) -> bool {
 
 /// Whether `path` is, or would be, a file of its own, which can be replaced and have a `.meta`.
 pub fn is_plain_output(path: &Path) -> bool {
-    !is_stdout(path) && !path.starts_with("/dev/fd") && (path.is_file() || !path.exists())
+    let is_descriptor = ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|place| path.starts_with(place));
+    !is_stdout(path) && !is_descriptor && (path.is_file() || !path.exists())
 }
 
 /// Keeps other runs from writing `file` for as long as it is open.
@@ -149,28 +114,18 @@ pub(super) fn lock_output(path: &Path) -> Result<File, Failure> {
     lock(&file, path).map(|()| file)
 }
 
-/// An empty file, locked against other runs; or a device or a pipe.
-pub fn create_output(path: &Path) -> Result<File, Failure> {
-    let created = if is_plain_output(path) {
-        let file = lock_output(path)?;
-        file.set_len(0).map(|()| file)
-    } else {
-        File::create(path)
-    };
-    created.map_err(|error| Failure::io("write", path, error))
-}
-
 /// Writes a file under another name and then renames it, so that no crash leaves half of one. A
-/// symbolic link is followed, and an old file's mode and owner are kept.
+/// symbolic link is followed, and an old file's mode and owner are kept. The new file comes back locked.
 pub fn replace_file<T>(
     path: &Path,
     write: impl FnOnce(&mut File) -> Result<T, Failure>,
-) -> Result<T, Failure> {
+) -> Result<(T, File), Failure> {
     let failed = |error| Failure::io("write", path, error);
     let target = behind_links(path).map_err(failed)?;
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut draft =
-        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(failed)?;
+    // With a fixed name, the next try clears away what a kill left.
+    let name = beside(&target, ".exactpath-draft");
+    _ = fs::remove_file(&name);
+    let mut draft = File::create_new(&name).map_err(failed)?;
     if let Ok(old) = fs::metadata(&target) {
         // Only root may give a file away, and some file systems have neither owners nor modes.
         #[cfg(unix)]
@@ -179,17 +134,12 @@ pub fn replace_file<T>(
             _ = fchown(&draft, Some(old.uid()), Some(old.gid()))
                 .or_else(|_| fchown(&draft, None, Some(old.gid())));
         }
-        _ = draft.as_file().set_permissions(old.permissions());
+        _ = draft.set_permissions(old.permissions());
     }
-    let written = write(draft.as_file_mut())?;
-    draft.as_file().sync_data().map_err(failed)?;
-    // Another run may have begun on the old file meanwhile.
-    if target.is_file()
-        && let Ok(old) = File::open(&target)
-    {
-        lock(&old, path)?;
-    }
-    draft.persist(target).map(|_| written).map_err(|error| failed(error.error))
+    let written = lock(&draft, path).and_then(|()| write(&mut draft)).and_then(|written| {
+        draft.sync_data().and_then(|()| fs::rename(&name, target)).map(|()| written).map_err(failed)
+    });
+    written.map(|written| (written, draft)).inspect_err(|_| _ = fs::remove_file(&name))
 }
 
 /// The file that `path` leads to, which need not exist.

@@ -137,6 +137,10 @@ impl Shards {
         Ok(Shards { files: files.collect::<Result<_, _>>()?, cases })
     }
 
+    pub fn form(&self) -> Form {
+        self.files.first().and_then(ShardFile::schema).map_or(Form::Jsonl, |schema| schema.form)
+    }
+
     /// Hands the records on, some at a time. Returns how many are undecided. They are unchanged,
     /// but that a CSV shard of an earlier release gets the columns that it lacks, empty.
     pub fn join(mut self, mut write: impl FnMut(&[u8]) -> Result<(), Failure>) -> Result<u64, Failure> {

@@ -119,6 +119,28 @@ impl Meta {
         replace_file(&path, |file| {
             file.write_all(text.as_bytes()).map_err(|error| Failure::io("write", &path, error))
         })
+        .map(drop)
+    }
+
+    /// Where a retry keeps its results until they are in the file.
+    pub fn retry_path_for(results: &Path) -> PathBuf {
+        beside(results, ".retry")
+    }
+
+    /// Whether replacing `results` would lose work that a run could go on with.
+    pub fn is_unfinished(results: &Path) -> bool {
+        let Ok(Some(meta)) = Meta::load(results) else { return false };
+        let has_results = !meta.ahead.is_empty() || fs::metadata(results).is_ok_and(|file| file.len() > 0);
+        (!meta.finished && has_results) || Meta::retry_path_for(results).exists()
+    }
+
+    /// Removes what a run said of `results`, and no other file of such a name.
+    pub fn remove(results: &Path) -> Result<(), Failure> {
+        let Ok(Some(_)) = Meta::load(results) else { return Ok(()) };
+        let own = [Meta::retry_path_for(results), Meta::path_for(results)];
+        own.iter()
+            .filter(|path| path.exists())
+            .try_for_each(|path| fs::remove_file(path).map_err(|error| Failure::io("remove", path, error)))
     }
 
     /// How this run differs from `other` in its suite or its options, if it does. An option that

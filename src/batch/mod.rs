@@ -6,6 +6,7 @@ mod failure;
 mod files;
 pub mod merge;
 mod meta;
+mod output;
 pub mod pipeline;
 #[cfg(feature = "cache")]
 pub mod precompute;
@@ -15,7 +16,7 @@ mod resume;
 pub mod run_stats;
 mod runner;
 pub mod saved;
-mod shard;
+mod selection;
 mod stream;
 mod suite;
 pub mod suite_run;
@@ -24,12 +25,12 @@ mod worker;
 
 pub use crate::record::{Answered, Numbered};
 pub use failure::{Failure, Remedy};
-pub use files::{
-    Input, beside, create_output, fingerprint, guard_inputs, is_plain_output, is_stdout, replace_file,
-};
+pub use files::{Input, beside};
+use files::{fingerprint, replace_file};
 pub use meta::{Meta, Seal};
+pub use output::{Output, Outputs, Replaces, create_output, form_by_ending, guard_inputs};
 pub use runner::Runner;
-pub use shard::Shard;
+pub use selection::{CaseList, Selection, Shard};
 pub use stream::{RunError, Solved, feed_from};
 pub use suite::{SuiteFeed, SuiteGauge};
 pub use totals::Totals;

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::files::lock_output;
 use super::resume::{Held, refusal};
 use super::runner::Asker;
-use super::{Failure, Input, Numbered, Shard, create_output};
+use super::{Failure, Input, Numbered, Shard};
 use crate::budget::Meter;
 use crate::check::{Lines, ProofError, check_steps};
 use crate::format::Case;
@@ -88,7 +88,7 @@ impl ProofWriter<'_> {
             (self.on_notice)(&format!("case {case}: no proof was found ({reason})"));
             self.unproved += 1;
         }
-        let file = self.file.take().map_or_else(|| create_output(self.path), Ok)?;
+        let file = self.file.take().map_or_else(|| super::create_output(self.path), Ok)?;
         let written = self.file.insert(file).write_all(entries.text.as_bytes());
         written.map_err(|error| Failure::io("write", self.path, error))
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::pipeline::Feed;
-use super::{Failure, Input, Numbered, Shard};
+use super::selection::{CaseList, Numbers};
+use super::{Failure, Input, Numbered, Selection};
 use crate::format::{ReadOptions, Reader, Remark};
 
 /// A batch this size stays in the processor's cache, and is worth waking the writer for.
@@ -50,9 +51,10 @@ pub struct SuiteFeed {
     options: ReadOptions,
     current: Option<(String, Reader<Counted>)>,
     cases_read: u64,
-    /// The number of the next case to hand on, and the step to the one after.
+    /// The number of the next case to hand on, or 0 if there is none; and those of the later ones.
     next_wanted: u64,
-    step: u64,
+    wanted: Numbers,
+    list: Option<CaseList>,
     gauge: Arc<SuiteGauge>,
     on_notice: fn(&str, &Remark),
 }
@@ -69,15 +71,41 @@ impl SuiteFeed {
             current: None,
             cases_read: 0,
             next_wanted: 1,
-            step: 1,
+            wanted: Selection::ALL.numbers_after(1, &[]),
+            list: None,
             gauge,
             on_notice,
         }
     }
 
-    /// Hands on only the cases of `shard`, after the first `done` of them.
-    pub fn only(self, shard: Shard, done: u64) -> SuiteFeed {
-        SuiteFeed { next_wanted: shard.case_at(done), step: shard.of, ..self }
+    /// Hands on only the cases of `selection`. It fails at its end if that lists one which is not there.
+    pub fn select(self, selection: &Selection) -> SuiteFeed {
+        self.select_after(selection, 0, &[])
+    }
+
+    /// Like `select`, but of the cases up to case `last` it hands on just those to be worked `again`.
+    pub(super) fn select_after(self, selection: &Selection, last: u64, again: &[u64]) -> SuiteFeed {
+        let mut wanted = selection.numbers_after(last, again);
+        SuiteFeed { next_wanted: wanted.next().unwrap_or(0), wanted, list: selection.cases.clone(), ..self }
+    }
+
+    pub fn only(self, shard: super::Shard, done: u64) -> SuiteFeed {
+        let last = done.checked_sub(1).map_or(0, |last| shard.case_at(last));
+        self.select_after(&Selection { shard, cases: None }, last, &[])
+    }
+
+    /// Hands `visit` each case, on this thread. Returns how many it called undecided.
+    pub fn each(mut self, mut visit: impl FnMut(Numbered) -> Result<bool, Failure>) -> Result<u64, Failure> {
+        let (mut batch, mut undecided) = (Vec::new(), 0);
+        loop {
+            self.fill(&mut batch)?;
+            if batch.is_empty() {
+                return Ok(undecided);
+            }
+            for item in batch.drain(..) {
+                undecided += u64::from(visit(item)?);
+            }
+        }
     }
 
     pub fn gauge(&self) -> Arc<SuiteGauge> {
@@ -92,7 +120,8 @@ impl Feed for SuiteFeed {
     fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
         // Pages that are never written cost nothing, and growing by steps would write twice as many.
         batch.reserve(MOST_IN_BATCH);
-        while batch.is_empty() {
+        let end = self.list.as_ref().map_or(u64::MAX, CaseList::end);
+        while batch.is_empty() && self.cases_read < end {
             let Some((name, reader)) = &mut self.current else {
                 let Some(input) = self.inputs.next() else { break };
                 let counted = Counted { input: input.open()?, gauge: self.gauge.clone() };
@@ -108,7 +137,7 @@ impl Feed for SuiteFeed {
                     if self.cases_read != self.next_wanted {
                         return true;
                     }
-                    self.next_wanted = self.next_wanted.saturating_add(self.step);
+                    self.next_wanted = self.wanted.next().unwrap_or(0);
                     batch.push(Numbered { number: self.cases_read, case });
                     batch.len() < MOST_IN_BATCH
                 },
@@ -121,6 +150,16 @@ impl Feed for SuiteFeed {
         }
         self.gauge.cases_read.store(self.cases_read, Relaxed);
         self.gauge.cases.fetch_add(batch.len() as u64, Relaxed);
-        Ok(())
+        match self
+            .list
+            .as_ref()
+            .filter(|_| batch.is_empty())
+            .and_then(|list| list.first_past(self.cases_read))
+        {
+            Some(absent) => {
+                Err(format!("there is no case {absent}: the input has {}", self.cases_read).into())
+            }
+            None => Ok(()),
+        }
     }
 }

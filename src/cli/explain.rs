@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::Status;
 use super::flags::{BudgetFlags, ReadFlags};
-use super::show::{DrawFlags, Easel};
-use super::{Status, messages};
-use crate::batch::{Failure, Input, SuiteFeed, guard_inputs};
-use crate::draw::{explain, gallery};
+use super::show::DrawFlags;
+use crate::batch::Failure;
+use crate::draw::explain;
 use crate::engine::Config;
 use crate::model::Verdict;
 use crate::solver::Solver;
@@ -27,16 +27,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
-    let inputs = Input::all(&args.files)?;
-    guard_inputs(&inputs, &[args.draw.svg.as_deref()])?;
+    let (feed, mut easel) = args.draw.open(&args.files, args.read.options(!args.longest))?;
     if args.longest {
         args.read.note_unused_length("--longest, which considers every length");
     }
-    let feed = SuiteFeed::new(inputs, args.read.options(!args.longest), messages::remark);
     let mut solver = Solver::new(Config::default(), args.budget.limits());
-    let mut easel = Easel::new(args.draw.svg.as_deref());
     let explain = if args.longest { explain::longest } else { explain::verdict };
-    let undecided = gallery::each_case(feed, args.draw.case, |item| {
+    let undecided = feed.each(|item| {
         let explanation = explain(&mut solver, &item);
         explanation.figures.iter().try_for_each(|figure| easel.draw(figure))?;
         Ok(explanation.verdict == Verdict::Unknown)

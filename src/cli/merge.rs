@@ -1,12 +1,11 @@
 //! `merge`: joins the results of shards.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::Status;
-use super::output::Output;
+use super::output::ForceFlag;
 use crate::batch::merge::Shards;
-use crate::batch::{Failure, Input, Meta, guard_inputs, is_plain_output, replace_file};
+use crate::batch::{Failure, Input, Meta};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,24 +15,18 @@ pub struct Args {
     /// Write the records here, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs: Vec<Input> =
         args.results.iter().flat_map(|path| [path.clone(), Meta::path_for(path)]).map(Input::File).collect();
-    guard_inputs(&inputs, &[args.out.as_deref()])?;
     allow_open_files(args.results.len() as u64);
     let shards = Shards::open(&args.results)?;
-    let undecided = match &args.out {
-        // A fault found halfway must not leave a file that looks whole.
-        Some(path) if is_plain_output(path) => replace_file(path, |file| {
-            shards.join(|bytes| file.write_all(bytes).map_err(|error| Failure::io("write", path, error)))
-        })?,
-        path => {
-            let mut output = Output::open(path.as_deref())?;
-            shards.join(|bytes| output.write(bytes))?
-        }
-    };
+    let mut output = args.force.outputs(&inputs).or_stdout(args.out.as_deref(), shards.form().name())?;
+    // A fault found halfway must not leave a file that looks whole.
+    let undecided = output.replace(|output| shards.join(|bytes| output.write(bytes)))?;
     Ok(Status::of(0, undecided))
 }
 

@@ -19,6 +19,7 @@ mod paths;
 mod precompute;
 mod progress_line;
 mod report;
+mod select;
 mod show;
 mod signals;
 mod solve;
@@ -243,6 +244,8 @@ fn with_remedy(failure: Failure) -> Failure {
         Remedy::ShardsInFiles => "write each shard with --shard K/N --out FILE",
         Remedy::ShardsAsRecords => "write each shard with --output jsonl or csv",
         Remedy::Resume => "run it again with --resume",
+        Remedy::ResumeOrForce => "go on with it by --resume, or start afresh by --force",
+        Remedy::Force => "name another file for the output, or give --force",
         Remedy::AnotherQuestion => "if these answer another question, name it with --question",
     };
     format!("{fault}; {advice}").into()

@@ -1,49 +1,41 @@
-//! Where results go: a file, or standard output.
+//! What the commands that write files share.
 
-use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::batch::{Failure, create_output, is_stdout};
+use clap::ValueEnum;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum OutputKind {
-    Text,
-    Jsonl,
-    Csv,
+use crate::batch::{Failure, Input, Outputs, form_by_ending};
+pub use crate::batch::{Output, Replaces};
+
+#[derive(clap::Args)]
+pub struct ForceFlag {
+    /// Let an output replace a suite or an unfinished run
+    #[arg(long)]
+    pub force: bool,
 }
 
-/// Writes at once, with no buffer: callers bring whole pieces.
-pub struct Output {
-    writer: Box<dyn Write>,
-    name: PathBuf,
-    pub is_terminal: bool,
+impl ForceFlag {
+    /// Every output of a run is claimed from this, before the work starts.
+    pub fn outputs(&self, inputs: &[Input]) -> Outputs {
+        Outputs::new(inputs, self.force)
+    }
 }
 
+/// The form that is `given`, or else the one that the ending of `path` picks, or else the first.
+pub fn form<T: ValueEnum>(given: Option<T>, path: Option<&Path>) -> Result<T, Failure> {
+    let values: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
+    let names: Vec<&str> = values.iter().map(|value| value.get_name()).collect();
+    let by_ending = || Ok(T::value_variants()[form_by_ending(path.unwrap_or("".as_ref()), &names)?].clone());
+    given.map_or_else(by_ending, Ok)
+}
+
+// Until the last commands claim their outputs.
 impl Output {
     pub fn open(path: Option<&Path>) -> Result<Output, Failure> {
-        Ok(match path.filter(|path| !is_stdout(path)) {
-            Some(path) => {
-                Output { writer: Box::new(create_output(path)?), name: path.into(), is_terminal: false }
-            }
-            None => Output::stdout(),
-        })
-    }
-
-    pub fn stdout() -> Output {
-        Output {
-            writer: Box::new(io::stdout()),
-            name: "the output".into(),
-            is_terminal: io::stdout().is_terminal(),
-        }
-    }
-
-    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
-        let written = self.writer.write_all(bytes.as_ref()).and_then(|()| self.writer.flush());
-        written.map_err(|error| Failure::io("write", &self.name, error))
+        Outputs::new(&[], true).claim(path, Replaces::Suite)
     }
 }
 
-/// Writes a whole file.
 pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
-    Output::open(Some(path))?.write(bytes)
+    Output::open(Some(path))?.save(bytes)
 }

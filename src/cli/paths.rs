@@ -4,10 +4,10 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use super::flags::{self, BudgetFlags, ReadFlags};
-use super::output::Output;
+use super::output::{ForceFlag, Output};
+use super::select::SelectFlags;
 use super::{Status, messages};
-use crate::batch::{Failure, Input, Numbered, SuiteFeed, guard_inputs};
-use crate::draw::gallery;
+use crate::batch::{Failure, Input, Numbered, SuiteFeed};
 use crate::engine::Config;
 use crate::solver::Solver;
 
@@ -27,12 +27,13 @@ pub struct Args {
     /// The seed of the draws
     #[arg(long, value_name = "S", default_value = "0", requires = "sample")]
     seed: u64,
-    /// Take only this case, counted from 1
-    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
-    case: Option<u64>,
     /// Write the paths here, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
+    #[command(flatten)]
+    select: SelectFlags,
     #[command(flatten)]
     read: ReadFlags,
     #[command(flatten)]
@@ -41,13 +42,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs = Input::all(&args.files)?;
-    guard_inputs(&inputs, &[args.out.as_deref()])?;
-    let feed = SuiteFeed::new(inputs, args.read.options(false), messages::remark);
+    let read = args.read.options(false);
+    let mut output =
+        args.force.outputs(&inputs).reading(read.clone()).or_stdout(args.out.as_deref(), "text")?;
+    let feed = SuiteFeed::new(inputs, read, messages::remark).select(&args.select.selection());
     let solver = Solver::new(Config::default(), args.budget.limits());
-    let mut output = Output::open(args.out.as_deref())?;
-    let undecided =
-        gallery::each_case(feed, args.case, |item| print_paths(args, &solver, &item, &mut output))?;
-    Ok(Status::of(0, undecided))
+    let undecided = feed.each(|item| print_paths(args, &solver, &item, &mut output))?;
+    output.finish().map(|()| Status::of(0, undecided))
 }
 
 /// True if a limit cut them short.

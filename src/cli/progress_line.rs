@@ -70,7 +70,7 @@ impl ProgressLine {
     /// Writes results without tearing the bar.
     pub fn write(&self, output: &mut Output, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
         match &self.bar {
-            Some(bar) if output.is_terminal => bar.suspend(|| output.write(bytes)),
+            Some(bar) if output.is_terminal() => bar.suspend(|| output.write(bytes)),
             _ => output.write(bytes),
         }
     }

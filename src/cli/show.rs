@@ -1,15 +1,17 @@
 //! `show`: draws boards.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::flags::{self, ReadFlags, SolverFlags};
-use super::output::{self, Output};
+use super::flags::{ReadFlags, SolverFlags};
+use super::output::{ForceFlag, Output};
+use super::select::SelectFlags;
 use super::{Status, messages};
-use crate::batch::{Failure, Input, SuiteFeed, guard_inputs};
+use crate::batch::{Failure, Input, SuiteFeed};
 use crate::draw::figure::Figure;
 use crate::draw::gallery::{self, Overlay};
 use crate::draw::svg::Drawing;
 use crate::draw::terminal;
+use crate::format::ReadOptions;
 use crate::solver::Solver;
 
 #[derive(clap::Args)]
@@ -35,42 +37,45 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct DrawFlags {
-    /// Draw only this case, counted from 1
-    #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
-    pub case: Option<u64>,
     /// Draw into this SVG file, and not in the terminal
     #[arg(long, value_name = "FILE")]
-    pub svg: Option<PathBuf>,
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
+    #[command(flatten)]
+    select: SelectFlags,
+}
+
+impl DrawFlags {
+    /// The cases to draw, and where.
+    pub fn open(&self, files: &[PathBuf], read: ReadOptions) -> Result<(SuiteFeed, Easel), Failure> {
+        let inputs = Input::all(files)?;
+        let svg = self.force.outputs(&inputs).reading(read.clone()).file(self.svg.as_deref(), "svg")?;
+        let easel = svg.map_or(Easel::Terminal { gap: "" }, |svg| Easel::Svg(svg, Drawing::default()));
+        Ok((SuiteFeed::new(inputs, read, messages::remark).select(&self.select.selection()), easel))
+    }
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
-    let inputs = Input::all(&args.files)?;
-    guard_inputs(&inputs, &[args.draw.svg.as_deref()])?;
+    let (feed, mut easel) = args.draw.open(&args.files, args.read.options(false))?;
     if args.longest {
         args.read.note_unused_length("--longest, which considers every length");
     } else if !args.path {
         args.read.note_unused_length("`show` without --path");
     }
-    let feed = SuiteFeed::new(inputs, args.read.options(false), messages::remark);
     let mut solver = Solver::new(args.solver.config, args.solver.budget.limits());
     let overlay = Overlay { path: args.path, longest: args.longest, distances: args.distances };
-    let mut easel = Easel::new(args.draw.svg.as_deref());
-    let undecided =
-        gallery::figures(feed, args.draw.case, overlay, &mut solver, |figure| easel.draw(figure))?;
+    let undecided = gallery::figures(feed, overlay, &mut solver, |figure| easel.draw(figure))?;
     easel.finish().map(|()| Status::of(0, undecided))
 }
 
 /// Where figures go: into one SVG file, or to the terminal as they come.
-pub enum Easel<'a> {
-    Svg(&'a Path, Drawing),
+pub enum Easel {
+    Svg(Output, Drawing),
     Terminal { gap: &'static str },
 }
 
-impl Easel<'_> {
-    pub fn new(svg: Option<&Path>) -> Easel<'_> {
-        svg.map_or(Easel::Terminal { gap: "" }, |path| Easel::Svg(path, Drawing::default()))
-    }
-
+impl Easel {
     pub fn draw(&mut self, figure: &Figure) -> Result<(), Failure> {
         match self {
             Easel::Svg(_, drawing) => drawing.add(figure),
@@ -86,7 +91,7 @@ impl Easel<'_> {
 
     pub fn finish(self) -> Result<(), Failure> {
         match self {
-            Easel::Svg(path, drawing) => output::save(path, drawing.finish()),
+            Easel::Svg(output, drawing) => output.save(drawing.finish()),
             Easel::Terminal { .. } => Ok(()),
         }
     }

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
-use super::output::{self, Output, OutputKind};
+use super::output::{self, ForceFlag, Output, Replaces};
 use super::progress_line::ProgressLine;
 use super::signals::Signals;
 use super::{Status, messages};
 use crate::batch::suite_run::{Console, Destination, RunEnd, SuiteRun};
-use crate::batch::{Failure, Input, Meta, Runner, guard_inputs, is_plain_output, is_stdout, run_stats};
+use crate::batch::{Failure, Input, Runner, run_stats};
 use crate::cache::{Cache, admin};
 use crate::record::Form;
 use crate::solver::Question;
@@ -20,6 +20,13 @@ use crate::solver::Question;
 /// A run with no files to keep catches signals only after this long: that takes a thread, which a
 /// run of a few milliseconds would notice.
 const WORTH_SAVING: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum OutputKind {
+    Text,
+    Jsonl,
+    Csv,
+}
 
 #[derive(clap::Args)]
 pub struct WithPath {
@@ -46,9 +53,9 @@ pub struct CountArgs {
 pub struct Args {
     /// Suites to read, in order [default: standard input]
     files: Vec<PathBuf>,
-    /// The form of the results
-    #[arg(long, value_name = "FORM", default_value = "text")]
-    output: OutputKind,
+    /// The form of the results [default: by the ending of --out, or else text]
+    #[arg(long, value_name = "FORM")]
+    output: Option<OutputKind>,
     /// Write the results here, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -58,6 +65,8 @@ pub struct Args {
     /// Go on with the --out file of an interrupted run, or start it if there is none
     #[arg(long, requires = "out")]
     resume: bool,
+    #[command(flatten)]
+    force: ForceFlag,
     #[command(flatten)]
     pub read: ReadFlags,
     #[command(flatten)]
@@ -79,38 +88,17 @@ impl Args {
         self.solver.budget.describe(&mut options);
         options
     }
-
-    /// Where the results go. It refuses outputs that would replace an input or the cache.
-    fn destination(&self, inputs: &[Input], proofs: Option<&Path>) -> Result<Destination<'_>, Failure> {
-        let file = self.out.as_deref().filter(|path| is_plain_output(path));
-        let journal = file.filter(|_| self.resume || self.sharing.shard.is_some());
-        let cache_files = flags::cache_folder(&self.sharing.cache).into_iter().flat_map(admin::files_in);
-        let protected: Vec<Input> = inputs.iter().cloned().chain(cache_files.map(Input::File)).collect();
-        let meta = journal.map(Meta::path_for);
-        guard_inputs(&protected, &[self.out.as_deref(), self.stats.as_deref(), meta.as_deref(), proofs])?;
-        if proofs.is_some_and(is_stdout) {
-            return Err("--proof needs a file of its own".into());
-        }
-        match journal {
-            Some(path) => Ok(Destination::Journal { path, resume: self.resume }),
-            None if self.resume => Err("--resume needs --out to be a plain file".into()),
-            None => Ok(file.map_or(Destination::Console, Destination::File)),
-        }
-    }
 }
 
-struct Terminal<'a> {
-    /// A device or a pipe that stands in for standard output. It is opened when it is first needed.
-    out: Option<&'a Path>,
-    output: Option<Output>,
+struct Terminal {
+    output: Output,
     progress: ProgressLine,
     signals: Signals,
 }
 
-impl Console for Terminal<'_> {
+impl Console for Terminal {
     fn print(&mut self, results: &[u8]) -> Result<(), Failure> {
-        let output = self.output.take().map_or_else(|| Output::open(self.out), Ok)?;
-        self.progress.write(self.output.insert(output), results)
+        self.progress.write(&mut self.output, results)
     }
 
     fn tick(&mut self, done: u64, expected: Option<u64>) -> Result<bool, Failure> {
@@ -134,7 +122,7 @@ pub fn run(
     proofs: Option<&Path>,
 ) -> Result<Status, Failure> {
     let started = Instant::now();
-    let form = match args.output {
+    let form = match output::form(args.output, args.out.as_deref())? {
         OutputKind::Text => Form::Text { with_path },
         OutputKind::Jsonl => Form::Jsonl,
         OutputKind::Csv => Form::Csv,
@@ -143,8 +131,24 @@ pub fn run(
     args.read.note_length_unused_by(question);
     let keeps_files = args.out.is_some() || args.stats.is_some() || proofs.is_some();
     let signals = if keeps_files { Signals::catch()? } else { Signals::default() };
+    let cache_files = flags::cache_folder(&args.sharing.cache).into_iter().flat_map(admin::files_in);
+    let protected: Vec<Input> = inputs.iter().cloned().chain(cache_files.map(Input::File)).collect();
+    let mut outputs = args.force.outputs(&protected).reading(args.read.options(false));
+    let out = outputs.claim(
+        args.out.as_deref(),
+        if args.resume { Replaces::UnfinishedRun } else { Replaces::NothingDear },
+    )?;
+    let stats = outputs.file(args.stats.as_deref(), "json")?;
+    outputs.file(proofs, "text")?;
+    let destination = match args.out.as_deref().filter(|_| out.plain_path().is_some()) {
+        Some(path) if args.resume || args.sharing.shard.is_some() => {
+            Destination::Journal { path, resume: args.resume }
+        }
+        None if args.resume => return Err("--resume needs --out to be a plain file".into()),
+        file => file.map_or(Destination::Console, Destination::File),
+    };
     let suite_run = SuiteRun {
-        destination: args.destination(&inputs, proofs)?,
+        destination,
         proofs,
         inputs,
         read: args.read.options_for(question),
@@ -157,8 +161,7 @@ pub fn run(
     };
     let solvers = args.solver.solvers();
     let jobs = solvers.len();
-    let mut terminal =
-        Terminal { out: args.out.as_deref(), output: None, progress: ProgressLine::new(&solvers), signals };
+    let mut terminal = Terminal { output: out, progress: ProgressLine::new(&solvers), signals };
     let warn = |fault: &str| messages::warning(&format!("{fault}; going on without it"));
     let cache =
         flags::cache_folder(&args.sharing.cache).map(|folder| Arc::new(Cache::open_or_warn(folder, warn)));
@@ -168,10 +171,10 @@ pub fn run(
     drop(terminal);
     cache.inspect(|cache| cache.close());
     let RunEnd { totals, resumed, undecided, ended } = end?;
-    if let Some(path) = &args.stats {
+    if let Some(stats) = stats {
         let mut options = args.describe(question, form);
         (options["jobs"], options["shard"], options["resumed"]) = (json!(jobs), json!(shard), json!(resumed));
-        output::save(path, format!("{:#}\n", run_stats::document(&totals, options, started.elapsed())))?;
+        stats.save(format!("{:#}\n", run_stats::document(&totals, options, started.elapsed())))?;
     }
     ended?;
     match totals.first_panic {

@@ -1,12 +1,11 @@
 //! `trace`: the search on one case, as lines or as a page.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::flags::{self, BudgetFlags, ReadFlags};
-use super::output::{self, Output};
+use super::output::{self, ForceFlag, Output, Replaces};
 use super::{Status, messages};
-use crate::batch::{Failure, Input, Numbered, SuiteFeed, guard_inputs};
-use crate::draw::gallery;
+use crate::batch::{CaseList, Failure, Input, Numbered, Selection, SuiteFeed};
 use crate::engine::Config;
 use crate::format::Case;
 use crate::model::Verdict;
@@ -40,9 +39,9 @@ pub struct Args {
     /// The case to trace, counted from 1
     #[arg(long, value_name = "N", default_value = "1", value_parser = flags::positive_amount)]
     case: u64,
-    /// The form of the events
-    #[arg(long, value_name = "FORM", default_value = "text")]
-    output: Form,
+    /// The form of the events [default: by the ending of --out, or else text]
+    #[arg(long, value_name = "FORM")]
+    output: Option<Form>,
     /// Write the events here, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -52,6 +51,8 @@ pub struct Args {
     /// Keep only the first N events [default: 20k on a page, and all otherwise]
     #[arg(long, value_name = "N", value_parser = flags::positive_amount)]
     max_events: Option<u64>,
+    #[command(flatten)]
+    force: ForceFlag,
     #[command(flatten)]
     read: ReadFlags,
     #[command(flatten)]
@@ -74,16 +75,22 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         return Err(format!("a page holds at most {MOST_PAGE_EVENTS} events: lower --max-events").into());
     }
     let inputs = Input::all(&args.files)?;
-    guard_inputs(&inputs, &[args.out.as_deref(), args.html.as_deref()])?;
-    let feed = SuiteFeed::new(inputs, args.read.options(true), messages::remark);
-    let undecided = gallery::each_case(feed, Some(args.case), |item| {
+    let mut outputs = args.force.outputs(&inputs).reading(args.read.options(false));
+    let form = output::form(args.output, args.out.as_deref())?;
+    let mut output = match &args.html {
+        Some(page) => outputs.or_stdout(Some(page), "html")?,
+        None => outputs.claim(args.out.as_deref(), Replaces::NothingDear)?,
+    };
+    let selection = Selection { cases: Some(CaseList::one(args.case)), ..Selection::ALL };
+    let feed = SuiteFeed::new(inputs, args.read.options(true), messages::remark).select(&selection);
+    let undecided = feed.each(|item| {
         require_one_search(&item)?;
-        match &args.html {
-            Some(path) => write_page(args, &item, path),
-            None => print_events(args, &item),
+        match args.html {
+            Some(_) => write_page(args, &item, &mut output),
+            None => print_events(args, &item, form, &mut output),
         }
     })?;
-    Ok(Status::of(0, undecided))
+    output.finish().map(|()| Status::of(0, undecided))
 }
 
 /// Any other case is solved as several plain ones, each of which can be traced.
@@ -112,10 +119,10 @@ fn require_one_search(Numbered { number, case }: &Numbered) -> Result<(), Failur
 }
 
 /// True if a limit ended a search within its recording.
-fn write_page(args: &Args, item: &Numbered, path: &Path) -> Result<bool, Failure> {
+fn write_page(args: &Args, item: &Numbered, output: &mut Output) -> Result<bool, Failure> {
     let most_events = args.max_events.unwrap_or(PAGE_EVENTS);
     let (page, runs) = replay::page(item, &args.config, args.budget.limits(), most_events)?;
-    output::save(path, page)?;
+    output.write(page)?;
     for run in runs.iter().filter(|run| run.is_capped) {
         let advice = if run.event_count() as u64 == most_events { "see --max-events" } else { "it is full" };
         messages::notice(&format!(
@@ -128,10 +135,9 @@ fn write_page(args: &Args, item: &Numbered, path: &Path) -> Result<bool, Failure
 }
 
 /// True if a limit ended the search.
-fn print_events(args: &Args, item: &Numbered) -> Result<bool, Failure> {
-    let (mut solver, mut output) =
-        (Solver::new(args.config[0], args.budget.limits()), Output::open(args.out.as_deref())?);
-    let line = match args.output {
+fn print_events(args: &Args, item: &Numbered, form: Form, output: &mut Output) -> Result<bool, Failure> {
+    let mut solver = Solver::new(args.config[0], args.budget.limits());
+    let line = match form {
         Form::Text => trace::text_line,
         Form::Jsonl => trace::json_line,
     };

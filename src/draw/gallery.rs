@@ -1,7 +1,6 @@
 //! The figures of a suite's cases.
 
 use super::figure::Figure;
-use crate::batch::pipeline::Feed;
 use crate::batch::{Failure, Numbered, SuiteFeed};
 use crate::model::Verdict;
 use crate::record::text;
@@ -17,44 +16,20 @@ pub struct Overlay {
     pub distances: bool,
 }
 
-/// Hands `draw` the figure of each case, or `only` of one. Returns how many a limit left incomplete.
+/// Hands `draw` the figure of each case. Returns how many a limit left incomplete.
 pub fn figures(
     feed: SuiteFeed,
-    only: Option<u64>,
     overlay: Overlay,
     solver: &mut Solver,
     mut draw: impl FnMut(&Figure) -> Result<(), Failure>,
 ) -> Result<u64, Failure> {
-    each_case(feed, only, |item| {
+    feed.each(|item| {
         if overlay.distances && item.case.board.fixed_target().is_none() {
             return Err(format!("case {} has no target to draw the distances to", item.number).into());
         }
         let (figure, is_undecided) = figure(overlay, solver, item);
         draw(&figure).map(|()| is_undecided)
     })
-}
-
-/// Hands `visit` each case, or `only` one. Returns how many it called undecided.
-pub fn each_case(
-    mut feed: SuiteFeed,
-    only: Option<u64>,
-    mut visit: impl FnMut(Numbered) -> Result<bool, Failure>,
-) -> Result<u64, Failure> {
-    let (mut batch, mut read, mut undecided) = (Vec::new(), 0, 0);
-    while only.is_none_or(|wanted| read < wanted) {
-        feed.fill(&mut batch)?;
-        let Some(last) = batch.last() else { break };
-        read = last.number;
-        for item in batch.drain(..).filter(|item| only.is_none_or(|wanted| item.number == wanted)) {
-            undecided += u64::from(visit(item)?);
-        }
-    }
-    match only {
-        Some(wanted) if read < wanted => {
-            Err(format!("there is no case {wanted}: the input has {read}").into())
-        }
-        _ => Ok(undecided),
-    }
 }
 
 /// A case's number, name, size and pattern, and whether it has free ends or asks for a loop.
