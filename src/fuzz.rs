@@ -5,9 +5,9 @@ use std::io::Read;
 
 use crate::batch::Meta;
 use crate::cache::codec::{self, Key};
-use crate::lab::checker::Checker;
-use crate::lab::claim::{Grammar, SavedClaims};
-use crate::lab::{Contest, validate};
+use crate::contest::checker::Checker;
+use crate::contest::claim::{Grammar, SavedClaims};
+use crate::contest::{Contest, validate};
 use crate::record::foreign::Foreign;
 use crate::record::{Form, Schema, columns, csv};
 use crate::report::summary::Summary;

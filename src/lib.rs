@@ -62,8 +62,16 @@ mod cache;
 #[cfg(feature = "batch")]
 mod batch;
 
+mod random;
+
 #[cfg(feature = "lab")]
-mod lab;
+mod generate;
+
+#[cfg(feature = "lab")]
+pub mod parse;
+
+#[cfg(feature = "lab")]
+mod contest;
 
 #[cfg(feature = "lab")]
 mod study;
@@ -100,9 +108,7 @@ pub use draw::picture::Picture;
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{Alphabet, Case, End, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
 #[cfg(feature = "lab")]
-pub use lab::generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest, Swept};
-#[cfg(feature = "lab")]
-pub use lab::parse;
+pub use generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest, Swept};
 pub use model::evidence::Statement;
 pub use model::{
     Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,

@@ -8,10 +8,10 @@ use super::contest_flags::QuestionFlag;
 use super::flags::ReadFlags;
 use super::{Status, messages, output, with_remedy};
 use crate::batch::{Failure, Input, guard_inputs};
+use crate::contest::checker::{Checker, Rejected};
+use crate::contest::claim::{Grammar, SavedClaims, clipped};
 use crate::draw::figure::printable;
 use crate::format::Reader;
-use crate::lab::checker::{Checker, Rejected};
-use crate::lab::claim::{Grammar, SavedClaims, clipped};
 use crate::report::table::counted;
 
 /// A message may quote a path of millions of moves.

@@ -6,10 +6,12 @@ use clap::{Args, ValueEnum};
 use super::flags::{self, EndFlags, ReadFlags};
 use super::generate;
 use crate::batch::Failure;
+use crate::contest::{Contest, Judge};
 use crate::format::Format;
-use crate::lab::generate::LengthChoice;
-use crate::lab::{Contest, Judge, Span, parse};
+use crate::generate::LengthChoice;
+use crate::generate::Span;
 use crate::model::Rule;
+use crate::parse;
 use crate::solver::{CountOf, Question};
 
 impl ValueEnum for Question {

@@ -12,9 +12,9 @@ use crate::batch::Shard;
 use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::{Alphabet, End, Format, ReadOptions};
-use crate::lab::parse;
-pub use crate::lab::parse::{amount, duration, length, strides};
 use crate::model::Rule;
+use crate::parse;
+pub use crate::parse::{amount, duration, length, strides};
 use crate::solver::{CountOf, Question, Solver};
 
 impl ValueEnum for Format {

@@ -13,11 +13,12 @@ use super::{Status, messages};
 use crate::batch::{Failure, guard_inputs};
 use crate::engine::Config;
 use crate::format::{Format, Tags};
-use crate::lab::generate::{
+use crate::generate::Span;
+use crate::generate::{
     BoardKind, Hardness, LengthChoice, Recipe, Skew, Suite, SuiteRequest, SuiteSink, Swept, Unsaid,
 };
-use crate::lab::{Span, parse};
 use crate::model::Rule;
+use crate::parse;
 use crate::solver::{CountOf, Question};
 
 #[derive(clap::Args)]

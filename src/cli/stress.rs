@@ -9,9 +9,9 @@ use super::output::{self, Output};
 use super::signals::Signals;
 use super::{Status, flags, messages};
 use crate::batch::{Failure, Input, beside, guard_inputs};
+use crate::contest::Judge;
+use crate::contest::stress::{Program, Stress, Task};
 use crate::format::write_suite;
-use crate::lab::Judge;
-use crate::lab::stress::{Program, Stress, Task};
 use crate::report::counterexample;
 use crate::report::table::counted;
 

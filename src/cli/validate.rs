@@ -7,7 +7,7 @@ use super::contest_flags::ContestFlags;
 use super::output::Output;
 use super::{Status, messages};
 use crate::batch::{Failure, Input};
-use crate::lab::validate;
+use crate::contest::validate;
 use crate::report::table::counted;
 
 #[derive(clap::Args)]

@@ -10,8 +10,8 @@ use super::progress_line::ProgressLine;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge};
-use crate::lab::proved;
-use crate::lab::verify::{ClaimFeed, Finding, judge};
+use crate::contest::proved;
+use crate::contest::verify::{ClaimFeed, Finding, judge};
 use crate::report::table::counted;
 use crate::solver::Question;
 

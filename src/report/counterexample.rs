@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use crate::contest::checker::Rejected;
+use crate::contest::claim::clipped;
+use crate::contest::stress::{Counterexample, Misbehavior};
 use crate::draw::figure::printable;
 use crate::format::write_suite;
-use crate::lab::checker::Rejected;
-use crate::lab::claim::clipped;
-use crate::lab::stress::{Counterexample, Misbehavior};
 use crate::record::text;
 
 /// Lines of the program's own output that are shown.

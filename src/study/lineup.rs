@@ -18,6 +18,7 @@ use crate::budget::Limits;
 use crate::engine::{Config, Stats};
 use crate::format::Case;
 use crate::model::{Outcome, Reason};
+use crate::random::Random;
 use crate::record::fields::Record;
 use crate::record::{columns, csv, json_line};
 use crate::solver::{Answer, Question, Solver};

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::score::Trial;
 use crate::batch::Failure;
+use crate::contest::stress::{Ended, Finished, Program};
 use crate::format::{Case, write_suite};
-use crate::lab::stress::{Ended, Finished, Program};
 use crate::model::Verdict;
 
 #[derive(Clone, Debug)]

@@ -25,12 +25,14 @@ use self::skew::Rejection;
 pub use self::skew::Skew;
 pub use self::suite::{GeneratedCases, Suite, SuiteSink};
 pub use self::sweep::{MOST_POINTS, Swept};
-use super::random::Random;
 use crate::batch::Failure;
 use crate::check::check_path;
 use crate::format::{Case, End, Format};
 use crate::model::{Board, Cell, Reason, Rule, Verdict};
+use crate::random::Random;
 use crate::solver::{Answer, Question, Solver};
+
+pub type Span = std::ops::RangeInclusive<u64>;
 
 /// Draws for one case before the recipe counts as impossible: at most this many...
 const MOST_DRAWS: u64 = 100_000;

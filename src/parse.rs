@@ -14,8 +14,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::Span;
-use super::generate::{LengthChoice, MOST_POINTS, Swept};
+use crate::generate::{LengthChoice, MOST_POINTS, Span, Swept};
 use crate::model::{Board, Rule};
 
 /// A stride pattern, as in `1,2`.

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::grid::{CellSet, Growable};
-use crate::lab::random::Random;
 use crate::model::{Board, Cell, Direction};
+use crate::random::Random;
 
 /// A room with a longer side than this is divided.
 const LARGEST_ROOM: usize = 5;

@@ -2,8 +2,8 @@
 
 use super::deduce::Deduction;
 use super::track::Track;
-use crate::lab::random::Random;
 use crate::model::Cell;
+use crate::random::Random;
 
 /// Steps of a head in search of a cell, for each cell of the board, before it gives up.
 const PATIENCE: usize = 100;

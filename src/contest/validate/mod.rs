@@ -6,9 +6,9 @@ mod case;
 use std::io::{self, BufRead, Read};
 
 use self::case::{Object, Seen};
-use super::generate::LengthChoice;
-use super::{Contest, Judge, Span};
+use super::{Contest, Judge};
 use crate::format::{Format, InputError};
+use crate::generate::{LengthChoice, Span};
 use crate::model::{Board, Role, Rule};
 
 /// No valid line is this long, not even the largest board as JSON.

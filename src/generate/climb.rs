@@ -6,8 +6,8 @@ use super::{Fitting, GenerateError, Generator, LengthChoice};
 use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::{Case, End};
-use crate::lab::random::Random;
 use crate::model::{Board, Cell, Verdict};
+use crate::random::Random;
 use crate::solver::Solver;
 
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::lab::random::Random;
 use crate::model::Cell;
+use crate::random::Random;
 
 /// Cells are numbered with a margin round the board, so that every cell has four neighbors.
 pub struct Track {

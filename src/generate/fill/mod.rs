@@ -8,8 +8,8 @@ mod track;
 use self::plan::Plan;
 use super::{BoardKind, GenerateError, Generator, LengthChoice, Recipe};
 use crate::format::{Case, End};
-use crate::lab::random::Random;
 use crate::model::{Board, Cell, Direction, Verdict};
+use crate::random::Random;
 
 /// The most cells of a level. The work grows with their square.
 const MOST_CELLS: u64 = 10_000;

@@ -3,16 +3,12 @@
 //! Every point uses the same seed. So its cases are those of the plain request with its values, and
 //! do not change when other points are added.
 
-use std::ops::RangeInclusive;
-
 use serde_json::Value;
 
-use super::{BoardKind, GenerateError, LengthChoice, SuiteRequest};
+use super::{BoardKind, GenerateError, LengthChoice, Span, SuiteRequest};
 use crate::format::Format;
 
 pub const MOST_POINTS: usize = 10_000;
-
-type Span = RangeInclusive<u64>;
 
 /// One value of a parameter that can be swept.
 #[derive(Clone, Debug, PartialEq, Eq)]

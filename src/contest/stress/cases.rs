@@ -2,9 +2,9 @@
 
 use crate::batch::Failure;
 use crate::format::{Case, End};
-use crate::lab::Span;
-use crate::lab::generate::{Generator, Layout, LengthChoice, Recipe};
-use crate::lab::random::Random;
+use crate::generate::Span;
+use crate::generate::{Generator, Layout, LengthChoice, Recipe};
+use crate::random::Random;
 use crate::solver::Solver;
 
 pub struct CaseSource {

@@ -12,8 +12,8 @@ use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::{Case, Tags, write_case};
 use crate::grid::symmetry::canonical;
-use crate::lab::random::Random;
 use crate::model::Verdict;
+use crate::random::Random;
 use crate::record::text;
 use crate::solver::{Answer, Question, Solver};
 

@@ -1,4 +1,4 @@
-//! The lab's random numbers. A seed must give the same suite on every machine and in every release,
+//! Seeded random numbers. A seed must give the same suite on every machine and in every release,
 //! so only the generator's raw stream is used, and how it is drawn on must never change.
 
 use std::ops::RangeInclusive;

@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use crate::contest::Contest;
 use crate::format::End;
-use crate::lab::Contest;
-use crate::lab::generate::LengthChoice;
+use crate::generate::LengthChoice;
 use crate::model::{Board, Cell, Role};
 
 /// The keys that a case in JSON may have.

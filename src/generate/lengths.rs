@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::lab::random::Random;
 use crate::model::{Board, Rule};
+use crate::random::Random;
 
 /// How a generated case gets its length.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,12 +1,8 @@
 //! The limits that a problem's statement sets: a contest's own, or those of a known judge.
 
-use std::ops::RangeInclusive;
-
-use super::generate::{GenerateError, LengthChoice, Recipe, SuiteRequest};
 use crate::format::{End, Format};
+use crate::generate::{GenerateError, LengthChoice, Recipe, Span, SuiteRequest};
 use crate::model::Rule;
-
-pub type Span = RangeInclusive<u64>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Judge {

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::{Counterexample, Misbehavior, Stress};
 use crate::batch::Failure;
+use crate::contest::checker::Rejected;
 use crate::format::Case;
-use crate::lab::checker::Rejected;
 use crate::model::{Board, Cell};
 
 /// Fresh smaller cases tried in the place of one that no small change shrinks.

@@ -1,0 +1,12 @@
+//! For those who set contests: judging other programs, their answers and their tests.
+
+pub mod checker;
+pub mod claim;
+mod limits;
+pub mod proved;
+pub mod stress;
+mod validate;
+pub mod verify;
+
+pub use limits::{Contest, Judge};
+pub use validate::validate;
