@@ -65,7 +65,7 @@ pub fn suites(bytes: &[u8]) -> bool {
         }
     }
     for contest in [None, Some(&Contest::default())] {
-        if let Ok((_, Ok(cases))) = validate(text, contest) {
+        if let Ok((_, Ok(cases))) = validate(text, contest, drop) {
             assert_eq!(Reader::new(text, ReadOptions::default()).flatten().count() as u64, cases);
         }
     }

@@ -19,14 +19,14 @@
 //! A yes carries a path, a no is a proof, and a case that reaches one of the [`Limits`] is
 //! unknown. [`Reader`] streams whole suites.
 //!
-//! The library needs a 64-bit target. With `default-features = false` it is the solver and the
-//! readers alone, and each of these features adds a capability:
+//! The library needs a 64-bit target. With `default-features = false` it is the solver, the
+//! readers and [`SuiteRequest`], which generates cases, and each of these features adds a capability:
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `batch` | `Runner`, which answers a stream of cases on several threads. |
 //! | `cache` | `Cache`, on disk, with SQLite. |
-//! | `lab` | `SuiteRequest`, which generates suites, and `Lineup`, which compares solvers. It includes `batch`. |
+//! | `lab` | `Lineup`, which compares solvers; generating on several threads; and `parse`. It includes `batch`. |
 //! | `draw` | `Picture`, which draws boards and explains answers. It includes `batch`. |
 //! | `cli` | The binary, and all of the above. On by default. |
 //! | `parquet` | Parquet output in the binary. On by default. |
@@ -64,7 +64,6 @@ mod batch;
 
 mod random;
 
-#[cfg(feature = "lab")]
 mod generate;
 
 #[cfg(feature = "lab")]
@@ -107,7 +106,6 @@ pub use check::{ProofError, Violation, check_path, check_proof};
 pub use draw::picture::Picture;
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{Alphabet, Case, End, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
-#[cfg(feature = "lab")]
 pub use generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest, Swept};
 pub use model::evidence::Statement;
 pub use model::{

@@ -10,11 +10,14 @@
 //! assert_eq!(parse::bytes("4KiB", &mut |notice| panic!("{notice}")), Ok(4096));
 //! ```
 
+mod request;
+
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use crate::generate::{LengthChoice, MOST_POINTS, Span, Swept};
+pub use self::request::{REQUEST_OPTIONS, RequestOption, sweep};
+use crate::generate::{LengthChoice, Span};
 use crate::model::{Board, Rule};
 
 /// A stride pattern, as in `1,2`.
@@ -109,42 +112,5 @@ pub fn lengths(text: &str, notify: &mut dyn FnMut(&str)) -> Result<LengthChoice,
         _ => span(text, |length| length.parse().ok())
             .map(LengthChoice::Between)
             .ok_or("expected random, hard, all, none, 12, 10-20 or 70-100%"),
-    }
-}
-
-/// The values of one parameter, as in `size=6x6,8x8` or `walls=0:40:5`.
-pub fn sweep(text: &str, notify: &mut dyn FnMut(&str)) -> Result<Vec<Swept>, String> {
-    const EXPECTED: &str = "expected size, walls, loops or lengths with its values, as in walls=0:40:5";
-    let (name, list) = text.split_once('=').ok_or(EXPECTED)?;
-    type Parser = fn(&str, &mut dyn FnMut(&str)) -> Result<Swept, &'static str>;
-    let value: Parser = match name.trim() {
-        "size" => |text, _| size(text).map(Swept::Size),
-        "walls" => |text, notify| percents(text, notify).map(Swept::Walls),
-        "lengths" | "length" => |text, notify| lengths(text, notify).map(Swept::Lengths),
-        "loops" => |text, _| {
-            let percent = text.trim_end_matches('%').parse();
-            percent.map(Swept::Loops).map_err(|_| "expected a percentage from 0 to 100")
-        },
-        _ => return Err(EXPECTED.into()),
-    };
-    let items = list.split(',').map(|item| stepped(item.trim())).collect::<Result<Vec<_>, _>>()?;
-    items.iter().flatten().map(|item| value(item, notify).map_err(|why| format!("`{item}`: {why}"))).collect()
-}
-
-/// The values of `FROM:TO:STEP`, or else `text` itself.
-fn stepped(text: &str) -> Result<Vec<String>, String> {
-    let number = |part: &str| {
-        let (rows, cols) = part.split_once(['x', 'X', '×']).unwrap_or((part, part));
-        rows.trim().trim_end_matches('%').parse::<usize>().ok().filter(|_| rows == cols)
-    };
-    let unit = if text.contains('%') { "%" } else { "" };
-    match text.split(':').map(number).collect::<Vec<_>>()[..] {
-        [_] => Ok(vec![text.into()]),
-        [Some(from), Some(to), Some(step @ 1..)] if from <= to => Ok((from..=to)
-            .step_by(step)
-            .take(MOST_POINTS + 1)
-            .map(|value| format!("{value}{unit}"))
-            .collect()),
-        _ => Err(format!("`{text}`: expected FROM:TO:STEP in whole numbers that rise, as in 0:40:5")),
     }
 }

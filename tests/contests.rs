@@ -229,7 +229,7 @@ fn validate_holds_each_format_to_a_contests_own_limits() {
         let ran = run(&format!("validate {limits}"), text);
         assert!(ran.code == 1 && ran.err.contains(says), "{limits}: {ran:?}");
     }
-    run("validate --judge hdu1010 --size 9x9", "").fails_saying("cannot be used with");
+    run("validate --judge hdu1010 --size 9x9", "").fails_saying("HDU 1010 allows only rows from 2 to 6");
     run("validate --format stride --lengths 1-9", "").fails_saying("cannot hold");
 }
 
@@ -288,4 +288,88 @@ fn a_climb_says_how_many_nodes_it_reached() {
     assert!(ran.err.contains(&reached) && ran.err.contains("4 of 4 fell short of 1000000"), "{ran:?}");
     let ran = run(&format!("{climb} 5"), "");
     assert!(ran.err.contains("every case reached 5 nodes") && !ran.err.contains("short"), "{ran:?}");
+}
+
+#[test]
+fn exact_case_is_the_jurys_and_a_known_judge_compares_words() {
+    let table = [
+        ("YES RRD NO NO", 0, "ok"),
+        ("yes NO NO", 1, "wrong answer case 1: expected YES, got yes"),
+        ("YES rrd NO NO", 1, "wrong answer case 1: expected RRD, got rrd"),
+    ];
+    assert_graded("--exact-case", "YES\nNO\nNO\n", &table);
+    assert_graded("--exact-case", "{\"verdict\":\"yes\"}\nNO\nNO\n", &table);
+    let jury = "Case 1: Yes\nCase 2: No\nCase 3: No\n";
+    let table =
+        [(jury, 0, "ok"), (&jury.to_uppercase(), 1, "wrong answer case 1: expected Case 1:, got CASE 1:")];
+    assert_graded("--exact-case", jury, &table);
+    assert_graded(
+        "--exact-case --question longest",
+        "5\n2\nnone\n",
+        &[("5 2 NONE", 1, "wrong answer case 3")],
+    );
+    let table =
+        [("YES NO NO", 0, "ok"), ("Yes No No", 1, "wrong answer"), ("YES RRD NO NO", 2, "wrong output")];
+    assert_graded("--judge hdu1010", "YES RRD\nNO\nNO\n", &table);
+    assert_graded("--judge scau17973", "YES\nNO\nNO\n", &[("YES NO NO", 3, "FAIL")]);
+}
+
+#[test]
+fn a_judge_sets_limits_that_flags_may_only_tighten() {
+    for (judge, flags, cases) in [
+        ("hdu1010", "--size 2-6x2-6 --lengths 1-49", "100 cases"),
+        ("scau17973", "--size 1-8x1-8 --format stride --count 20", "20 cases"),
+    ] {
+        let suite = run(&format!("generate --judge {judge}"), "").ok();
+        assert_eq!(suite, run(&format!("generate {flags}"), "").ok());
+        assert!(run(&format!("validate --judge {judge}"), &suite).ok().contains(cases));
+        for tighter in ["--size 1-4x3", "--start 0,0"] {
+            let limits = format!("--judge {judge} {tighter}");
+            assert_eq!(run(&format!("validate {limits}"), &suite).code, 1, "{limits}");
+            let own = run(&format!("generate {limits}"), "").ok();
+            run(&format!("validate {limits}"), &own).ok();
+            run(&format!("validate --judge {judge}"), &own).ok();
+        }
+        assert_eq!(run(&format!("validate --judge {judge} --max-cases 19"), &suite).code, 1);
+        for looser in
+            ["--size 2-9", "--lengths 1-50", "--format grid", "--strides 2", "--loop", "--target any"]
+        {
+            for command in ["generate", "validate"] {
+                assert_eq!(run(&format!("{command} --judge {judge} {looser}"), &suite).code, 2, "{looser}");
+            }
+        }
+    }
+    run("generate --judge scau17973 --count 21", "").fails_saying("only 20 cases");
+}
+
+#[test]
+fn validate_takes_the_arguments_of_a_testlib_validator() {
+    let scratch = with_suite();
+    let validate = "validate --size 1-2x1-3 --lengths 1-9 --testset tests --group 1";
+    scratch.run(&format!("{validate} in --testOverviewLogFileName log --testMarkupFileName marked")).ok();
+    assert_eq!(
+        scratch.read("log"),
+        "\"rows\": min-value-hit max-value-hit\n\"cols\": max-value-hit\n\"T\":\n"
+    );
+    assert_eq!(
+        std::fs::read(scratch.path("marked")).unwrap(),
+        b"MU\xF3\x01!c1;2 3 3\nS..\n..D\n!c2;2 2 4\nS.\n.D\n!c3;1 3 2\nSXD\n0 0 0\n"
+    );
+    assert_eq!(run(&format!("{validate} --testCase 2"), SUITE).ok(), "2 2 4\nS.\n.D\n");
+    assert_eq!(run(&format!("{validate} --testCase 3 --testCaseFileName stderr"), SUITE).err, "1 3 2\nSXD\n");
+    scratch.run(&format!("{validate} in --testCase 1 --testCaseFileName in")).fails_saying("also an input");
+}
+
+#[test]
+fn a_climb_against_a_search_with_no_parity_prune_takes_the_wrong_parity() {
+    for flags in
+        ["", "--lengths 10-18", "--lengths 15", "--lengths hard", "--lengths 70-100%", "--yes-share 0"]
+    {
+        let climb = "generate --count 6 --size 5x5 --hard-for textbook-parity --climb-nodes 5k";
+        let suite = run(&format!("{climb} {flags}"), "").ok();
+        let solved = records(&run("solve --config textbook --output jsonl", suite).ok());
+        assert!(solved.iter().filter(|record| record["reason"] == "parity").count() >= 4, "{flags}");
+    }
+    let mixed = run("generate --count 6 --size 4x4 --hard-for textbook-parity --yes-share 0.5", "").ok();
+    assert_eq!(run("solve", mixed).ok().matches("YES").count(), 3);
 }

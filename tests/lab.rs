@@ -119,6 +119,30 @@ fn a_choice_either_keeps_the_boards_or_says_how_many_it_rejected() {
 }
 
 #[test]
+fn tags_and_each_swept_value_go_into_the_cases() {
+    let tags = "--tag set=a=b --tag level=3 --tag code=007 --tag hard=true";
+    let sweeps = "--sweep rows=3:5:2 --sweep cols=4-6 --sweep kind=maze,rooms --sweep strides=1/1,2";
+    let cases = records(&run(&format!("generate --count 2 {tags} {sweeps}"), "").ok());
+    assert_eq!(cases.len(), 16);
+    let last = r#"{"set":"a=b","level":3,"code":"007","hard":true,"rows":5,"cols":"4-6","kind":"rooms","strides":"1,2"}"#;
+    assert_eq!(cases[15]["tags"], last.parse::<Value>().unwrap());
+    let plain =
+        records(&run("generate --count 2 --size 5x4-6 --kind rooms --strides 1,2 --tag a=1", "").ok());
+    assert_eq!((boards(&cases[14..]), &cases[15]["strides"]), (boards(&plain), &plain[1]["strides"]));
+    for (flags, says) in [
+        ("--tag level", "a name and a value"),
+        ("--tag a=1 --tag a=2", "twice"),
+        ("--tag walls=1 --sweep walls=1,2", "twice"),
+        ("--tag a=1 --format length", "only the jsonl format"),
+        ("--sweep rows=3x4", "a side"),
+        ("--sweep size=3,4 --sweep rows=5", "not both"),
+        ("--sweep loops=0,10", "only mazes"),
+    ] {
+        run(&format!("generate {flags}"), "").fails_saying(says);
+    }
+}
+
+#[test]
 fn the_library_generates_what_the_command_line_does() {
     let mut request = SuiteRequest::default();
     (request.rows, request.cols, request.kind, request.seed) = (5..=7, 7..=7, BoardKind::Maze, 3);

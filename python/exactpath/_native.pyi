@@ -127,6 +127,9 @@ class _GenerateOptions(_Ends, _Moves, total=False):
     one_path: bool | None
     favor_long: bool | _Amount | None
     hard_for: str | None
+    judge: Literal["hdu1010", "scau17973"] | None
+    tags: dict[str, _Tag] | None
+    tag: dict[str, _Tag] | str | Sequence[str] | None
     climb_steps: _Amount | None
     climb_nodes: _Amount | None
     sweep: dict[str, Any] | str | Sequence[str] | None

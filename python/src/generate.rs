@@ -1,28 +1,27 @@
 //! `generate`.
 
-use exactpath::{BoardKind, RunError, Skew, SuiteRequest, Swept, parse};
+use exactpath::{Skew, SuiteRequest, Swept, parse};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
 use crate::case::case_list;
 use crate::gil::{detached, run_error, should_stop};
-use crate::keywords::{Dict, Keywords, parsed, spelled, whole};
+use crate::keywords::{Dict, Keywords, parsed, spelled};
+use crate::reading::json_text;
 use crate::values::{Object, value_error};
-
-/// The draws of `favor_long=True`, as of the bare flag.
-const USUAL_DRAWS: u64 = 1000;
 
 /// Makes a list of random cases: those of `exactpath generate` with the same flags.
 ///
-/// Boards: `count`, `seed`, `size` ("8x8", "2-6x2-6" or a pair), `kind` ("scatter", "rooms" or "maze"),
-/// `walls` (a percentage, or a pair for a range) and `loops`.
-/// Rule: `strides`, `revisit_start`, `loop`, `start`, `target`, `format` and `lengths` ("random", "hard",
-/// "all", "none", 12, "10-20" or "70-100%").
+/// Suite: `count`, `seed`, `judge`, `format`, `tags` (a dict), `jobs` and `node_limit`.
+/// Boards: `size` ("8x8", "2-6x2-6" or a pair), `kind` ("scatter", "rooms" or "maze"), `walls` (a
+/// percentage, or a pair for a range) and `loops`.
+/// Rule: `strides`, `revisit_start`, `loop`, `start`, `target` and `lengths` ("random", "hard", "all",
+/// "none", 12, "10-20" or "70-100%").
 /// Choosing: `yes_share`, `distinct`, `one_path`, `favor_long`, `hard_for`, `climb_steps` and `climb_nodes`.
-/// Work: `jobs` and `node_limit`.
 ///
-/// `sweep={"walls": range(0, 45, 5)}` makes `count` cases at each value of `size`, `walls`, `loops` or
-/// `lengths`, with the value in their tags. Several names make a grid.
+/// `sweep={"walls": range(0, 45, 5), "strides": [1, (1, 2)]}` makes `count` cases at each combination of
+/// values, with those in their tags. It takes `size`, `rows`, `cols`, `kind`, `walls`, `loops`, `strides`
+/// and `lengths`. The boards that were rejected are logged to "exactpath" at level INFO.
 #[pyfunction]
 #[pyo3(signature = (**options))]
 pub fn generate<'py>(py: Python<'py>, options: Option<&Dict<'py>>) -> PyResult<Bound<'py, PyList>> {
@@ -30,20 +29,9 @@ pub fn generate<'py>(py: Python<'py>, options: Option<&Dict<'py>>) -> PyResult<B
     let (request, jobs) = (request(&mut keywords)?, keywords.jobs()?);
     let axes = keywords.take("sweep").map_or(Ok(Vec::new()), |sweep| axes(&sweep))?;
     keywords.finish()?;
-    let requests = request.swept(&axes).map_err(value_error)?;
-    requests.iter().try_for_each(|request| request.cases().map(drop)).map_err(value_error)?;
-
     let (mut cases, mut skew) = (Vec::new(), Skew::default());
-    for request in &requests {
-        skew +=
-            detached(py, || request.run(jobs, should_stop, |case| cases.push(case)))?.map_err(|error| {
-                match error {
-                    RunError::Cases(why) if !request.tags.is_empty() => {
-                        value_error(format!("at {}: {why}", request.tags))
-                    }
-                    error => run_error(error),
-                }
-            })?;
+    for point in request.swept(&axes).map_err(value_error)? {
+        skew += detached(py, || point.run(jobs, should_stop, |case| cases.push(case)))?.map_err(run_error)?;
     }
     if skew != Skew::default() {
         let logger = py.import("logging")?.call_method1("getLogger", ("exactpath",))?;
@@ -52,59 +40,54 @@ pub fn generate<'py>(py: Python<'py>, options: Option<&Dict<'py>>) -> PyResult<B
     case_list(py, cases)
 }
 
+/// What joins the items of a sequence that is the value of `name`, at each depth.
+fn joints(name: &str) -> &'static [&'static str] {
+    match name {
+        "size" => &["x", "-"],
+        "strides" | "start" | "target" => &[","],
+        _ => &["-"],
+    }
+}
+
 fn request(keywords: &mut Keywords) -> PyResult<SuiteRequest> {
     let mut request = SuiteRequest::default();
-    for (name, field) in [
-        ("count", &mut request.count),
-        ("seed", &mut request.seed),
-        ("loops", &mut request.loops),
-        ("climb_steps", &mut request.climb_steps),
-        ("climb_nodes", &mut request.climb_nodes),
-        ("node_limit", &mut request.node_limit),
-    ] {
-        *field = keywords.amount(name)?.unwrap_or(*field);
+    for option in parse::REQUEST_OPTIONS {
+        let others = if option.names == ["tag"] { &["tags"][..] } else { &[] };
+        for name in option.names.iter().chain(others).map(|name| name.replace('-', "_")) {
+            let Some(value) = keywords.take(&name) else { continue };
+            let texts = match (spelled(&value, joints(&name))?, option.bare) {
+                // A dict keeps the types of its values, which text would lose.
+                _ if !others.is_empty() && value.is_instance_of::<PyDict>() => {
+                    request.tags = serde_json::from_str(&json_text(&value)?).map_err(value_error)?;
+                    continue;
+                }
+                _ if !others.is_empty() => flag_texts(&value)?,
+                (text, Some(bare)) if text == "True" => vec![bare.into()],
+                (text, Some(_)) if text == "False" => vec![],
+                (text, _) => vec![text],
+            };
+            for text in texts {
+                parsed(&name, &value, &text, |text, notify| option.set(&mut request, text, notify))?;
+            }
+        }
     }
-    if let Some(size) = keywords.get("size", &["x", "-"], parse::size)? {
-        [request.rows, request.cols] = size;
-    }
-    let kinds = [("scatter", BoardKind::Scatter), ("rooms", BoardKind::Rooms), ("maze", BoardKind::Maze)];
-    request.kind = keywords.choice("kind", &kinds)?.unwrap_or_default();
-    request.walls = keywords.noting("walls", &["-"], parse::percents)?;
-    request.strides =
-        keywords.get("strides", &[","], parse::strides)?.map(|pattern| pattern.strides().to_vec());
-    request.revisit_start = keywords.switch("revisit_start")?;
-    request.looping = keywords.switch("loop")?;
-    request.start = keywords.get("start", &[","], str::parse)?;
-    request.target = keywords.get("target", &[","], str::parse)?;
-    for name in ["length", "lengths"] {
-        request.lengths = keywords.noting(name, &["-"], parse::lengths)?.or(request.lengths);
-    }
-    request.format = keywords.format()?;
-    request.yes_share = keywords.get("yes_share", &[], parse::share)?;
-    request.distinct = keywords.switch("distinct")?;
-    request.one_path = keywords.switch("one_path")?;
-    let draws = |text: &str| match text {
-        "True" => Ok(USUAL_DRAWS),
-        "False" => Ok(0),
-        _ => parse::amount(whole(text)),
-    };
-    request.favor_long = keywords.get("favor_long", &[], draws)?.unwrap_or(0);
-    request.hard_for = keywords.get("hard_for", &[], str::parse)?;
     Ok(request)
 }
 
-/// From a dict of names and values, or from one or several of what the flag takes.
+/// One or several of what a repeatable flag takes.
+fn flag_texts(value: &Object) -> PyResult<Vec<String>> {
+    if value.is_instance_of::<PyString>() { Ok(vec![value.to_string()]) } else { value.extract() }
+}
+
 fn axes(sweep: &Object) -> PyResult<Vec<Vec<Swept>>> {
-    let texts: Vec<String> = if let Ok(axes) = sweep.cast::<PyDict>() {
-        let text = |(name, values): (Object, Object)| {
-            let joints: &[&str] = if name.eq("size")? { &[",", "x", "-"] } else { &[",", "-"] };
-            Ok(format!("{name}={}", spelled(&values, joints)?))
-        };
-        axes.iter().map(text).collect::<PyResult<_>>()?
-    } else if sweep.is_instance_of::<PyString>() {
-        vec![sweep.to_string()]
-    } else {
-        sweep.extract()?
+    let text = |(name, values): (Object, Object)| {
+        let name = name.to_string();
+        let between = if name == "strides" { "/" } else { "," };
+        Ok(format!("{name}={}", spelled(&values, &[&[between], joints(&name)].concat())?))
+    };
+    let texts = match sweep.cast::<PyDict>() {
+        Ok(axes) => axes.iter().map(text).collect::<PyResult<_>>()?,
+        Err(_) => flag_texts(sweep)?,
     };
     texts.iter().map(|text| parsed("sweep", sweep, text, parse::sweep)).collect()
 }

@@ -21,6 +21,10 @@ CASES = ep.generate(count=30, size=4, walls=10, lengths="50-100%", seed=3)
         ("--count 5 --size 4 --lengths all --start=-1,0 --target any", {"count": 5, "size": 4, "length": "all", "start": (-1, 0), "target": "any"}),
         ("--count 5 --size 4 --loop --start any", {"count": 5, "size": 4, "loop": True, "start": "any"}),
         ("--sweep walls=0:20:10 --sweep size=3x4,5", {"sweep": {"walls": range(0, 21, 10), "size": [(3, 4), 5]}}),
+        ("--sweep rows=3,4-5 --sweep kind=maze --sweep strides=1/1,2", {"sweep": {"rows": [3, (4, 5)], "kind": "maze", "strides": [1, (1, 2)]}}),
+        ("--tag set=a --tag level=3", {"tags": {"set": "a", "level": 3}}),
+        ("--tag set=a --tag level=3", {"tag": ["set=a", "level=3"]}),
+        ("--judge scau17973 --size 1-3", {"judge": "scau17973", "size": "1-3", "distinct": False}),
         ("--sweep lengths=50:90:20%", {"sweep": "lengths=50:90:20%"}),
     ],
 )

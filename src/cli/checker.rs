@@ -6,12 +6,14 @@ use std::path::PathBuf;
 
 use super::contest_flags::QuestionFlag;
 use super::flags::ReadFlags;
-use super::{Status, messages, output, with_remedy};
-use crate::batch::{Failure, Input, guard_inputs};
+use super::output::{ForceFlag, Replaces};
+use super::{Status, messages, with_remedy};
+use crate::batch::{Failure, Input};
 use crate::contest::checker::{Checker, Rejected};
 use crate::contest::claim::{Grammar, SavedClaims, clipped};
 use crate::draw::figure::printable;
 use crate::format::Reader;
+use crate::generate::Judge;
 use crate::report::table::counted;
 
 /// A message may quote a path of millions of moves.
@@ -35,9 +37,17 @@ pub struct Args {
     /// Demand a path with each yes, and with each longest length
     #[arg(long)]
     require_path: bool,
+    /// Demand the letter case of the jury's answers, so that `yes` is not `YES`
+    #[arg(long)]
+    exact_case: bool,
+    /// Judge as this one does: read the test in its format, and compare words in their exact case
+    #[arg(long, ignore_case = true, conflicts_with_all = ["format", "strides", "looping"])]
+    judge: Option<Judge>,
     /// Judges pass these to any checker
     #[arg(long = "testset", alias = "group", hide = true)]
     _test_names: Vec<String>,
+    #[command(flatten)]
+    force: ForceFlag,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -80,9 +90,12 @@ pub fn bad_usage(error: &clap::Error) -> Status {
 
 pub fn run(args: &Args) -> Status {
     let files = [&args.input, &args.output, &args.answer].map(|path| Input::File(path.clone()));
-    if let Err(failure) = guard_inputs(&files, &[args.report.as_deref()]) {
-        return Grade::Fail.announce(&failure.to_string());
-    }
+    // A judge picks the report's name, so its ending says nothing.
+    let claim = |path| args.force.outputs(&files).claim(Some(path), Replaces::NothingDear);
+    let output = match args.report.as_deref().map(claim).transpose() {
+        Ok(output) => output,
+        Err(failure) => return Grade::Fail.announce(&with_remedy(failure).to_string()),
+    };
     let checked = catch_unwind(AssertUnwindSafe(|| check(args)))
         .unwrap_or_else(|_| Err("a panic, which is a bug in exactpath".into()));
     let (grade, message) = match checked {
@@ -95,7 +108,7 @@ pub fn run(args: &Args) -> Status {
     };
     let message = printable(&clipped(&message, LONGEST_MESSAGE));
     let report = if args.appes.is_some() { grade.xml(&message) } else { format!("{message}\n") };
-    match args.report.iter().try_for_each(|path| output::save(path, &report)) {
+    match output.map_or(Ok(()), |output| output.save(report)) {
         Ok(()) => grade.announce(&message),
         Err(failure) => Grade::Fail.announce(&failure.to_string()),
     }
@@ -104,11 +117,17 @@ pub fn run(args: &Args) -> Status {
 fn check(args: &Args) -> Result<Result<u64, Rejected>, Failure> {
     let question = args.question.on(&args.read);
     let checker = Checker::new(Grammar::of(question), args.require_path)?;
+    let checker = match args.judge {
+        Some(_) => checker.of_known_judge(),
+        None if args.exact_case => checker.with_exact_case(),
+        None => checker,
+    };
     if [&args.input, &args.output, &args.answer].iter().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err("only one of the files can be standard input".into());
     }
     let (input, answer) = (Input::one(&args.input)?, Input::one(&args.answer)?);
     let mut options = args.read.options_for(question);
+    options.format = args.judge.map(Judge::format).or(options.format);
     options.folder = Some(input.folder());
     let cases = Reader::new(input.open()?, options)
         .map(|case| case.map_err(|error| Failure::Input(input.name(), error)));

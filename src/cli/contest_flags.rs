@@ -4,12 +4,11 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::flags::{self, EndFlags, ReadFlags};
-use super::generate;
+use super::messages;
 use crate::batch::Failure;
-use crate::contest::{Contest, Judge};
+use crate::contest::Contest;
 use crate::format::Format;
-use crate::generate::LengthChoice;
-use crate::generate::Span;
+use crate::generate::{Judge, LengthChoice, Span};
 use crate::model::Rule;
 use crate::parse;
 use crate::solver::{CountOf, Question};
@@ -49,26 +48,22 @@ impl QuestionFlag {
 
 impl ValueEnum for Judge {
     fn value_variants<'a>() -> &'a [Judge] {
-        &[Judge::Hdu1010, Judge::Scau17973]
+        &Judge::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Judge::Hdu1010 => {
-                PossibleValue::new("hdu1010").help("An exact length: 2 to 6 a side, 0 < T < 50")
-            }
-            Judge::Scau17973 => {
-                PossibleValue::new("scau17973").help("Strides 1,2: 1 to 8 a side, at most 20 cases")
-            }
-        })
+        Some(PossibleValue::new(self.id()).help(match self {
+            Judge::Hdu1010 => "--format length --size 2-6x2-6 --lengths 1-49",
+            Judge::Scau17973 => "--format stride --size 1-8x1-8 --max-cases 20",
+        }))
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub struct ContestFlags {
-    /// A known judge's limits, in place of the flags below
-    #[arg(long, ignore_case = true, conflicts_with_all = ["size", "lengths", "strides", "start", "target", "looping", "format", "max_cases"])]
+    /// A known judge's format and limits, which other flags may tighten
+    #[arg(long, ignore_case = true)]
     judge: Option<Judge>,
     /// Rows x columns, each a number or a range, as in 1-12x1-12
     #[arg(long, value_parser = parse::size)]
@@ -102,8 +97,11 @@ impl ContestFlags {
             looping: self.ends.looping,
             most_cases: self.max_cases,
         };
+        if let Some(judge) = self.judge {
+            return Ok(Some(own.under(judge)?));
+        }
         own.recipe()?;
-        Ok(if own == Contest::default() { self.judge.map(Judge::contest) } else { Some(own) })
+        Ok(Some(own).filter(|own| *own != Contest::default()))
     }
 }
 
@@ -111,7 +109,7 @@ fn lengths(text: &str) -> Result<LengthChoice, &'static str> {
     let is_limit = |choice: &LengthChoice| {
         matches!(choice, LengthChoice::None | LengthChoice::All | LengthChoice::Between(_))
     };
-    generate::lengths(text)
+    parse::lengths(text, &mut messages::notice)
         .ok()
         .filter(is_limit)
         .ok_or("expected a length, a range such as 1-49, all or none")

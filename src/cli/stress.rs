@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::contest_flags::{ContestFlags, QuestionFlag};
-use super::output::{self, Output};
+use super::output::{ForceFlag, Output};
 use super::signals::Signals;
 use super::{Status, flags, messages};
-use crate::batch::{Failure, Input, beside, guard_inputs};
-use crate::contest::Judge;
+use crate::batch::{Failure, Input, beside};
+use crate::contest::Contest;
 use crate::contest::stress::{Program, Stress, Task};
 use crate::format::write_suite;
+use crate::generate::Judge;
 use crate::report::counterexample;
 use crate::report::table::counted;
 
@@ -41,6 +42,8 @@ pub struct Args {
     /// the next free number]
     #[arg(long, visible_alias = "save", value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
     /// Nodes for the right answer to each case; a case that needs more is left out
     #[arg(long, value_name = "N", default_value = "2M", value_parser = flags::amount)]
     node_limit: u64,
@@ -67,12 +70,14 @@ fn free_name() -> PathBuf {
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
-    if let Some(path) = &args.out {
-        let program_files: Vec<Input> =
-            args.command.iter().map(|argument| Input::File(argument.into())).collect();
-        guard_inputs(&program_files, &[Some(path), Some(&answers_path(path))])?;
-    }
-    let contest = args.limits.contest()?.unwrap_or_else(|| Judge::Hdu1010.contest());
+    let program_files: Vec<Input> =
+        args.command.iter().map(|argument| Input::File(argument.into())).collect();
+    let claim = |path: &Path| -> Result<[Output; 2], Failure> {
+        let mut outputs = args.force.outputs(&program_files);
+        Ok([outputs.or_stdout(Some(path), "text")?, outputs.or_stdout(Some(&answers_path(path)), "text")?])
+    };
+    let named = args.out.as_deref().map(claim).transpose()?;
+    let contest = args.limits.contest()?.unwrap_or_else(|| Contest::of(Judge::Hdu1010));
     let question = args.question.with_length_flag(contest.recipe()?.has_given_length());
     let Args { revisit_start, require_path: requires_path, timeout, .. } = *args;
     let task = Task { contest, question, revisit_start, requires_path, timeout };
@@ -107,8 +112,9 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     );
     let shown = Output::stdout().write(report);
     let path = args.out.clone().unwrap_or_else(free_name);
-    output::save(&path, write_suite(&found.cases))?;
-    output::save(&answers_path(&path), counterexample::answers(&found))?;
+    let [suite, answers] = named.map_or_else(|| claim(&path), Ok)?;
+    suite.save(write_suite(&found.cases))?;
+    answers.save(counterexample::answers(&found))?;
     messages::notice(&format!("saved as {} and {}", path.display(), answers_path(&path).display()));
     Status::Differs.unless_failed(shown)
 }

@@ -22,6 +22,7 @@ pub struct Rejected {
 pub struct Checker {
     grammar: Grammar,
     requires_path: bool,
+    has_exact_case: bool,
 }
 
 impl Checker {
@@ -30,7 +31,18 @@ impl Checker {
             let question = grammar.question.name();
             return Err(format!("an answer to `{question}` has no path, so none can be required").into());
         }
-        Ok(Checker { grammar, requires_path })
+        Ok(Checker { grammar, requires_path, has_exact_case: false })
+    }
+
+    /// Demands the jury's own letter case.
+    pub fn with_exact_case(self) -> Checker {
+        Checker { has_exact_case: true, ..self }
+    }
+
+    /// The known judges have no checker: they compare words, so a path after a verdict is one too many.
+    pub fn of_known_judge(mut self) -> Checker {
+        self.grammar.is_bare = self.question() == Question::Solve && !self.requires_path;
+        self.with_exact_case()
     }
 
     pub fn question(self) -> Question {
@@ -98,7 +110,12 @@ impl Checker {
         let (is_misprint, why) = match claim.check(self.question(), item).map(|()| claim.against(answer)) {
             Err(flaw) => (matches!(flaw, Flaw::NotMoves(_)), flaw.to_string()),
             Ok(Agreement::Same) if lacks_path => (true, "expected a path after the answer".into()),
-            Ok(Agreement::Same) => return Ok(None),
+            Ok(Agreement::Same) => {
+                match self.has_exact_case.then(|| miscased(&item.case, claim, answer)).flatten() {
+                    Some(why) => (false, why),
+                    None => return Ok(None),
+                }
+            }
             Ok(Agreement::Undecided) => {
                 (true, format!("expected a complete answer, got {}", claim.statement))
             }
@@ -114,6 +131,25 @@ impl Checker {
         };
         Ok(Some(Rejected { is_misprint, case: Some(item.number), why }))
     }
+}
+
+/// How a right claim differs from the jury's in letter case. Records are spelled as `solve` prints them.
+fn miscased(case: &Case, claim: &Claim, answer: &Claim) -> Option<String> {
+    let usual = match answer.statement {
+        Statement::HasPath(_) => case.format.word(answer.statement.verdict()),
+        _ => "none",
+    };
+    let (label, capitals) =
+        (answer.label.as_deref().unwrap_or_default(), claim.moves.as_deref().map(str::to_uppercase));
+    let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
+    let pairs = [
+        (&claim.label, &*label),
+        (&claim.word, answer.word.as_deref().unwrap_or(usual)),
+        (&claim.moves, capitals.as_deref().unwrap_or_default()),
+    ];
+    pairs.into_iter().find_map(|(got, expected)| {
+        got.as_ref().filter(|&got| got != expected).map(|got| format!("expected {expected}, got {got}"))
+    })
 }
 
 fn misprinted(case: Option<u64>, misprint: Misprint) -> Result<Rejected, Failure> {

@@ -1,14 +1,8 @@
 //! The limits that a problem's statement sets: a contest's own, or those of a known judge.
 
 use crate::format::{End, Format};
-use crate::generate::{GenerateError, LengthChoice, Recipe, Span, SuiteRequest};
+use crate::generate::{GenerateError, Judge, LengthChoice, Recipe, Span, SuiteRequest};
 use crate::model::Rule;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Judge {
-    Hdu1010,
-    Scau17973,
-}
 
 /// `None` is a limit that is not set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,28 +21,19 @@ pub struct Contest {
     pub most_cases: Option<u64>,
 }
 
-impl Judge {
-    pub fn name(self) -> &'static str {
-        ["HDU 1010", "SCAU 17973"][self as usize]
-    }
-
-    pub fn contest(self) -> Contest {
-        let (format, sides, lengths, most_cases) = match self {
-            Judge::Hdu1010 => (Format::Length, 2..=6, LengthChoice::Between(1..=49), None),
-            Judge::Scau17973 => (Format::Stride, 1..=8, LengthChoice::None, Some(20)),
-        };
-        Contest {
-            judge: Some(self),
-            format: Some(format),
-            size: Some([sides.clone(), sides]),
-            lengths: Some(lengths),
-            most_cases,
-            ..Contest::default()
-        }
-    }
-}
-
 impl Contest {
+    /// These limits and those of `judge` together. It fails if these allow what the judge does not.
+    pub fn under(self, judge: Judge) -> Result<Contest, GenerateError> {
+        let own = Contest { judge: Some(judge), most_cases: self.most_cases.or(judge.most_cases()), ..self };
+        let Recipe { layout, lengths, format, .. } = own.recipe()?;
+        let size = Some([layout.rows, layout.cols]);
+        Ok(Contest { size, lengths: Some(lengths), format: Some(format), ..own })
+    }
+
+    pub fn of(judge: Judge) -> Contest {
+        Contest::default().under(judge).expect("a judge's own limits agree")
+    }
+
     pub fn name(&self) -> &'static str {
         self.judge.map_or("the contest", Judge::name)
     }
@@ -56,11 +41,19 @@ impl Contest {
     /// How its cases are made, with the generator's choices for what is not set. It fails if the
     /// limits contradict each other.
     pub fn recipe(&self) -> Result<Recipe, GenerateError> {
-        let [rows, cols] = self.size.clone().unwrap_or([2..=6, 2..=6]);
-        let strides = self.pattern.as_ref().map(|pattern| pattern.strides().to_vec());
-        let (lengths, format) = (self.lengths.clone(), self.format);
-        let (request, [start, target]) =
-            (SuiteRequest { rows, cols, strides, lengths, format, ..SuiteRequest::default() }, self.ends);
+        let usual = SuiteRequest { rows: 2..=6, cols: 2..=6, ..SuiteRequest::default() };
+        let usual = self.judge.map_or(usual, Judge::request);
+        let ([rows, cols], [start, target]) =
+            (self.size.clone().unwrap_or([usual.rows, usual.cols]), self.ends);
+        let request = SuiteRequest {
+            count: self.most_cases.unwrap_or(usual.count),
+            rows,
+            cols,
+            strides: self.pattern.as_ref().map(|pattern| pattern.strides().to_vec()).or(usual.strides),
+            lengths: self.lengths.clone().or(usual.lengths),
+            format: self.format.or(usual.format),
+            ..usual
+        };
         // A statement says what is asked, so the format need not.
         let format = Some(request.recipe()?.format);
         SuiteRequest { start, target, looping: self.looping, format, ..request }.recipe()

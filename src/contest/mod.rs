@@ -5,8 +5,9 @@ pub mod claim;
 mod limits;
 pub mod proved;
 pub mod stress;
+pub mod testlib;
 mod validate;
 pub mod verify;
 
-pub use limits::{Contest, Judge};
+pub use limits::Contest;
 pub use validate::validate;

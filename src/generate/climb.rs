@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use super::{Fitting, GenerateError, Generator, LengthChoice};
 use crate::budget::Limits;
-use crate::engine::Config;
+use crate::engine::{Config, Technique};
 use crate::format::{Case, End};
 use crate::model::{Board, Cell, Verdict};
 use crate::random::Random;
@@ -55,12 +55,17 @@ impl AddAssign for Hardness {
 impl Generator {
     pub(super) fn climb(
         &mut self,
-        mut case: Case,
+        case: Case,
         wanted: Option<Verdict>,
         random: &mut Random,
     ) -> Result<Case, GenerateError> {
-        let Some(Climb { steps, enough_nodes, .. }) = self.recipe.climb else { return Ok(case) };
-        let (drawn, mut nodes) = (case.board.clone(), self.nodes_of(&case));
+        let Some(Climb { config, steps, enough_nodes }) = self.recipe.climb else { return Ok(case) };
+        // A search that is blind to parity does worst on a length of the wrong one, which is always a no.
+        let any_parity = config.techniques().is_some_and(|techniques| !techniques.has(Technique::Parity))
+            && wanted != Some(Verdict::Yes)
+            && !self.recipe.one_path;
+        let drawn = case.board.clone();
+        let (mut case, mut nodes) = self.hardest_near(case, any_parity);
         for _ in 0..steps {
             self.go_on()?;
             if nodes >= enough_nodes {
@@ -73,11 +78,11 @@ impl Generator {
                     && keeps_parity;
             let changed = match may_keep_length && random.below(4) > 0 {
                 true => Some(Case { board, ..case.clone() }),
-                false => self.with_length(board, true, random)?.ok(),
+                false => self.with_length(board, !any_parity, random)?.ok(),
             };
             let Some(changed) = changed else { continue };
             // An equal score is taken too, so that the climb can cross a plateau.
-            let changed_nodes = self.nodes_of(&changed);
+            let (changed, changed_nodes) = self.hardest_near(changed, any_parity);
             if changed_nodes >= nodes && self.accepts(&changed, wanted)? {
                 (case, nodes) = (changed, changed_nodes);
             }
@@ -86,6 +91,30 @@ impl Generator {
         let (fell_short, nodes) = (u64::from(nodes < enough_nodes), nodes.min(enough_nodes));
         self.hardness = Hardness { cases: 1, fell_short, least: nodes, most: nodes, total: nodes };
         Ok(case)
+    }
+
+    /// The case and its nodes; or with `any_parity`, at a neighboring length of the wrong parity if
+    /// that takes as many.
+    fn hardest_near(&mut self, case: Case, any_parity: bool) -> (Case, u64) {
+        let mut hardest = (case.clone(), self.nodes_of(&case));
+        let fitting = Fitting::of(&case.rule, &case.board).filter(|_| any_parity);
+        let Some((fitting, length)) = fitting.zip(case.rule.length()) else { return hardest };
+        let allowed = match &self.recipe.lengths {
+            LengthChoice::All => return hardest,
+            LengthChoice::Between(range) => range.clone(),
+            _ => 1..=case.board.open_count() as u64,
+        };
+        let period = case.rule.period();
+        for near in [length.saturating_sub(period), length.saturating_add(period)] {
+            if allowed.contains(&near) && near % fitting.step != fitting.least % fitting.step {
+                let twin = Case { rule: case.rule.clone().with_length(Some(near)), ..case.clone() };
+                let nodes = self.nodes_of(&twin);
+                if nodes >= hardest.1 {
+                    hardest = (twin, nodes);
+                }
+            }
+        }
+        hardest
     }
 
     fn nodes_of(&mut self, case: &Case) -> u64 {

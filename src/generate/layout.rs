@@ -22,6 +22,12 @@ pub enum BoardKind {
     Maze,
 }
 
+impl BoardKind {
+    pub(crate) fn name(self) -> &'static str {
+        ["scatter", "rooms", "maze"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub kind: BoardKind,

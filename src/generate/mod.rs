@@ -6,6 +6,7 @@
 
 mod climb;
 mod fill;
+mod judge;
 mod layout;
 mod lengths;
 mod patience;
@@ -13,9 +14,12 @@ mod request;
 mod skew;
 mod suite;
 mod sweep;
+#[cfg(feature = "lab")]
+mod threads;
 
 use self::climb::Climb;
 pub use self::climb::Hardness;
+pub use self::judge::Judge;
 pub use self::layout::{BoardKind, Layout};
 use self::lengths::Fitting;
 pub use self::lengths::LengthChoice;
@@ -23,9 +27,10 @@ use self::patience::Patience;
 pub use self::request::{SuiteRequest, Unsaid};
 use self::skew::Rejection;
 pub use self::skew::Skew;
-pub use self::suite::{GeneratedCases, Suite, SuiteSink};
+pub use self::suite::{GeneratedCases, Suite};
 pub use self::sweep::{MOST_POINTS, Swept};
-use crate::batch::Failure;
+#[cfg(feature = "lab")]
+pub use self::threads::Text;
 use crate::check::check_path;
 use crate::format::{Case, End, Format};
 use crate::model::{Board, Cell, Reason, Rule, Verdict};
@@ -45,12 +50,6 @@ const LEVEL_COST: u64 = 200;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct GenerateError(String);
-
-impl From<GenerateError> for Failure {
-    fn from(error: GenerateError) -> Failure {
-        Failure::Message(error.0)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Recipe {

@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{BoardKind, Climb, GenerateError, GeneratedCases, Layout, LengthChoice, Recipe, Skew, Suite};
-use crate::batch::RunError;
+use super::{BoardKind, Climb, GenerateError, GeneratedCases, Judge, Layout, LengthChoice, Recipe, Suite};
 use crate::engine::Config;
-use crate::format::{Case, End, Format, Tags};
+use crate::format::{End, Format, Tags};
 use crate::model::{Board, Error, Rule};
 
 /// A suite of random cases to be made. The same request gives the same cases on any machine and in
@@ -78,6 +77,8 @@ pub struct SuiteRequest {
     pub node_limit: u64,
     /// Given to every case.
     pub tags: Tags,
+    /// Its limits hold too.
+    pub(crate) judge: Option<Judge>,
 }
 
 impl Default for SuiteRequest {
@@ -106,6 +107,7 @@ impl Default for SuiteRequest {
             climb_nodes: 1_000_000,
             node_limit: 200_000_000,
             tags: Tags::default(),
+            judge: None,
         }
     }
 }
@@ -114,17 +116,6 @@ impl SuiteRequest {
     /// The cases, each made when it is asked for. It fails if the request makes no sense.
     pub fn cases(&self) -> Result<GeneratedCases, GenerateError> {
         Suite::new(self).map(|suite| suite.cases())
-    }
-
-    /// Makes the same cases on `jobs` threads, and calls `each` with them, in order, on this one.
-    /// `should_stop` is asked as by [`Solver::stop_if`](crate::Solver::stop_if).
-    pub fn run(
-        &self,
-        jobs: usize,
-        should_stop: impl Fn() -> bool + Send + Sync + 'static,
-        each: impl FnMut(Case),
-    ) -> Result<Skew, RunError<GenerateError>> {
-        Suite::new(self).map_err(RunError::Cases)?.run(jobs, should_stop, each)
     }
 
     pub(crate) fn recipe(&self) -> Result<Recipe, GenerateError> {
@@ -151,7 +142,7 @@ impl SuiteRequest {
         let walls =
             self.walls.clone().unwrap_or(if self.kind == BoardKind::Scatter { 0..=30 } else { 0..=0 });
         let [rows, cols] = sizes_for(ends, [self.rows.clone(), self.cols.clone()])?;
-        let recipe = Recipe {
+        let mut recipe = Recipe {
             layout: Layout { kind: self.kind, rows, cols, walls, loops: self.loops },
             ends,
             pattern: pattern.with_revisit_start(self.revisit_start),
@@ -165,6 +156,7 @@ impl SuiteRequest {
                 enough_nodes: self.climb_nodes,
             }),
         };
+        self.judge.map_or(Ok(()), |judge| judge.confine(&mut recipe, self.count))?;
         self.flaw(&recipe).map_or(Ok(recipe), |flaw| Err(GenerateError(flaw)))
     }
 

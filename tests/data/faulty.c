@@ -4,7 +4,8 @@
 #include <string.h>
 
 static char grid[64][64];
-static int rows, cols, length, walls, strided;
+static int rows, cols, length, walls, strided, target_row, target_col;
+static long nodes, most_nodes;
 static const char *fault;
 static const int ROW_STEP[4] = {0, 0, 1, -1}, COL_STEP[4] = {-1, 1, 0, 0};
 
@@ -18,6 +19,8 @@ static char *open_cell(int row, int *col) {
 }
 
 static int search(int row, int col, int moves) {
+    if (++nodes == most_nodes) exit(124);
+    if (!strided && abs(row - target_row) + abs(col - target_col) > length - moves && !has("minus-one")) return 0;
     int stride = strided ? 1 + moves % 2 : 1;
     for (int way = 0; way < 4; way++) {
         int r = row + ROW_STEP[way], c = col + COL_STEP[way];
@@ -38,6 +41,8 @@ static int search(int row, int col, int moves) {
 
 int main(int argc, char **argv) {
     fault = argv[1], strided = argc > 2;
+    /* A time limit that is the same on every machine. */
+    if (getenv("MOST_NODES")) most_nodes = atol(getenv("MOST_NODES"));
     while (scanf("%d %d", &rows, &cols) == 2 && rows && (strided || scanf("%d", &length) == 1)) {
         if (has("rows-unread") && length >= rows * cols) {
             puts("NO");
@@ -51,12 +56,13 @@ int main(int argc, char **argv) {
                 walls += grid[r][c] == 'X';
                 if (strchr("SD", grid[r][c])) parity += r + c;
                 if (strchr("Ss", grid[r][c])) row = r, col = c;
+                if (grid[r][c] == 'D') target_row = r, target_col = c;
             }
         }
         if (has("crash") && walls > 2) abort();
         grid[row][col] = has("start-not-marked") ? '.' : 'X';
         int room = rows * cols - walls - (has("off-by-one") ? 2 : 1);
-        int found = (strided || (parity % 2 == 0 && length <= room)) && search(row, col, 0);
+        int found = (strided || ((parity % 2 == 0 || has("no-parity")) && length <= room)) && search(row, col, 0);
         puts(strided ? (found ? "Yes" : "No") : (found ? "YES" : "NO"));
     }
     return 0;

@@ -1,7 +1,7 @@
 //! Answers as text, word by word. Only a list of lengths heeds lines: it ends with its own.
 
 use super::{Claim, Statement};
-use crate::format::{Case, Format};
+use crate::format::Case;
 use crate::model::Verdict;
 use crate::solver::Question;
 
@@ -26,23 +26,25 @@ pub(super) trait Words {
 #[derive(Clone, Copy)]
 pub struct Grammar {
     pub question: Question,
-    /// Allows only bare verdicts, spelled as the judge of this format spells them.
-    pub only_words_of: Option<Format>,
+    /// Allows no path after an answer.
+    pub is_bare: bool,
 }
 
 impl Grammar {
     pub fn of(question: Question) -> Grammar {
-        Grammar { question, only_words_of: None }
+        Grammar { question, is_bare: false }
     }
 
     /// Whether a path may follow an answer.
     pub fn takes_paths(self) -> bool {
-        matches!(self.question, Question::Solve | Question::Longest) && self.only_words_of.is_none()
+        matches!(self.question, Question::Solve | Question::Longest) && !self.is_bare
     }
 
     /// Reads the answer to `case`, or one that is surplus.
     pub(super) fn read<W: Words>(self, words: &mut W, case: Option<&Case>) -> Result<Claim, W::Error> {
-        let Some(mut statement) = words.peek()?.and_then(|word| self.statement(word.text)) else {
+        let spelled = |text: &str| text.starts_with(char::is_alphabetic).then(|| text.to_owned());
+        let first = words.peek()?.and_then(|word| Some((self.statement(word.text)?, spelled(word.text))));
+        let Some((mut statement, word)) = first else {
             return Err(words.unexpected(self.expected()));
         };
         words.pass();
@@ -63,7 +65,7 @@ impl Grammar {
             moves = words.peek()?.filter(|word| self.is_path(word)).map(|word| word.text.to_owned());
             moves.iter().for_each(|_| words.pass());
         }
-        Ok(Claim { statement, moves, ..Claim::default() })
+        Ok(Claim { statement, word, moves, ..Claim::default() })
     }
 
     /// What an answer that begins with `word` says so far.
@@ -71,9 +73,7 @@ impl Grammar {
         let is_none = |word: &str| word.eq_ignore_ascii_case("none");
         let longest = |word: &str| if is_none(word) { Some(None) } else { number(word).map(Some) };
         match (self.question, Verdict::named(word)) {
-            (Question::Solve, verdict) => verdict
-                .filter(|&verdict| self.only_words_of.is_none_or(|format| format.word(verdict) == word))
-                .map(Statement::from),
+            (Question::Solve, verdict) => verdict.map(Statement::from),
             (_, Some(Verdict::Unknown)) => Some(Statement::Unknown),
             (Question::Longest, _) => match word.split_once("..") {
                 Some((best, bound)) => Some(Statement::LongestWithin(longest(best)?, number(bound)?)),

@@ -33,6 +33,8 @@ pub enum Statement {
 #[derive(Debug, Default)]
 pub struct Claim {
     pub statement: Statement,
+    /// The answer as it was written, if it is a word such as `Yes` or `none`.
+    pub word: Option<String>,
     /// The path, as it was written.
     pub moves: Option<String>,
     /// What stands before the answer, as in `Case #1:`.

@@ -30,13 +30,15 @@ impl<R: BufRead> PrintedClaims<R> {
 
     /// The answer to `case`, after the words of `label`.
     pub fn next(&mut self, grammar: Grammar, case: &Case, label: Option<&str>) -> Result<Claim, Misprint> {
+        let mut own = Vec::new();
         for part in label.unwrap_or_default().split_whitespace() {
             if !self.peek()?.is_some_and(|word| word.text.eq_ignore_ascii_case(part)) {
                 return Err(self.unexpected(&format!("`{part}`")));
             }
+            own.push(self.word.clone());
             self.pass();
         }
-        grammar.read(self, Some(case))
+        Ok(Claim { label: label.map(|_| own.join(" ")), ..grammar.read(self, Some(case))? })
     }
 
     pub fn end(&mut self) -> Result<(), Misprint> {

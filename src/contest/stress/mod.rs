@@ -80,13 +80,11 @@ impl Stress {
         let Task { ref contest, question, revisit_start, requires_path, timeout } = *task;
         let mut recipe = contest.recipe()?.within_reach()?;
         recipe.pattern = recipe.pattern.with_revisit_start(revisit_start);
-        // The known judges compare words, and have no checker.
-        let is_literal = contest.judge.is_some() && question == Question::Solve && !requires_path;
-        let grammar = Grammar { question, only_words_of: is_literal.then_some(recipe.format) };
+        let checker = Checker::new(Grammar::of(question), requires_path)?;
         let solver = Solver::new(Config::default(), Limits { nodes: Some(node_limit), ..Limits::default() });
         Ok(Stress {
             program,
-            checker: Checker::new(grammar, requires_path)?,
+            checker: if contest.judge.is_some() { checker.of_known_judge() } else { checker },
             timeout,
             most_cases: contest.most_cases.map_or(CASES_PER_FILE, |most| most.min(CASES_PER_FILE)),
             source: CaseSource::new(recipe, solver.clone(), seed),

@@ -35,13 +35,23 @@ pub struct Seen {
     /// The ends that the contest or the case's keys give, and that need no mark.
     given: [Option<End>; 2],
     marked: [Option<Cell>; 2],
+    /// For a known judge even those are marked.
+    needs_marks: bool,
     is_open: Vec<bool>,
 }
 
 impl Seen {
     pub fn new(contest: &Contest) -> Seen {
         let (given, is_loop) = (contest.ends, contest.looping);
-        Seen { cols: 0, length: None, is_loop, given, marked: [None; 2], is_open: Vec::new() }
+        Seen {
+            cols: 0,
+            length: None,
+            is_loop,
+            given,
+            marked: [None; 2],
+            needs_marks: contest.judge.is_some(),
+            is_open: Vec::new(),
+        }
     }
 
     /// It fails if a key has a bad value, or says other than the contest does.
@@ -73,8 +83,13 @@ impl Seen {
         let cell = Cell::new(self.is_open.len() / self.cols, self.is_open.len() % self.cols);
         self.is_open.push(role != Role::Wall);
         !matches!(role, Role::Start | Role::Target)
-            || self.given(role).is_some()
+            || (self.given(role).is_some() && !self.needs_marks)
             || self.marked[role as usize].replace(cell).is_none()
+    }
+
+    /// The rows, the columns and the length.
+    pub fn numbers(&self) -> [Option<u64>; 3] {
+        [Some((self.is_open.len() / self.cols) as u64), Some(self.cols as u64), self.length]
     }
 
     fn given(&self, role: Role) -> Option<End> {
@@ -84,6 +99,9 @@ impl Seen {
     pub fn check(&self, contest: &Contest) -> Result<(), String> {
         let (rows, cols) = (self.is_open.len() / self.cols, self.cols);
         let end = |role: Role| match (self.given(role), self.marked[role as usize]) {
+            (Some(given), marked) if self.needs_marks && given.on(rows, cols) != Ok(marked) => {
+                Err(format!("expected the {} at {given}", role.name()))
+            }
             (Some(given), _) => given.on(rows, cols).map_err(|error| error.to_string()),
             (None, None) if !self.is_loop => Err(format!("this board has no {}", role.name())),
             (None, marked) => Ok(marked),

@@ -4,31 +4,41 @@
 mod case;
 
 use std::io::{self, BufRead, Read};
+use std::ops::Range;
 
 use self::case::{Object, Seen};
-use super::{Contest, Judge};
+use super::Contest;
 use crate::format::{Format, InputError};
-use crate::generate::{LengthChoice, Span};
+use crate::generate::{Judge, LengthChoice, Span};
 use crate::model::{Board, Role, Rule};
 
 /// No valid line is this long, not even the largest board as JSON.
 const LONGEST_LINE: u64 = 32 << 20;
 
-/// The contest's name, with the number of cases or the first fault. With no contest, the first line
-/// picks a judge.
+/// A case that has passed.
+pub struct Valid {
+    /// Where it stands in the file.
+    pub bytes: Range<usize>,
+    /// Its rows, columns and length.
+    pub numbers: [Option<u64>; 3],
+}
+
+/// Tells `each` of the cases, and gives the contest with their number or the first fault. With no
+/// contest, the first line picks a judge.
 pub fn validate(
     input: impl BufRead,
     contest: Option<&Contest>,
-) -> io::Result<(&'static str, Result<u64, InputError>)> {
-    let mut scanner = Scanner { input, line: Vec::new(), number: 0, at: 0 };
+    each: impl FnMut(Valid),
+) -> io::Result<(Contest, Result<u64, InputError>)> {
+    let mut scanner = Scanner { input, line: Vec::new(), number: 0, offset: 0, at: 0 };
     let begun = scanner.next_line();
     let contest = contest.cloned().unwrap_or_else(|| match format_of(&scanner.line, &Contest::default()) {
-        Format::Stride => Judge::Scau17973.contest(),
-        _ => Judge::Hdu1010.contest(),
+        Format::Stride => Contest::of(Judge::Scau17973),
+        _ => Contest::of(Judge::Hdu1010),
     });
-    match begun.and_then(|()| scanner.suite(&contest)) {
-        Ok(cases) => Ok((contest.name(), Ok(cases))),
-        Err(Halt::Fault(fault)) => Ok((contest.name(), Err(fault))),
+    match begun.and_then(|()| scanner.suite(&contest, each)) {
+        Ok(cases) => Ok((contest, Ok(cases))),
+        Err(Halt::Fault(fault)) => Ok((contest, Err(fault))),
         Err(Halt::Io(error)) => Err(error),
     }
 }
@@ -43,6 +53,8 @@ struct Scanner<R> {
     /// The line in hand with its line end. It is empty at the end of the file.
     line: Vec<u8>,
     number: usize,
+    /// The bytes before the line.
+    offset: usize,
     at: usize,
 }
 
@@ -66,7 +78,7 @@ fn format_of(line: &[u8], contest: &Contest) -> Format {
 
 impl<R: BufRead> Scanner<R> {
     /// The first line is in hand.
-    fn suite(&mut self, contest: &Contest) -> Result<u64, Halt> {
+    fn suite(&mut self, contest: &Contest, mut each: impl FnMut(Valid)) -> Result<u64, Halt> {
         let format = format_of(&self.line, contest);
         let any_side = 1..=Board::MAX_SIDE as u64;
         let size = &contest.size.clone().unwrap_or([any_side.clone(), any_side]);
@@ -79,7 +91,7 @@ impl<R: BufRead> Scanner<R> {
                 let noun = if cases == 1 { "case" } else { "cases" };
                 return Err(self.fault(format!("{} allows at most {cases} {noun}", contest.name())));
             }
-            let first_line = (self.number, self.text());
+            let (first_line, first_byte) = ((self.number, self.text()), self.offset);
             let mut seen = Seen::new(contest);
             match format {
                 Format::Length | Format::Stride => self.headed_case(format, size, contest, &mut seen)?,
@@ -89,6 +101,7 @@ impl<R: BufRead> Scanner<R> {
             if let Err(message) = seen.check(contest) {
                 return Err(Halt::Fault(InputError::new(message, first_line.0, 1, &first_line.1)));
             }
+            each(Valid { bytes: first_byte..self.offset, numbers: seen.numbers() });
             cases += 1;
             match format {
                 Format::Length if self.line.is_empty() || self.line.starts_with(b"0 ") => {
@@ -244,6 +257,7 @@ impl<R: BufRead> Scanner<R> {
     }
 
     fn next_line(&mut self) -> Result<(), Halt> {
+        self.offset += self.line.len();
         self.line.clear();
         (self.number, self.at) = (self.number + 1, 0);
         self.input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line).map(drop).map_err(Halt::Io)
