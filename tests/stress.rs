@@ -63,6 +63,8 @@ fn a_right_program_passes_and_a_missing_one_is_an_error() {
     scratch.run("stress --judge scau17973 --revisit-start --runs 20 --timeout 60s -- ./faulty start-not-marked strided").ok();
     scratch.run("stress -- ./absent").fails_saying("cannot run ./absent");
     scratch.run("stress --out faulty -- ./faulty none").fails_saying("also an input");
+    scratch.write("1.in", "1 2 1\nSD\n0 0 0\n");
+    scratch.run("stress --out 1.in -- ./faulty crash").fails_saying("holds a suite");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::contest_flags::{ContestFlags, QuestionFlag};
-use super::output::{ForceFlag, Output};
+use super::output::{ForceFlag, Output, Replaces};
 use super::signals::Signals;
 use super::{Status, flags, messages};
 use crate::batch::{Failure, Input, beside};
@@ -74,7 +74,9 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         args.command.iter().map(|argument| Input::File(argument.into())).collect();
     let claim = |path: &Path| -> Result<[Output; 2], Failure> {
         let mut outputs = args.force.outputs(&program_files);
-        Ok([outputs.or_stdout(Some(path), "text")?, outputs.or_stdout(Some(&answers_path(path)), "text")?])
+        // A suite with its answers under that name is the failure that an earlier run saved.
+        let replaces = if answers_path(path).exists() { Replaces::Suite } else { Replaces::NothingDear };
+        Ok([outputs.claim(Some(path), replaces)?, outputs.or_stdout(Some(&answers_path(path)), "text")?])
     };
     let named = args.out.as_deref().map(claim).transpose()?;
     let contest = args.limits.contest()?.unwrap_or_else(|| Contest::of(Judge::Hdu1010));
