@@ -1,106 +1,95 @@
-//! All the blocks of a field, as trees, and what they say of paths whose ends are not both known.
+//! All the blocks of a board, as trees, and what they say of paths whose ends are not both known.
 //!
 //! A path cannot come back through a cut cell. So it crosses the blocks between its ends once each,
 //! and a loop stays within one.
 
-use super::field::{Field, UNREACHED, way};
+use super::blocks::BlockFinder;
+use super::field::UNREACHED;
 use crate::budget::{Lease, Meter, Stop};
 use crate::model::Direction;
 
-pub struct Block {
-    /// Its cell nearest the root.
-    pub head: usize,
-    /// Its cells of each color, the head included.
-    pub colors: [u32; 2],
-}
+/// The steps to a cell that cannot be reached. It stays negative whatever is added on a board.
+const UNJOINED: i32 = i32::MIN / 2;
+
+/// Some cells, counted by their color.
+pub type Colors = [u32; 2];
 
 pub struct BlockTree {
-    /// The cells reached, each after the head of its block. A piece's cells follow its root.
-    pub cells: Vec<u32>,
-    pub blocks: Vec<Block>,
+    /// Cells in a row.
+    width: u32,
+    /// Block after block, each after those that hang on it, and with its *head*, on which it hangs, last.
+    members: Vec<u32>,
+    /// Where each block's members begin, and then where the last one's end.
+    limits: Vec<u32>,
     /// The one block that each cell is in but does not head. A root has none.
     block_of: Vec<u32>,
+    piece_of: Vec<u32>,
+    /// Of each block, its head included.
+    pub colors: Vec<Colors>,
+    /// Of each part that no step leaves.
+    pub pieces: Vec<Colors>,
     _lease: Lease,
 }
 
 /// The most steps of a path among so many cells of each color, between cells of these colors.
-pub fn most_steps(colors: [u32; 2], from: usize, to: usize) -> u32 {
+pub fn most_steps(colors: Colors, from: usize, to: usize) -> u32 {
     let (own, other) = (colors[from % 2], colors[1 - from % 2]);
     if from % 2 == to % 2 { 2 * (own - 1).min(other) } else { (2 * own.min(other)).saturating_sub(1) }
 }
 
-/// The two greatest of some numbers.
-#[derive(Clone, Copy, Default)]
-struct Leaders([u32; 2]);
-
-impl Leaders {
-    fn add(&mut self, number: u32) {
-        let [first, second] = self.0;
-        self.0 = [first.max(number), second.max(first.min(number))];
-    }
-
-    /// The greatest of the others, given one of them.
-    fn without(self, number: u32) -> u32 {
-        self.0[usize::from(self.0[0] == number)]
-    }
-}
-
 impl BlockTree {
-    /// The pieces of `field` that hold any of `roots`. This is Tarjan's search, with its stack on the heap.
+    /// The pieces that hold any of `roots`, each hanging on the first that it holds. The `cells` are
+    /// numbered row by row, `width` to a row.
     pub fn new(
-        field: &Field,
+        (width, cells): (usize, usize),
         roots: impl Iterator<Item = usize>,
+        neighbor: impl Fn(usize, Direction) -> Option<usize>,
         meter: &mut Meter,
     ) -> Result<BlockTree, Stop> {
-        let (mut lease, mut scratch) = (meter.lease(), meter.lease());
-        let (mut cells, mut blocks) = (Vec::new(), Vec::new());
-        let mut block_of = lease.table(field.size(), UNREACHED)?;
-        let mut order = scratch.table(field.size(), UNREACHED)?;
-        // A cell, the earliest cell that its subtree reaches, and the directions tried.
-        let (mut stack, mut unplaced) = (Vec::<(u32, u32, u8)>::new(), Vec::new());
+        let (mut lease, mut scratch, mut finder) = (meter.lease(), meter.lease(), BlockFinder::default());
+        scratch.grow(cells * BlockFinder::BYTES_PER_CELL)?;
+        finder.begin(cells);
+        let (mut block_of, mut piece_of) = (lease.table(cells, UNREACHED)?, lease.table(cells, UNREACHED)?);
+        let (mut members, mut limits, mut colors, mut pieces) = (Vec::new(), vec![0], Vec::new(), Vec::new());
+        let width = width as u32;
         for root in roots {
-            let mut entered = (order[root] == UNREACHED).then_some(root);
-            loop {
-                if let Some(cell) = entered.take() {
-                    meter.tick(1)?;
-                    order[cell] = cells.len() as u32;
-                    lease.reserve(&mut cells, 1)?;
-                    scratch.reserve(&mut stack, 1)?;
-                    scratch.reserve(&mut unplaced, 1)?;
-                    cells.push(cell as u32);
-                    unplaced.push(cell as u32);
-                    stack.push((cell as u32, order[cell], 0));
-                }
-                let Some(&mut (cell, ref mut low, ref mut tried)) = stack.last_mut() else { break };
-                if let Some(&direction) = Direction::ALL.get(usize::from(*tried)) {
-                    *tried += 1;
-                    if field.links[cell as usize] & way(direction) != 0 {
-                        let next = field.beside(cell as usize, direction);
-                        *low = order[next].min(*low);
-                        entered = (order[next] == UNREACHED).then_some(next);
-                    }
-                    continue;
-                }
-                let low = *low;
-                stack.pop();
-                let Some((head, head_low, _)) = stack.last_mut() else { break };
-                *head_low = low.min(*head_low);
-                if low >= order[*head as usize] {
-                    let mut block = Block { head: *head as usize, colors: [0; 2] };
-                    block.colors[block.head % 2] = 1;
-                    while let Some(member) =
-                        unplaced.pop_if(|member| order[*member as usize] >= order[cell as usize])
-                    {
-                        block_of[member as usize] = blocks.len() as u32;
-                        block.colors[member as usize % 2] += 1;
-                    }
-                    lease.reserve(&mut blocks, 1)?;
-                    blocks.push(block);
-                }
+            if finder.has_seen(root) {
+                continue;
             }
-            unplaced.clear();
+            let mut piece = [0; 2];
+            (piece[color(root as u32, width)], piece_of[root]) = (1, pieces.len() as u32);
+            let close = |head: u32, others: &[u32]| {
+                let mut block = [0; 2];
+                block[color(head, width)] = 1;
+                for &cell in others {
+                    block_of[cell as usize] = colors.len() as u32;
+                    piece_of[cell as usize] = pieces.len() as u32;
+                    let color = color(cell, width);
+                    block[color] += 1;
+                    piece[color] += 1;
+                }
+                lease.reserve(&mut members, others.len() + 1)?;
+                lease.reserve(&mut limits, 1)?;
+                lease.reserve(&mut colors, 1)?;
+                members.extend(others.iter().copied().chain([head]));
+                limits.push(members.len() as u32);
+                colors.push(block);
+                Ok(())
+            };
+            finder.search(root, &neighbor, close, meter)?;
+            lease.reserve(&mut pieces, 1)?;
+            pieces.push(piece);
         }
-        Ok(BlockTree { cells, blocks, block_of, _lease: lease })
+        Ok(BlockTree { width, members, limits, block_of, piece_of, colors, pieces, _lease: lease })
+    }
+
+    /// The cells of each block.
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = &[u32]> + ExactSizeIterator {
+        self.limits.windows(2).map(|pair| &self.members[pair[0] as usize..pair[1] as usize])
+    }
+
+    pub fn head(&self, block: usize) -> usize {
+        self.members[self.limits[block + 1] as usize - 1] as usize
     }
 
     /// The block that `cell` is in but does not head.
@@ -110,50 +99,64 @@ impl BlockTree {
 
     /// The block of the edge between two linked cells.
     pub fn block_of_edge(&self, cell: usize, next: usize) -> usize {
-        let headed = self.block_of(next).filter(|&block| self.blocks[block].head == cell);
+        let headed = self.block_of(next).filter(|&block| self.head(block) == cell);
         headed.unwrap_or(self.block_of[cell] as usize)
     }
 
-    fn members(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
-        self.cells.iter().filter_map(|&cell| Some((cell as usize, self.block_of(cell as usize)?)))
+    /// The piece of a cell that is in one.
+    pub fn piece_of(&self, cell: usize) -> usize {
+        self.piece_of[cell] as usize
     }
 
-    /// For each cell, a bound on the paths to it from its root.
-    pub fn longest_from_root(&self, lease: &mut Lease) -> Result<Vec<u32>, Stop> {
-        let mut longest = lease.table(self.block_of.len(), 0)?;
-        for (cell, block) in self.members() {
-            let Block { head, colors } = self.blocks[block];
-            longest[cell] = longest[head] + most_steps(colors, head, cell);
-        }
-        Ok(longest)
-    }
-
-    /// For each cell, a bound on the paths from it to any other.
-    pub fn longest_from_each(&self, lease: &mut Lease) -> Result<Vec<u32>, Stop> {
-        let across = |block: usize| {
-            let [black, white] = self.blocks[block].colors;
-            (black + white - 1).min(2 * black.min(white))
+    /// For each cell, a bound on the paths from it to another that is among `ends`, or a negative number
+    /// if there is none. `across` bounds the steps within one block, as [`most_steps`] does.
+    pub fn farthest(
+        &self,
+        ends: impl Iterator<Item = usize>,
+        across: impl Fn(Colors, usize, usize) -> u32,
+        lease: &mut Lease,
+        meter: &mut Meter,
+    ) -> Result<Vec<i32>, Stop> {
+        // Takes the cells of a block in turn. Given the most steps `beyond` one, it gives the most across to an earlier one and on.
+        let crossing = |colors: Colors| {
+            let (mut earlier, across) = ([UNJOINED; 2], &across);
+            move |cell: u32, beyond: i32| {
+                let own = color(cell, self.width);
+                let [first, second] = [0, 1].map(|other| earlier[other] + across(colors, own, other) as i32);
+                earlier[own] = earlier[own].max(beyond);
+                first.max(second)
+            }
         };
-        // Going away from the root: from a cell by each block that it heads, and from each member of a block.
-        let mut from_cell = lease.table(self.block_of.len(), Leaders::default())?;
-        let mut from_members = lease.table(self.blocks.len(), Leaders::default())?;
-        let mut members_left = lease.table(self.blocks.len(), 0)?;
-        self.members().for_each(|(_, block)| members_left[block] += 1u32);
-        for (cell, block) in self.members().rev() {
-            from_members[block].add(from_cell[cell].0[0]);
-            members_left[block] -= 1;
-            if members_left[block] == 0 {
-                from_cell[self.blocks[block].head].add(across(block) + from_members[block].0[0]);
+        // First by way of the blocks that hang on a cell. Each block notes what its head had without it.
+        let mut scratch = meter.lease();
+        let mut below = scratch.table(self.block_of.len(), UNJOINED)?;
+        ends.for_each(|end| below[end] = 0);
+        let mut before = scratch.table(self.colors.len(), UNJOINED)?;
+        for (index, block) in self.blocks().enumerate() {
+            meter.tick(block.len())?;
+            let (head, mut cross) = (self.head(index), crossing(self.colors[index]));
+            let from_head = block.iter().fold(UNJOINED, |_, &cell| cross(cell, below[cell as usize]));
+            before[index] = below[head];
+            below[head] = from_head.max(before[index]);
+        }
+        // Then by way of every block, from the roots down.
+        let mut farthest = lease.table(self.block_of.len(), UNJOINED)?;
+        for (index, block) in self.blocks().enumerate().rev() {
+            meter.tick(block.len())?;
+            let head = self.head(index);
+            let above = before[index].max(farthest[head]);
+            let mut crossings = [(); 2].map(|()| crossing(self.colors[index]));
+            for (&first, &last) in block.iter().zip(block.iter().rev()) {
+                for (cross, cell) in crossings.iter_mut().zip([first, last]) {
+                    let steps = cross(cell, if cell as usize == head { above } else { below[cell as usize] });
+                    farthest[cell as usize] = steps.max(farthest[cell as usize]);
+                }
             }
         }
-        // Setting off toward the root.
-        let mut longest = lease.table(self.block_of.len(), 0)?;
-        for (cell, block) in self.members() {
-            let (head, members) = (self.blocks[block].head, from_members[block]);
-            let by_head = longest[head].max(from_cell[head].without(across(block) + members.0[0]));
-            longest[cell] = across(block) + by_head.max(members.without(from_cell[cell].0[0]));
-        }
-        longest.iter_mut().zip(from_cell).for_each(|(longest, away)| *longest = away.0[0].max(*longest));
-        Ok(longest)
+        Ok(farthest)
     }
+}
+
+fn color(cell: u32, width: u32) -> usize {
+    (if width % 2 == 1 { cell } else { cell / width + cell }) as usize % 2
 }

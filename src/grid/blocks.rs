@@ -1,7 +1,7 @@
-//! The cells that lie on some simple path between two ends.
+//! Blocks: the largest parts of a board that no one cell cuts in two.
 //!
-//! Imagine an edge between the ends. It closes each such path into a cycle, so those cells are the
-//! biconnected block of that edge. This is Tarjan's search, with its stack on the heap.
+//! An imagined edge between two ends closes each simple path between them into a cycle. So the cells
+//! on such paths are the block of that edge.
 
 use std::hint::select_unpredictable;
 
@@ -17,11 +17,12 @@ struct Visit {
     tried: u8,
 }
 
-/// The tables of the search, kept between calls.
+/// Tarjan's search, with its stack on the heap. Its tables are kept between calls.
 #[derive(Default)]
 pub struct BlockFinder {
     /// When each cell was first seen, or 0.
     order: Vec<u32>,
+    seen: u32,
     stack: Vec<Visit>,
     members: Vec<u32>,
 }
@@ -39,15 +40,40 @@ impl BlockFinder {
         neighbor: impl Fn(usize, Direction) -> Option<usize>,
         meter: &mut Meter,
     ) -> Result<Option<&[u32]>, Stop> {
-        let BlockFinder { order, stack, members } = self;
-        order.clear();
-        order.resize(cells, 0);
+        // The imagined edge is the first of the search, and nothing else is reached from `from`.
+        self.begin(cells);
+        (self.order[from], self.seen) = (1, 1);
+        let low = self.search(to, neighbor, |_, _| Ok(()), meter)?;
+        Ok((low == 1).then_some(&self.members))
+    }
+
+    /// Forgets what it has seen.
+    #[inline]
+    pub fn begin(&mut self, cells: usize) {
+        self.order.clear();
+        self.order.resize(cells, 0);
+        self.seen = 0;
+    }
+
+    pub fn has_seen(&self, cell: usize) -> bool {
+        self.order[cell] != 0
+    }
+
+    /// Hands `close` each block that hangs on `root`, after all that hang on that block: the cell that
+    /// it hangs on, and its others. Returns the number of the earliest cell that the rest reaches.
+    #[inline]
+    pub fn search(
+        &mut self,
+        root: usize,
+        neighbor: impl Fn(usize, Direction) -> Option<usize>,
+        mut close: impl FnMut(u32, &[u32]) -> Result<(), Stop>,
+        meter: &mut Meter,
+    ) -> Result<u32, Stop> {
+        let (mut seen, BlockFinder { order, stack, members, .. }) = (self.seen + 1, &mut *self);
         stack.clear();
         members.clear();
-        // The imagined edge is the first of the search, and nothing else is reached from `from`.
-        (order[from], order[to]) = (1, 2);
-        let mut seen = 2;
-        let mut top = Visit { cell: to as u32, low: 2, tried: 0 };
+        order[root] = seen;
+        let mut top = Visit { cell: root as u32, low: seen, tried: 0 };
         members.push(top.cell);
         loop {
             if top.tried < 4 {
@@ -67,11 +93,14 @@ impl BlockFinder {
             } else if let Some(parent) = stack.pop() {
                 if top.low >= order[parent.cell as usize] {
                     // The subtree hangs on its parent alone: a path could not come out again.
-                    while members.pop().is_some_and(|cell| cell != top.cell) {}
+                    let first = members.iter().rposition(|&cell| cell == top.cell).unwrap_or(0);
+                    close(parent.cell, &members[first..])?;
+                    members.truncate(first);
                 }
                 top = Visit { low: parent.low.min(top.low), ..parent };
             } else {
-                return Ok((top.low == 1).then_some(members));
+                self.seen = seen;
+                return Ok(top.low);
             }
         }
     }

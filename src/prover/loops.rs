@@ -56,26 +56,26 @@ fn survey(
         return Ok(Err(Obstacle::Colors(None)));
     }
 
-    let (tree, start) = (Rooms::new(walls, &[], meter)?, start.map(|start| number(walls, start)));
-    let rooms = || {
-        let rooms =
-            tree.blocks().filter(|block| block.len() > 2 && start.is_none_or(|start| block.contains(&start)));
-        rooms.map(|room| (longest(colors(walls, room.iter().copied())), room))
+    let (rooms, start) = (Rooms::new(walls, &[], meter)?, start.map(|start| number(walls, start)));
+    let fitting = || {
+        let blocks =
+            rooms.tree.colors.iter().map(|colors| longest(colors.map(u64::from))).zip(rooms.tree.blocks());
+        blocks.filter(|(_, block)| block.len() > 2 && start.is_none_or(|start| block.contains(&start)))
     };
-    let (most, best) = rooms().max_by_key(|&(most, _)| most).unwrap_or_default();
+    let (most, best) = fitting().max_by_key(|&(most, _)| most).unwrap_or_default();
     let mut is_usable = vec![false; walls.cells()];
-    for (_, room) in rooms().filter(|&(most, _)| most >= wanted.least).chain([(most, best)]) {
+    for (_, room) in fitting().filter(|&(most, _)| most >= wanted.least).chain([(most, best)]) {
         room.iter().for_each(|&cell| is_usable[cell as usize] = true);
     }
     if most < wanted.least {
         let sets: Vec<&[u32]> = start.iter().map(std::slice::from_ref).collect();
-        let layout = tree.plain_layout(wanted.least, &sets, &[], 0);
-        let layout = layout.unwrap_or_else(|| tree.chain(|cell| is_usable[cell as usize], most as usize));
+        let layout = rooms.plain_layout(wanted.least, &sets, &[], 0);
+        let layout = layout.unwrap_or_else(|| rooms.chain(|cell| is_usable[cell as usize], most as usize));
         return Ok(Err(Obstacle::Blocks(Some(layout))));
     }
     let prices = short::free_prices(walls, meter)?;
     if (prices.longest as u64) < wanted.least {
         return Ok(Err(Obstacle::Prices(prices)));
     }
-    Ok(Ok(tree.places(open_cells(walls).filter(|&cell| !is_usable[cell as usize]))))
+    Ok(Ok(rooms.places(open_cells(walls).filter(|&cell| !is_usable[cell as usize]))))
 }

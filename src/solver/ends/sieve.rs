@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use super::Pick;
 use super::window::Window;
 use crate::budget::{Lease, Meter, Stop};
-use crate::grid::block_tree::{BlockTree, most_steps};
+use crate::grid::block_tree::{BlockTree, Colors, most_steps};
 use crate::grid::bound::Bound;
 use crate::grid::chain::Chain;
 use crate::grid::distance::DistanceMap;
@@ -74,8 +74,8 @@ impl Survey {
     }
 
     /// A cell with few neighbors is awkward to pass through, and so makes a good end.
-    fn merit_as_end(&self, cell: usize, blocks_bound: u32) -> u64 {
-        u64::from(blocks_bound) << 2 | u64::from(4 - way_count(self.chain.field.links[cell]))
+    fn merit_as_end(&self, cell: usize, blocks_bound: i32) -> u64 {
+        (blocks_bound as u64) << 2 | u64::from(4 - way_count(self.chain.field.links[cell]))
     }
 }
 
@@ -117,7 +117,11 @@ impl Sieve {
     fn survey(&self, board: &Board, meter: &mut Meter) -> Result<Survey, Stop> {
         meter.activity.engine = "reduction";
         let chain = Chain::of_pieces(Field::of(board, &[], meter)?, None, meter)?;
-        let tree = BlockTree::new(&chain.field, chain.field.fixed_ends().chain(chain.field.cells()), meter)?;
+        let field = &chain.field;
+        let neighbor =
+            |cell: usize, side| (field.links[cell] & way(side) != 0).then(|| field.beside(cell, side));
+        let roots = field.fixed_ends().chain(field.cells());
+        let tree = BlockTree::new((field.width, field.size()), roots, neighbor, meter)?;
         // Far below the number of cells, the matching bound rules out nothing.
         let is_tight = 2 * self.most >= chain.cells() && !self.rule.revisit_start();
         let prices = match is_tight {
@@ -133,7 +137,7 @@ impl Sieve {
         let board = window.cut(&self.board, [None, Some(origin)], |_| true);
         let survey = self.survey(&board, meter)?;
         let (field, mut lease) = (&survey.chain.field, meter.lease());
-        let by_blocks = survey.tree.longest_from_root(&mut lease)?;
+        let by_blocks = survey.tree.farthest([field.target].into_iter(), most_steps, &mut lease, meter)?;
         let distances = field.distances(field.target, None, &mut lease, meter)?;
         // A path from the origin is one toward it under the pattern read backward, if it never comes back.
         let is_start = self.board.fixed_target().is_none();
@@ -171,15 +175,14 @@ impl Sieve {
     pub fn starts(&self, meter: &mut Meter) -> Result<Ranking, Stop> {
         let survey = self.survey(&self.board, meter)?;
         let (Survey { chain: Chain { field, .. }, tree, .. }, mut lease) = (&survey, meter.lease());
-        let by_blocks = tree.longest_from_each(&mut lease)?;
-        let pieces = tree.cells.chunk_by(|_, &cell| tree.block_of(cell as usize).is_some());
-        let with_colors = pieces.flat_map(|piece| {
-            let white: u32 = piece.iter().map(|cell| cell % 2).sum();
-            piece.iter().map(move |&cell| (cell as usize, [piece.len() as u32 - white, white]))
-        });
-        let ranked = with_colors.filter_map(|(cell, colors)| {
-            let by_colors = most_steps(colors, cell, 0).max(most_steps(colors, cell, 1));
-            let simple = survey.matching_bound(Some(cell)).min(by_blocks[cell].min(by_colors) as usize);
+        let by_any_colors =
+            |colors: Colors, from| most_steps(colors, from, 0).max(most_steps(colors, from, 1));
+        let across = |colors, _, _| by_any_colors(colors, 0).max(by_any_colors(colors, 1));
+        let by_blocks = tree.farthest(field.cells(), across, &mut lease, meter)?;
+        let ranked = field.cells().filter_map(|cell| {
+            let colors = tree.pieces[tree.piece_of(cell)];
+            let by_colors = by_any_colors(colors, cell).min(by_blocks[cell] as u32);
+            let simple = survey.matching_bound(Some(cell)).min(by_colors as usize);
             let bound = if self.rule.revisit_start() { (colors[0] + colors[1]) as usize } else { simple };
             let length = self.greatest(bound, None).filter(|length| self.is_wanted(length))?;
             Some((field.place(cell), length, survey.merit_as_end(cell, by_blocks[cell])))
@@ -188,7 +191,7 @@ impl Sieve {
     }
 
     /// A loop has as many cells of each color, and they lie in one block.
-    fn loop_length(&self, survey: &Survey, [black, white]: [u32; 2]) -> Option<usize> {
+    fn loop_length(&self, survey: &Survey, [black, white]: Colors) -> Option<usize> {
         let bound = survey.matching_bound(None).min(2 * black.min(white) as usize);
         self.greatest(bound, Some(0)).filter(|length| self.is_wanted(length))
     }
@@ -204,7 +207,7 @@ impl Sieve {
         let pairs = neighbors.iter().flat_map(|&first| neighbors.iter().map(move |&last| [first, last]));
         let pick = |ends: [usize; 2]| {
             let [block, same] = ends.map(|end| tree.block_of_edge(cell, end));
-            let bound = self.loop_length(&survey, tree.blocks[block].colors).filter(|_| block == same)?;
+            let bound = self.loop_length(&survey, tree.colors[block]).filter(|_| block == same)?;
             Some(Pick { ends: ends.map(|end| window.outer(field.place(end))), pivot: Some(start), bound })
         };
         Ok(pairs.filter(|[first, last]| first < last).filter_map(pick).collect())
@@ -216,7 +219,7 @@ impl Sieve {
         let survey = self.survey(&walls, meter)?;
         let (Survey { chain: Chain { field, .. }, tree, .. }, mut lease) = (&survey, meter.lease());
         // The cells of each block from the one in hand on, but for its head.
-        let mut later = lease.table(tree.blocks.len(), [0; 2])?;
+        let mut later = lease.table(tree.colors.len(), [0; 2])?;
         let ranked = (0..field.size()).rev().filter_map(|cell| {
             tree.block_of(cell).into_iter().for_each(|block| later[block][cell % 2] += 1);
             let onward = |direction| {
@@ -224,7 +227,7 @@ impl Sieve {
                     .then(|| tree.block_of_edge(cell, field.beside(cell, direction)))
             };
             let block = onward(Direction::Right).filter(|&block| onward(Direction::Down) == Some(block))?;
-            let (mut colors, head) = (later[block], tree.blocks[block].head);
+            let (mut colors, head) = (later[block], tree.head(block));
             colors[head % 2] += u32::from(head >= cell);
             Some((field.place(cell), self.loop_length(&survey, colors)?, 0))
         });
