@@ -1,4 +1,5 @@
-//! The distance map: for each cell and phase, the fewest cells stepped on by a walk to the target.
+//! The distance map: for each place and phase, the fewest cells stepped on by a walk from some origins,
+//! or toward them.
 //!
 //! A walk may reuse cells, so no path is shorter. The phase fixes the stride, so every state in
 //! one layer of the BFS is equally far, and no priority queue is needed.
@@ -10,6 +11,17 @@ use crate::budget::{Meter, Stop};
 use crate::model::Direction;
 
 const UNREACHED: u32 = u32::MAX;
+
+/// Walks under a pattern, over places that are numbered from 0: as a rule, cells.
+#[derive(Clone, Copy)]
+pub struct Walks<'a> {
+    pub places: usize,
+    pub strides: &'a [u32],
+    /// The index of the stride that follows the origins.
+    pub phase: usize,
+    /// They are followed back from where they end.
+    pub is_backward: bool,
+}
 
 #[derive(Debug, Default)]
 pub struct DistanceMap {
@@ -82,36 +94,61 @@ impl DistanceMap {
         (origin, target): (usize, usize),
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        self.cells = shape.cells;
-        self.by_phase.clear();
-        self.by_phase.reserve_exact(shape.cells * strides.len());
-        // Under a long pattern on a large board, even clearing the map can outlast a time limit.
-        for phase in 1..=strides.len() {
-            meter.tick(shape.cells / 16)?;
-            self.by_phase.resize(phase * shape.cells, UNREACHED);
-        }
-        self.by_phase[target] = 0;
         let through = |cell: usize| cell != target && free.contains(cell);
-        let mut queue = VecDeque::from([target as u32]);
-        let (mut phase, mut distance) = (0, 0u32);
+        let landing = |cell, phase: usize, direction| {
+            shape
+                .slide(cell, direction, strides[phase], through)
+                .filter(|&from| through(from) || from == origin)
+        };
+        let walks = Walks { places: shape.cells, strides, phase: 0, is_backward: true };
+        self.flood(walks, [target], landing, |from, _| through(from), meter)
+    }
+
+    /// Maps `walks` from `origins`. `landing` says where the move with the stride of a phase leads from a
+    /// place, and `goes_on` whether walks go on from a place that they have newly reached after so many steps.
+    #[inline]
+    pub fn flood(
+        &mut self,
+        Walks { places, strides, mut phase, is_backward }: Walks,
+        origins: impl IntoIterator<Item = usize>,
+        landing: impl Fn(usize, usize, Direction) -> Option<usize>,
+        mut goes_on: impl FnMut(usize, u32) -> bool,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        self.cells = places;
+        self.by_phase.clear();
+        self.by_phase.reserve_exact(places * strides.len());
+        // Under a long pattern on a large board, even clearing the map can outlast a time limit.
+        for phases in 1..=strides.len() {
+            meter.tick(places / 16)?;
+            self.by_phase.resize(phases * places, UNREACHED);
+        }
+        let mut queue: VecDeque<u32> = origins.into_iter().map(|origin| origin as u32).collect();
+        queue.iter().for_each(|&origin| self.by_phase[phase * places + origin as usize] = 0);
+        let mut distance = 0u32;
         while !queue.is_empty() {
-            phase = flood::phase_before(phase, strides);
-            distance = distance.saturating_add(strides[phase]).min(UNREACHED - 1);
+            let moved = if is_backward { flood::phase_before(phase, strides) } else { phase };
+            phase = if is_backward { moved } else { (phase + 1) % strides.len() };
+            distance = distance.saturating_add(strides[moved]).min(UNREACHED - 1);
             for _ in 0..queue.len() {
-                meter.tick(strides[phase] as usize)?;
-                let Some(cell) = queue.pop_front() else { break };
+                meter.tick(strides[moved] as usize)?;
+                let Some(place) = queue.pop_front() else { break };
                 for direction in Direction::ALL {
-                    let Some(from) = shape.slide(cell as usize, direction, strides[phase], through) else {
-                        continue;
-                    };
-                    let entry = &mut self.by_phase[phase * shape.cells + from];
-                    if *entry == UNREACHED && (through(from) || from == origin) {
+                    let Some(next) = landing(place as usize, moved, direction) else { continue };
+                    let entry = &mut self.by_phase[phase * places + next];
+                    if *entry == UNREACHED {
                         *entry = distance;
-                        queue.extend(through(from).then_some(from as u32));
+                        queue.extend(goes_on(next, distance).then_some(next as u32));
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// Each place and phase that is reached, with its distance.
+    pub fn reached(&self) -> impl Iterator<Item = (usize, usize, u32)> {
+        let states = self.by_phase.iter().enumerate().filter(|&(_, &distance)| distance != UNREACHED);
+        states.map(|(state, &distance)| (state % self.cells, state / self.cells, distance))
     }
 }

@@ -24,9 +24,9 @@ impl Reach {
         };
         let (strides, is_in_time) = (rule.strides(), |steps: usize| scope.wanted.allows(steps as u64));
         let position = Position { board, may_revisit: rule.revisit_start(), phase: 0, least: 0, most: None };
-        let heads = scope.cells(from).iter().map(|&cell| scope.walls.cell_at(cell));
-        let mut visits = position.flood(heads, strides, meter, |visit| !is_in_time(visit.steps))?;
-        visits.pop_if(|visit| !is_in_time(visit.steps));
+        let heads = scope.cells(from).iter().map(|&cell| cell as usize);
+        let map = position.flood(heads, strides, |_, steps| is_in_time(steps as usize), meter)?;
+        let visits = position.visits(&map, is_in_time, meter)?;
 
         let index = |cell| number(&scope.walls, cell) as usize;
         let [mut is_last, mut is_passed] = [(); 2].map(|()| vec![false; scope.walls.cells()]);

@@ -1,9 +1,10 @@
 //! The arguments that take one pass over the board, simplest first.
 
 use super::position::{Position, walls_without};
-use super::rooms::open_cells;
+use super::rooms::{number, open_cells};
 use crate::budget::{Meter, Stop};
 use crate::grid::chain::Chain;
+use crate::grid::distance::{DistanceMap, Walks};
 use crate::grid::field::{Field, each_way};
 use crate::grid::reduction::Reduction;
 use crate::model::evidence::{Argument, Pocket, Prices, Visit};
@@ -32,47 +33,55 @@ impl Position {
     }
 
     fn out_of_reach(&self, strides: &[u32], meter: &mut Meter) -> Result<Option<Argument>, Stop> {
-        let mut shortest = None;
-        let visits = self.flood([self.board.start()].into_iter(), strides, meter, |visit| {
-            shortest = (visit.cell == self.board.target()).then_some(visit.steps);
-            shortest.is_some()
-        })?;
-        let Some(shortest) = shortest else { return Ok(Some(Argument::Closed(visits))) };
-        let is_too_far = self.most.is_some_and(|most| most < shortest as u64);
-        Ok(is_too_far.then_some(Argument::Distance { visits, shortest }))
+        let (target, mut shortest) = (self.board.target_index(), None);
+        let goes_on = |cell, steps| {
+            shortest = shortest.or((cell == target).then_some(steps as usize));
+            shortest.is_none()
+        };
+        let map = self.flood([self.board.start_index()], strides, goes_on, meter)?;
+        Ok(match shortest {
+            None => Some(Argument::Closed(self.visits(&map, |_| true, meter)?)),
+            Some(shortest) if self.most.is_some_and(|most| most < shortest as u64) => {
+                Some(Argument::Distance {
+                    visits: self.visits(&map, |steps| steps < shortest, meter)?,
+                    shortest,
+                })
+            }
+            Some(_) => None,
+        })
     }
 
-    /// Breadth first by moves from `heads`, up to the first move that `is_last`. That sees every move,
-    /// also one that leads nowhere new. Fewer moves to the same phase are fewer steps.
+    /// Where moves lead from `heads`, even if they cross each other.
     pub fn flood(
         &self,
-        heads: impl ExactSizeIterator<Item = Cell>,
+        heads: impl IntoIterator<Item = usize>,
         strides: &[u32],
+        goes_on: impl FnMut(usize, u32) -> bool,
         meter: &mut Meter,
-        mut is_last: impl FnMut(Visit) -> bool,
+    ) -> Result<DistanceMap, Stop> {
+        let (board, mut map, mut lease) = (&self.board, DistanceMap::default(), meter.lease());
+        lease.grow(DistanceMap::bytes(board.cells(), strides.len()))?;
+        let landing = |cell: usize, phase, way| {
+            self.landing(board.cell_at(cell as u32), phase, way, strides)
+                .map(|end| number(board, end) as usize)
+        };
+        let walks = Walks { places: board.cells(), strides, phase: self.phase, is_backward: false };
+        map.flood(walks, heads, landing, goes_on, meter).map(|()| map)
+    }
+
+    /// What a flood has reached in time, the nearest first.
+    pub fn visits(
+        &self,
+        map: &DistanceMap,
+        is_in_time: impl Fn(usize) -> bool,
+        meter: &Meter,
     ) -> Result<Vec<Visit>, Stop> {
-        let (board, mut lease) = (&self.board, meter.lease());
-        let index = |Visit { cell, phase, .. }| (cell.row * board.cols() + cell.col) * strides.len() + phase;
-        let (mut is_seen, mut visits) = (lease.table(board.cells() * strides.len(), false)?, Vec::new());
-        lease.reserve(&mut visits, heads.len())?;
-        visits.extend(heads.map(|cell| Visit { cell, phase: self.phase, steps: 0 }));
-        visits.iter().for_each(|&visit| is_seen[index(visit)] = true);
-        let mut done = 0;
-        while let Some(&Visit { cell, phase, steps }) = visits.get(done) {
-            done += 1;
-            meter.tick(1)?;
-            lease.reserve(&mut visits, 4)?;
-            let (next, steps) = ((phase + 1) % strides.len(), steps + strides[phase] as usize);
-            for cell in Direction::ALL.into_iter().filter_map(|way| self.landing(cell, phase, way, strides)) {
-                let visit = Visit { cell, phase: next, steps };
-                if !std::mem::replace(&mut is_seen[index(visit)], true) {
-                    visits.push(visit);
-                }
-                if is_last(visit) {
-                    return Ok(visits);
-                }
-            }
+        let (mut visits, mut lease) = (Vec::new(), meter.lease());
+        for (cell, phase, steps) in map.reached().filter(|&(.., steps)| is_in_time(steps as usize)) {
+            lease.reserve(&mut visits, 1)?;
+            visits.push(Visit { cell: self.board.cell_at(cell as u32), phase, steps: steps as usize });
         }
+        visits.sort_by_key(|visit| visit.steps);
         Ok(visits)
     }
 

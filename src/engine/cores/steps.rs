@@ -1,6 +1,7 @@
 //! A stride pattern as single steps, each with its place in the period.
 
 use crate::budget::{Lease, Meter, Stop};
+use crate::grid::distance::{DistanceMap, Walks};
 use crate::grid::field::{Field, each_way, way};
 use crate::model::{Direction, Problem};
 
@@ -34,23 +35,21 @@ impl Steps {
         };
         let first_place = strides[..problem.first_phase].iter().sum::<u32>() as usize;
         let mut lease = meter.lease();
-        lease.grow(field.size() * period * (2 + 4 * size_of::<Step>()))?;
+        let possible = lease.table(field.size() * period, 0)?;
         let mirror = (0..period).find(mirrors);
-        let mut steps = Steps { may_turn, first_place, mirror, possible: Vec::new(), _lease: lease };
+        let mut steps = Steps { may_turn, first_place, mirror, possible, _lease: lease };
 
-        let first = each_way(field.links[field.start]).map(|direction| Step {
-            cell: field.start,
-            direction,
-            place: first_place,
-        });
-        let reached = steps.flood(field, first.collect(), true, meter)?;
-        let last = each_way(field.links[field.target]).map(|back| Step {
-            cell: field.beside(field.target, back),
-            direction: back.opposite(),
-            place: period - 1,
-        });
-        let reaching = steps.flood(field, last.collect(), false, meter)?;
-        steps.possible = reached.iter().zip(reaching).map(|(reached, reaching)| reached & reaching).collect();
+        let mut scratch = meter.lease();
+        scratch.grow(2 * DistanceMap::bytes(4 * field.size(), period))?;
+        let first = each_way(field.links[field.start]).map(|direction| (field.start, direction));
+        let reached = steps.flood(field, first, false, meter)?;
+        let last = each_way(field.links[field.target]);
+        let last = last.map(|back| (field.beside(field.target, back), back.opposite()));
+        let reaching = steps.flood(field, last, true, meter)?;
+        for (arc, place, _) in reached.reached().filter(|&(arc, place, _)| reaching.get(arc, place).is_some())
+        {
+            steps.possible[arc / 4 * period + place] |= way(Direction::from_bits(arc));
+        }
         Ok(steps)
     }
 
@@ -58,27 +57,30 @@ impl Steps {
         self.may_turn.len()
     }
 
+    /// The steps that chains of steps lead to from the first steps of a path, or back from its last. A step
+    /// is at four times its cell plus its direction, and its place in the period is its phase.
     fn flood(
         &self,
         field: &Field,
-        mut open: Vec<Step>,
-        is_forward: bool,
+        origins: impl Iterator<Item = (usize, Direction)>,
+        is_backward: bool,
         meter: &mut Meter,
-    ) -> Result<Vec<u8>, Stop> {
-        let mut seen = vec![0; field.size() * self.period()];
-        while let Some(step) = open.pop() {
-            let ways = &mut seen[step.cell * self.period() + step.place];
-            if *ways & way(step.direction) == 0 {
-                *ways |= way(step.direction);
-                meter.tick(1)?;
-                if is_forward {
-                    open.extend(self.after(field, step))
-                } else {
-                    open.extend(self.before(field, step))
-                }
-            }
-        }
-        Ok(seen)
+    ) -> Result<DistanceMap, Stop> {
+        let (period, mut map) = (self.period(), DistanceMap::default());
+        let arc = |cell: usize, direction: Direction| 4 * cell + direction as usize;
+        let landing = |from: usize, place: usize, direction| {
+            let step = |place| Step { cell: from / 4, direction: Direction::from_bits(from), place };
+            let is_taken = |next: &Step| next.direction == direction;
+            let next = match is_backward {
+                true => self.before(field, step((place + 1) % period)).find(is_taken),
+                false => self.after(field, step(place)).find(is_taken),
+            };
+            next.map(|next| arc(next.cell, direction))
+        };
+        let phase = if is_backward { period - 1 } else { self.first_place };
+        let walks = Walks { places: 4 * field.size(), strides: &vec![1; period], phase, is_backward };
+        map.flood(walks, origins.map(|(cell, direction)| arc(cell, direction)), landing, |_, _| true, meter)?;
+        Ok(map)
     }
 
     /// The steps that may follow `step`. None passes through an end.
