@@ -252,6 +252,8 @@ fn explain_covers_patterns_revisits_bridges_and_limits() {
         ("--strides 1,2 --length 4", "S...D", "a multiple of 3, and 4 is not"),
         ("--strides 2", "S..D", "every path is odd, and no multiple of 2 is"),
         ("--strides 1,2", "S.X..\n..X.D", "none ends the pattern on D"),
+        ("--revisit-start --length 3", "S.D", "1×3, may revisit the start, length 3: NO"),
+        ("--strides 1,1,2", "S..XD\n...X.", "a number for each, with / between"),
         ("--strides 1,2", "S..D", "has 3 steps: R RR."),
         ("--strides 1,2 --length 3", "S.....\n......\n......\n....D.", "takes 9 steps, which is more than 3"),
         (
@@ -393,4 +395,19 @@ fn an_explanation_of_revisits_names_them_has_a_key_and_draws_the_bare_board_once
     let told = run("explain --length all --revisit-start", ".SD..\n").ok();
     assert_eq!(told.matches(". S D . .").count(), 1, "{told}");
     assert!(told.contains("could lead on.\n\nfirst move left"), "{told}");
+}
+
+#[test]
+fn an_explanation_says_what_a_limit_kept_from_it() {
+    // The lengths are 2, and then none up to 234, so the nearest take over a hundred questions.
+    let rows = |row| match row {
+        0 => format!("S.D{}\n", ".".repeat(57)),
+        1 => format!(".{}.\n", "X".repeat(58)),
+        59 => ".".repeat(60) + "\n",
+        _ => format!(".X{}\n", ".".repeat(58)),
+    };
+    let board: String = (0..60).map(rows).collect();
+    let told = |limit: &str| run(&format!("explain --length 100 {limit}"), &board).ok().replace('\n', " ");
+    assert!(told("").contains("The nearest longer length that exists is 234."));
+    assert!(told("--node-limit 20000").contains("a limit was reached (node-limit) before an argument"));
 }

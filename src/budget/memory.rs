@@ -89,7 +89,7 @@ impl Account {
 
     /// A lease of no bytes yet.
     pub fn lease(&self) -> Lease {
-        Lease { account: self.clone(), bytes: 0 }
+        Lease { account: self.clone(), bytes: 0, most: usize::MAX }
     }
 
     /// Up to `wanted` of `total` threads, as far as no case runs on them or has borrowed them.
@@ -164,12 +164,19 @@ impl Drop for Reservation {
 pub(crate) struct Lease {
     account: Account,
     bytes: usize,
+    most: usize,
 }
 
 impl Lease {
+    /// This lease, out of memory past so many bytes. So is each of its siblings.
+    pub(super) fn up_to(mut self, most: usize) -> Lease {
+        self.most = most;
+        self
+    }
+
     pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
         let Holdings { pool, bytes: held, is_busy, is_alone } = &*self.account.0;
-        if held.load(Relaxed).saturating_add(bytes) > pool.total {
+        if held.load(Relaxed).saturating_add(bytes) > pool.total || self.bytes + bytes > self.most {
             return Err(Stop::Memory);
         }
         let is_alone = is_alone.load(Relaxed);
@@ -188,7 +195,7 @@ impl Lease {
 
     /// A lease of no bytes yet, from the same account.
     pub fn sibling(&self) -> Lease {
-        self.account.lease()
+        self.account.lease().up_to(self.most)
     }
 
     /// Makes room in `table` for `more` items, and pays for the growth.

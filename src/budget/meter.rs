@@ -8,6 +8,7 @@ use super::{Account, Handle, Lease, Limits};
 
 /// Steps of work between two looks at the clock: some tens of microseconds.
 const STEPS_PER_POLL: usize = 2048;
+const PROOF_PARTS: usize = 16;
 
 /// Why an engine stopped before it had an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub(crate) struct Meter {
     /// The node count at which the turn or the case ends.
     ceiling: u64,
     until_poll: usize,
+    /// The next case goes on with the time and the nodes that this one leaves.
+    pub carries_over: bool,
 }
 
 /// What the meter goes back to when a turn ends.
@@ -45,14 +48,20 @@ impl Meter {
     pub fn new(limits: Limits, account: Account) -> Meter {
         let (ceiling, handle, activity) =
             (limits.nodes.unwrap_or(u64::MAX), Handle::default(), Activity::default());
-        Meter { limits, account, handle, activity, ceiling, until_poll: STEPS_PER_POLL }
+        Meter { limits, account, handle, activity, ceiling, until_poll: STEPS_PER_POLL, carries_over: false }
     }
 
     /// Begins a case, with a fresh budget.
     #[inline]
     pub fn begin(&mut self) -> Result<(), Stop> {
-        self.activity = Activity::default();
-        (self.ceiling, self.until_poll) = (self.limits.nodes.unwrap_or(u64::MAX), STEPS_PER_POLL);
+        let Activity { since, nodes, .. } = std::mem::take(&mut self.activity);
+        if self.carries_over {
+            self.limits.nodes = self.limits.nodes.map(|left| left.saturating_sub(nodes));
+            self.activity.since = since;
+        } else {
+            self.until_poll = STEPS_PER_POLL;
+        }
+        self.ceiling = self.limits.nodes.unwrap_or(u64::MAX);
         self.account.begin_case(&self.handle)
     }
 
@@ -154,6 +163,11 @@ impl Meter {
 
     pub fn lease(&self) -> Lease {
         self.account.lease()
+    }
+
+    /// For the record of a search for a proof. That can grow without end, so it gets only a part of the limit.
+    pub fn lease_for_proof(&self) -> Lease {
+        self.lease().up_to(self.limits.memory / PROOF_PARTS)
     }
 
     /// Up to `wanted` more threads for this case. Borrow briefly, as other cases may begin.

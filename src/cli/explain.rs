@@ -6,7 +6,7 @@ use super::Status;
 use super::flags::{BudgetFlags, ReadFlags};
 use super::show::DrawFlags;
 use crate::batch::Failure;
-use crate::draw::explain;
+use crate::draw::explain::explain;
 use crate::engine::Config;
 use crate::model::Verdict;
 use crate::solver::Solver;
@@ -32,9 +32,8 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         args.read.note_unused_length("--longest, which considers every length");
     }
     let mut solver = Solver::new(Config::default(), args.budget.limits());
-    let explain = if args.longest { explain::longest } else { explain::verdict };
     let undecided = feed.each(|item| {
-        let explanation = explain(&mut solver, &item);
+        let explanation = explain(&mut solver, item.number, &item.case, args.longest);
         explanation.figures.iter().try_for_each(|figure| easel.draw(figure))?;
         Ok(explanation.verdict == Verdict::Unknown)
     })?;

@@ -6,7 +6,7 @@ use super::flags::{ReadFlags, SolverFlags};
 use super::output::{ForceFlag, Output};
 use super::select::SelectFlags;
 use super::{Status, messages};
-use crate::batch::{Failure, Input, SuiteFeed};
+use crate::batch::{Failure, Input, Numbered, SuiteFeed};
 use crate::draw::figure::Figure;
 use crate::draw::gallery::{self, Overlay};
 use crate::draw::svg::Drawing;
@@ -65,7 +65,13 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     }
     let mut solver = Solver::new(args.solver.config, args.solver.budget.limits());
     let overlay = Overlay { path: args.path, longest: args.longest, distances: args.distances };
-    let undecided = gallery::figures(feed, overlay, &mut solver, |figure| easel.draw(figure))?;
+    let undecided = feed.each(|Numbered { number, case }| {
+        if args.distances && case.board.fixed_target().is_none() {
+            return Err(format!("case {number} has no target to draw the distances to").into());
+        }
+        let (figure, is_undecided) = gallery::figure(&mut solver, number, case, overlay);
+        easel.draw(&figure).map(|()| is_undecided)
+    })?;
     easel.finish().map(|()| Status::of(0, undecided))
 }
 

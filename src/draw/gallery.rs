@@ -1,7 +1,7 @@
-//! The figures of a suite's cases.
+//! The figure of a case.
 
 use super::figure::Figure;
-use crate::batch::{Failure, Numbered, SuiteFeed};
+use crate::format::Case;
 use crate::model::Verdict;
 use crate::record::text;
 use crate::solver::Solver;
@@ -16,24 +16,8 @@ pub struct Overlay {
     pub distances: bool,
 }
 
-/// Hands `draw` the figure of each case. Returns how many a limit left incomplete.
-pub fn figures(
-    feed: SuiteFeed,
-    overlay: Overlay,
-    solver: &mut Solver,
-    mut draw: impl FnMut(&Figure) -> Result<(), Failure>,
-) -> Result<u64, Failure> {
-    feed.each(|item| {
-        if overlay.distances && item.case.board.fixed_target().is_none() {
-            return Err(format!("case {} has no target to draw the distances to", item.number).into());
-        }
-        let (figure, is_undecided) = figure(overlay, solver, item);
-        draw(&figure).map(|()| is_undecided)
-    })
-}
-
 /// A case's number, name, size and pattern, and whether it has free ends or asks for a loop.
-pub fn heading(Numbered { number, case }: &Numbered) -> String {
+pub fn heading(number: u64, case: &Case) -> String {
     let name = case.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
     let mut heading = format!("case {number}{name}: {}×{}", case.board.rows(), case.board.cols());
     if !case.rule.is_unit() {
@@ -46,16 +30,18 @@ pub fn heading(Numbered { number, case }: &Numbered) -> String {
         (Some(_), None) => ", any target",
         (Some(_), Some(_)) => "",
     };
-    // The headings of plain cases are released as they are.
-    if case.rule.revisit_start() && !case.rule.is_plain_on(&case.board) {
+    if case.rule.revisit_start() {
         heading += ", may revisit the start";
     }
     heading
 }
 
 /// The figure of a case, and whether a limit left something out of it.
-fn figure(overlay: Overlay, solver: &mut Solver, item: Numbered) -> (Figure, bool) {
-    let (mut caption, case) = (heading(&item), item.case);
+pub fn figure(solver: &mut Solver, number: u64, case: Case, overlay: Overlay) -> (Figure, bool) {
+    solver.as_one_case(|solver| overlaid(solver, heading(number, &case), case, overlay))
+}
+
+fn overlaid(solver: &mut Solver, mut caption: String, case: Case, overlay: Overlay) -> (Figure, bool) {
     let (mut path, mut verdict) = (None, Verdict::Yes);
     if overlay.longest {
         let longest = solver.longest(&case.board, &case.rule);

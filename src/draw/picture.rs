@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use super::explain::{self, Explanation};
+use super::explain::{Explanation, explain};
 use super::figure::Figure;
 use super::svg::Drawing;
 use super::terminal;
-use crate::batch::Numbered;
 use crate::format::Case;
 use crate::model::{Board, Path, Verdict};
 use crate::solver::Solver;
@@ -32,12 +31,12 @@ impl Picture {
 
     /// Solves `case`, and shows why it has its verdict.
     pub fn explain(solver: &mut Solver, case: Case) -> (Verdict, Picture) {
-        Picture::of(explain::verdict(solver, &Numbered { number: 1, case }))
+        Picture::of(explain(solver, 1, &case, false))
     }
 
     /// Finds the longest path of `case`, and shows why none is longer.
     pub fn explain_longest(solver: &mut Solver, case: Case) -> (Verdict, Picture) {
-        Picture::of(explain::longest(solver, &Numbered { number: 1, case }))
+        Picture::of(explain(solver, 1, &case, true))
     }
 
     fn of(explanation: Explanation) -> (Verdict, Picture) {

@@ -23,15 +23,17 @@ const POSITIONS_PER_CASE: u64 = 1 << 14;
 pub struct Steps {
     pub list: Vec<Narrowing>,
     lease: Lease,
+    cases_lease: Lease,
 }
 
 impl Steps {
     pub fn new(meter: &Meter) -> Steps {
-        Steps { list: Vec::new(), lease: meter.lease() }
+        Steps { list: Vec::new(), lease: meter.lease(), cases_lease: meter.lease_for_proof() }
     }
 
     pub fn push(&mut self, step: Narrowing) -> Result<(), Stop> {
-        self.lease.grow(size::of_step(&step))?;
+        let is_case = matches!(step, Narrowing::Case { .. } | Narrowing::Through { .. });
+        if is_case { &mut self.cases_lease } else { &mut self.lease }.grow(size::of_step(&step))?;
         self.list.push(step);
         Ok(())
     }

@@ -32,6 +32,7 @@ impl Solver {
     ///
     /// It has the limits of one case, and the error is the one that it reached, or [`Reason::Path`]
     /// if it came upon a path that the statement denies. Solve first: that finds paths far sooner.
+    /// A search is given up once its record takes a sixteenth of the memory limit.
     pub fn prove(&mut self, board: &Board, rule: &Rule, statement: Statement) -> Result<String, Reason> {
         let mut proof = format!("{PROOF_MARK} {PROOF_VERSION}\n");
         self.add_proof(board, rule, statement, &mut proof)?;
@@ -46,23 +47,26 @@ impl Solver {
         statement: Statement,
         text: &mut String,
     ) -> Result<(), Reason> {
-        self.evidence(board, rule, statement).map(|evidence| text::write(&evidence, board, rule, text))
+        let evidence = self.evidence(board, rule, statement, u64::MAX)?.ok_or(Reason::NodeLimit)?;
+        text::write(&evidence, board, rule, text);
+        Ok(())
     }
 
-    /// The simplest evidence for `statement`, found within the limits of one case. The error is the
-    /// limit that was reached, or [`Reason::Path`] if the statement is false.
+    /// The simplest evidence for `statement`, unless it takes more than `nodes` nodes. The error is the
+    /// limit of a case that was reached, or [`Reason::Path`] if the statement is false.
     pub(crate) fn evidence(
         &mut self,
         board: &Board,
         rule: &Rule,
         statement: Statement,
-    ) -> Result<Evidence, Reason> {
-        let refuted = self.aside(|meter| match refute_case(board, rule, statement, meter) {
+        nodes: u64,
+    ) -> Result<Option<Evidence>, Reason> {
+        let refute = |meter: &mut Meter| match refute_case(board, rule, statement, meter) {
             Ok(evidence) => Ok(Ok(evidence)),
             Err(Halt::PathFound) => Ok(Err(Reason::Path)),
             Err(Halt::Limit(stop)) => Err(stop),
-        });
-        refuted?
+        };
+        self.aside(|meter| meter.turn(nodes, refute))?.transpose()
     }
 }
 
@@ -97,6 +101,8 @@ fn refute_case(
     if rule.needs_board() {
         let [leaving, returning] = rule.covers(board);
         let leaving = refute_case(board, &leaving, statement, meter)?;
+        let mut lease = meter.lease();
+        lease.grow(size::bytes_of(&leaving))?;
         let returning = refute_case(board, &returning, statement, meter)?;
         return Ok(Argument::Covers(Box::new([leaving, returning])).into());
     }
@@ -125,9 +131,11 @@ fn refute(mut position: Position, rule: &Rule, is_whole: bool, meter: &mut Meter
         return Ok(argument.into());
     }
     if position.may_revisit {
-        let mut parts = Vec::new();
+        let (mut parts, mut lease) = (Vec::new(), meter.lease());
         for (way, next) in position.moves(strides)? {
-            parts.push((way, refute(next, rule, false, meter)?));
+            let part = refute(next, rule, false, meter)?;
+            lease.grow(size::bytes_of(&part))?;
+            parts.push((way, part));
         }
         return Ok(Argument::Split(parts).into());
     }

@@ -24,7 +24,14 @@ pub struct Search {
 impl Search {
     pub fn new(first: Position, strides: Vec<u32>, is_from_target: bool, meter: &Meter) -> Search {
         let (branched, positions) = Default::default();
-        Search { strides, is_from_target, open: vec![first], branched, positions, lease: meter.lease() }
+        Search {
+            strides,
+            is_from_target,
+            open: vec![first],
+            branched,
+            positions,
+            lease: meter.lease_for_proof(),
+        }
     }
 
     /// Goes on where the meter last stopped it.

@@ -20,6 +20,7 @@ pub fn bytes_of(Evidence { pockets, argument }: &Evidence) -> usize {
         }
         Argument::Split(parts) => parts.iter().map(|(_, part)| bytes_of(part)).sum(),
         Argument::Search { positions, .. } => positions.iter().map(bytes_of).sum(),
+        Argument::Free(free) => of_free(free),
         _ => 0,
     };
     2 * size_of::<Evidence>() + of_pockets(pockets) + of_argument
@@ -31,12 +32,13 @@ pub fn of_step(step: &Narrowing) -> usize {
         Narrowing::Pockets(pockets) => of_pockets(pockets),
         Narrowing::Within { visits, cells, .. } => ITEM * (visits.len() + cells.len()),
         Narrowing::Trim(cells) => ITEM * cells.len(),
-        Narrowing::Case { evidence, .. } | Narrowing::Through { evidence, .. } => {
-            let Free { steps, board, obstacle } = evidence;
-            steps.iter().map(of_step).sum::<usize>() + size_of_val(board.words()) + of_obstacle(obstacle)
-        }
+        Narrowing::Case { evidence, .. } | Narrowing::Through { evidence, .. } => of_free(evidence),
     };
     2 * size_of::<Narrowing>() + of_parts
+}
+
+fn of_free(Free { steps, board, obstacle }: &Free) -> usize {
+    steps.iter().map(of_step).sum::<usize>() + size_of_val(board.words()) + of_obstacle(obstacle)
 }
 
 fn of_obstacle(obstacle: &Obstacle) -> usize {

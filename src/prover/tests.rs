@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use proptest::prelude::*;
 
+use crate::budget::{Account, Meter, Stop};
 use crate::check::reference::paths_by_length;
 use crate::testing::{board, larger_board, rule, seeded};
 use crate::{Board, Cell, Limits, ProofError, Reason, Rule, Solver, Statement, check_proof};
@@ -228,4 +229,18 @@ fn lengths_and_strides_too_large_for_any_board_are_refuted() {
         proved(&board, &rule, Statement::NoPath);
     }
     proved(&board, &long_strides, Statement::NoneLonger(usize::MAX));
+}
+
+#[test]
+fn a_hopeless_search_is_given_up_long_before_memory_ends() {
+    let suite = std::fs::File::open(concat!(env!("CARGO_MANIFEST_DIR"), "/suites/exact-maze.in")).unwrap();
+    let case = crate::Reader::new(suite, Default::default()).nth(1).unwrap().unwrap();
+    let limits = Limits { memory: 8 << 20, ..Limits::default() };
+    let account = Account::new(limits.memory);
+    // To ask for any of this half would be to find the pool crowded.
+    let mut neighbor = account.sibling().lease();
+    neighbor.grow(limits.memory / 2).unwrap();
+    let halt =
+        super::refute_case(&case.board, &case.rule, Statement::NoPath, &mut Meter::new(limits, account));
+    assert!(matches!(halt, Err(super::Halt::Limit(Stop::Memory))));
 }

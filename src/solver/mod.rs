@@ -223,6 +223,15 @@ impl Solver {
         result
     }
 
+    /// Runs `work` so that all its questions together keep to the limits of one case.
+    pub(crate) fn as_one_case<T>(&mut self, work: impl FnOnce(&mut Solver) -> T) -> T {
+        let limits = self.meter.limits;
+        (self.meter.activity, self.meter.carries_over) = (Default::default(), true);
+        let result = work(self);
+        (self.meter.limits, self.meter.carries_over) = (limits, false);
+        result
+    }
+
     /// The search's techniques, or `None` for `auto`.
     #[inline]
     fn techniques(&self) -> Option<Techniques> {

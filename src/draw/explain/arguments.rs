@@ -164,6 +164,9 @@ pub fn number<'a>(
          a move ends on its cell, at one place in the pattern."
             .into()
     });
+    if figure.marks.labels.values().any(|label| label.contains('/')) {
+        figure.say("Where moves end on a cell at several places in the pattern, it has a number for each, with / between.");
+    }
     true
 }
 

@@ -10,8 +10,6 @@ mod spots;
 use self::arguments::Wanted;
 use super::figure::Figure;
 use super::gallery::heading;
-use crate::batch::Numbered;
-use crate::budget::Limits;
 use crate::format::Case;
 use crate::model::evidence::{Argument, Evidence, Free, Obstacle, Statement};
 use crate::model::{Board, Path, Reason, Rule, Verdict};
@@ -29,9 +27,14 @@ pub struct Explanation {
     pub figures: Vec<Figure>,
 }
 
-/// Explains whether a path obeys the case's rule.
-pub fn verdict(solver: &mut Solver, item: &Numbered) -> Explanation {
-    let Case { board, rule, format, .. } = &item.case;
+/// Explains the verdict of a case, or why no path is longer than the longest. The answer, its argument
+/// and the nearest lengths all share the limits of one case.
+pub fn explain(solver: &mut Solver, number: u64, case: &Case, is_longest: bool) -> Explanation {
+    let tell = if is_longest { longest } else { verdict };
+    solver.as_one_case(|solver| tell(solver, heading(number, case), case))
+}
+
+fn verdict(solver: &mut Solver, heading: String, Case { board, rule, format, .. }: &Case) -> Explanation {
     let rule = &rule.clone().on(board);
     let outcome = solver.solve(board, rule);
     let verdict = outcome.verdict();
@@ -40,8 +43,7 @@ pub fn verdict(solver: &mut Solver, item: &Numbered) -> Explanation {
         None if rule.uses_all_cells() => ", all cells".into(),
         None => String::new(),
     };
-    let mut figure =
-        Figure::new(format!("{}{length}: {}", heading(item), format.word(verdict)), drawn(board, rule));
+    let mut figure = Figure::new(format!("{heading}{length}: {}", format.word(verdict)), drawn(board, rule));
     let figures = match outcome.path {
         Some(path) => {
             show_path(&mut figure, path, rule);
@@ -64,14 +66,12 @@ pub fn verdict(solver: &mut Solver, item: &Numbered) -> Explanation {
     Explanation { verdict, figures }
 }
 
-/// Explains why no path is longer than the longest. The rule's own length is ignored.
-pub fn longest(solver: &mut Solver, item: &Numbered) -> Explanation {
-    let (board, rule) = (&item.case.board, &item.case.rule.clone().with_length(None));
+/// The rule's own length is ignored.
+fn longest(solver: &mut Solver, heading: String, Case { board, rule, .. }: &Case) -> Explanation {
+    let rule = &rule.clone().with_length(None);
     let longest = solver.longest(board, rule);
-    let mut figure = Figure::new(
-        format!("{}, longest {}", heading(item), text::longest_text(&longest)),
-        drawn(board, rule),
-    );
+    let mut figure =
+        Figure::new(format!("{heading}, longest {}", text::longest_text(&longest)), drawn(board, rule));
     let (verdict, length) = (longest.verdict(), longest.path.as_ref().map(Path::len));
     if let Some(path) = longest.path {
         show_path(&mut figure, path, rule);
@@ -113,14 +113,18 @@ fn show_path(figure: &mut Figure, path: Path, rule: &Rule) {
 
 /// Adds the argument for a true `statement`.
 fn refutation(solver: &mut Solver, mut figure: Figure, rule: &Rule, statement: Statement) -> Vec<Figure> {
-    let limits = solver.limits();
-    solver.set_limits(Limits { nodes: Some(limits.nodes.unwrap_or(EVIDENCE_NODES)), ..limits });
-    let evidence = solver.evidence(&figure.board, rule, statement);
-    solver.set_limits(limits);
-    let evidence = evidence.unwrap_or_else(|limit| {
-        assert_ne!(limit, Reason::Path, "the prover has found a path that the solver denied");
-        Argument::Search { is_from_target: false, positions: Vec::new() }.into()
-    });
+    let nodes = if solver.limits().nodes.is_some() { u64::MAX } else { EVIDENCE_NODES };
+    let evidence = match solver.evidence(&figure.board, rule, statement, nodes) {
+        Ok(Some(evidence)) => evidence,
+        Ok(None) => Argument::Search { is_from_target: false, positions: Vec::new() }.into(),
+        Err(limit) => {
+            assert_ne!(limit, Reason::Path, "the prover has found a path that the solver denied");
+            figure.say(format!(
+                "The answer is certain, but a limit was reached ({limit}) before an argument was found."
+            ));
+            return vec![figure];
+        }
+    };
 
     let mut wanted = Wanted { rule, least: rule.length().unwrap_or(0), is_exact: rule.length().is_some() };
     if !rule.is_plain_on(&figure.board) {

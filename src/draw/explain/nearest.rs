@@ -49,9 +49,7 @@ pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule
     );
     let has_own_ends = [figure.board.fixed_start(), figure.board.fixed_target()]
         == [board.fixed_start(), board.fixed_target()];
-    let is_blank = has_own_ends
-        && figure.marks.labels.is_empty()
-        && (rule.is_plain_on(board) || figure.marks.is_empty());
+    let is_blank = has_own_ends && figure.marks.is_empty();
     for (side, nearest) in [("shorter", shorter), ("longer", longer)] {
         let sentence = match nearest {
             Ok(Some(path)) if figure.path.is_none() && is_blank => {
@@ -65,5 +63,26 @@ pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule
             Err(open) => format!("A limit left it open whether length {open} exists."),
         };
         figure.say(sentence);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::{Cell, Limits};
+
+    #[test]
+    fn many_easy_questions_together_reach_the_limits_of_one_case() {
+        let board = Board::new(9, 9, Cell::new(0, 0), Cell::new(8, 8), |cell| cell.col != 4 || cell.row == 0);
+        let (board, rule) = (board.unwrap(), Rule::exact(30));
+        let (time, nodes) = (Some(Duration::from_millis(50)), Some(100_000));
+        for limits in [Limits { time, ..Limits::default() }, Limits { nodes, ..Limits::default() }] {
+            let mut solver = Solver::new(Default::default(), limits);
+            let is_stopped = |solver: &mut Solver| solver.solve(&board, &rule).verdict() == Verdict::Unknown;
+            assert!(solver.as_one_case(|solver| (0..1_000_000).any(|_| is_stopped(solver))));
+            assert_eq!(solver.limits(), limits);
+        }
     }
 }

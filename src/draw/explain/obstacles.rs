@@ -96,9 +96,6 @@ fn reach(figure: &mut Figure, from: End, visits: &[Visit], wanted: Wanted) {
     if !super::arguments::number(figure, visits.iter(), wanted.rule, origin) {
         return figure.say(format!("No move from {origin} leads to a cell where the path could {arrives}."));
     }
-    if figure.marks.labels.values().any(|label| label.contains('/')) {
-        figure.say("Where moves end on a cell at several places in the pattern, it has a number for each, with / between.");
-    }
     figure.say(format!("No move completes the pattern{in_time} on a cell where the path could {arrives}."));
 }
 

@@ -81,8 +81,12 @@ impl Pieces {
         }
         let edges = ring.iter().flat_map(|&site| &self.sites[site].edges);
         let leaving = edges.filter(|(_, other)| other.is_none_or(|other| !self.is_in_ring[other as usize]));
-        let lemma = leaving.map(|&(edge, _)| edge).chain([!self.sites[first as usize].used]).collect();
+        let lemma: Vec<Lit> =
+            leaving.map(|&(edge, _)| edge).chain([!self.sites[first as usize].used]).collect();
         ring.iter().for_each(|&site| self.is_in_ring[site] = false);
+        // The solver keeps it for good without a word to its callbacks, and a proof keeps the ring too.
+        let noted = if gauges.lemmas.is_some() { ring.len() } else { 0 };
+        gauges.learned.set(gauges.learned.get() + lemma.len() + noted);
         gauges.note(|| Lemma::Ring(ring));
         lemma
     }
@@ -93,7 +97,7 @@ impl Pieces {
 pub struct Gauges {
     pub conflicts_left: Cell<u64>,
     pub unpaid_work: Cell<usize>,
-    /// The literals of the clauses that it has learned and still holds.
+    /// The literals of the clauses that it has learned and still holds, the lemmas of rings included.
     pub learned: Cell<usize>,
     /// Only for a proof.
     pub lemmas: Option<RefCell<Vec<Lemma>>>,

@@ -200,7 +200,7 @@ impl Prover {
             (problem.rule.period() > LONGEST_PERIOD).then(|| Problem::new(&problem.board, &Rule::default()));
         let mut passes = Passes::new(relaxed.as_ref().unwrap_or(problem), reduction, meter)?;
         let clauses = Clauses { chain: &reduction.chain, steps: passes.steps.as_ref() };
-        let log = SharedLog::new(Log::new(clauses, problem.board.cols(), meter.lease()).into());
+        let log = SharedLog::new(Log::new(clauses, problem.board.cols(), meter.lease_for_proof()).into());
         passes.wishes.log = Some(log.clone());
         Ok(Some(Prover { passes, log }))
     }

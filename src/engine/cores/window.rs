@@ -174,3 +174,24 @@ fn pay_for(literals: usize, paid: &mut usize, lease: &mut Lease) -> Result<(), S
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Board, Cell};
+
+    #[test]
+    fn the_lemmas_of_rings_are_counted() {
+        let meter = &mut Meter::unlimited();
+        let board = Board::new(5, 5, Cell::new(0, 0), Cell::new(0, 1), |_| true).unwrap();
+        let chain = &crate::testing::reduce(&board, None, meter).unwrap().chain;
+        let whole = Area::at(Cell::new(2, 2)).widened(2);
+        let mut window = Window::new(Clauses { chain, steps: None }, whole, None, meter).unwrap();
+        // Round the middle cell: 12 edges lead outward, and 4 inward.
+        let sides =
+            [(6, Right), (7, Right), (6, Down), (11, Down), (8, Down), (13, Down), (16, Right), (17, Right)];
+        sides.into_iter().for_each(|(cell, side)| window.add(&[taken(&chain.field, cell, side)]));
+        assert!(matches!(window.ask(&[], 100, meter), Ok(Reply::Core(_))));
+        assert_eq!(window.gauges.learned.get(), 16 + 1);
+    }
+}

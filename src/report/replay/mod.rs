@@ -139,7 +139,8 @@ pub fn page(
         (0..phases).map(|phase| (0..cells).map(|cell| map.get(cell, phase)).collect()).collect();
     let runs: Vec<_> =
         configs.iter().map(|&config| Recording::new(&item.case, config, limits, most_events)).collect();
-    let title = heading(item) + &rule.length().map(|length| format!(", length {length}")).unwrap_or_default();
+    let title = heading(item.number, &item.case)
+        + &rule.length().map(|length| format!(", length {length}")).unwrap_or_default();
     let sentences: serde_json::Map<_, _> =
         Technique::CUTTING.iter().map(|one| (one.name().into(), one.row().sentence.into())).collect();
     let data = json!({
