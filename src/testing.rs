@@ -7,10 +7,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::budget::Meter;
+use crate::check::reference::all_paths;
 use crate::grid::chain::Chain;
 use crate::grid::field::Field;
 use crate::grid::reduction::Reduction;
-use crate::model::{Board, Cell, Rule};
+use crate::model::{Board, Cell, Clues, Direction, Rule, Side};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     let cases =
@@ -104,6 +105,43 @@ pub fn free_case(most_cells: usize) -> impl Strategy<Value = (Board, Rule)> {
             _ => (None, None, Rule::looping()),
         };
         (board.with_ends(start, target).unwrap(), rule)
+    })
+}
+
+/// A case of any kind with clues of any kinds, and no length. Most clues hold for one of its paths.
+pub fn clue_case(most_cells: usize) -> impl Strategy<Value = (Board, Rule)> {
+    let case = prop_oneof![2 => (board(most_cells), rule()), 1 => free_case(most_cells.min(14))];
+    (case, any::<u64>()).prop_map(|((board, rule), seed)| {
+        let mut rng = Rng::with_seed(seed);
+        let paths = all_paths(&board, &rule);
+        let path = paths.get(rng.usize(..paths.len().max(1))).cloned().unwrap_or_default();
+        let open: Vec<Cell> = (0..board.cells() as u32)
+            .map(|index| board.cell_at(index))
+            .filter(|&cell| board.is_open(cell))
+            .collect();
+        let cells: Vec<Cell> =
+            if path.is_empty() { open.clone() } else { path.cells(path.first_cell(&board)).collect() };
+        let side =
+            |rng: &mut Rng| Side::new(open[rng.usize(..open.len())], Direction::from_bits(rng.usize(..4)));
+        let stop = |rng: &mut Rng| {
+            let step = rng.usize(..cells.len());
+            (step as u64, if rng.u8(..12) == 0 { open[rng.usize(..open.len())] } else { cells[step] })
+        };
+        let mut number = |most, for_loops| {
+            if rng.bool() && (for_loops || !rule.is_loop()) { rng.usize(1..=most) } else { 0 }
+        };
+        let [fences, one_way, via, in_order, at] =
+            [number(3, true), number(4, false), number(4, true), number(1, false), number(3, false)];
+        let mut via: Vec<_> = (0..via).map(|_| stop(&mut rng)).collect();
+        via.sort_unstable();
+        let clues = Clues {
+            fences: (0..fences).map(|_| side(&mut rng)).collect(),
+            one_way: (0..one_way).map(|_| side(&mut rng)).collect(),
+            via: via.into_iter().map(|(_, cell)| cell).collect(),
+            in_order: in_order > 0,
+            at: (0..at).map(|_| stop(&mut rng)).collect(),
+        };
+        (board, rule.with_clues(clues).unwrap())
     })
 }
 

@@ -72,7 +72,7 @@ impl Key {
     pub fn of(board: &Board, rule: &Rule) -> (Key, Symmetry) {
         // A part of the rule that the key left out would give one rule the answers of another. Only
         // the length stays out, since an entry serves every length.
-        let RuleParts { strides, extent: _, revisit_start, is_loop } = rule.parts();
+        let RuleParts { strides, extent: _, revisit_start, is_loop, clues: _ } = rule.parts();
         let (board, symmetry) = canonical(board);
         let bytes = to_bytes(&StoredKey {
             rows: board.rows() as u32,

@@ -1,6 +1,6 @@
 //! Checks a path against the rules, one step at a time.
 
-use crate::model::{Board, Cell, Path, Rule};
+use crate::model::{Board, Cell, Clues, Extent, Path, Rule, RuleParts, Side};
 
 /// The first way in which a path breaks its rule. Steps count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +51,21 @@ pub enum Violation {
     /// The path must use every open cell, and this is the first that it leaves out.
     #[error("the path leaves out {0}")]
     MissesCell(Cell),
+    /// This step crosses a fence.
+    #[error("step {0} crosses the fence at {1}")]
+    CrossesFence(usize, Side),
+    /// This step crosses a one-way side against its direction.
+    #[error("step {0} goes against the one-way side at {1}")]
+    GoesWrongWay(usize, Side),
+    /// The path leaves out this `via` cell.
+    #[error("the path leaves out the waypoint at {0}")]
+    MissesVia(Cell),
+    /// The path meets this `via` cell before one that is listed earlier.
+    #[error("the path meets the waypoint at {0} out of order")]
+    ViaOutOfOrder(Cell),
+    /// After this many steps the path must be on this cell, and is not.
+    #[error("after {0} steps the path is not on {1}")]
+    MissesStep(u64, Cell),
 }
 
 /// Checks that `path` leads from the start of `board` to its target and obeys `rule`. A loop may be
@@ -65,17 +80,18 @@ pub enum Violation {
 /// # Ok::<(), exactpath::Error>(())
 /// ```
 pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violation> {
+    let RuleParts { strides, extent, revisit_start, is_loop, clues } = rule.parts();
     let first = path.first_cell(board);
     if path.start().is_none() && !board.is_open(first) {
         return Err(Violation::NamesNoStart);
     }
     let is_allowed =
-        || board.is_open(first) && (rule.is_loop() || board.fixed_start().is_none_or(|start| start == first));
+        || board.is_open(first) && (is_loop || board.fixed_start().is_none_or(|start| start == first));
     if path.start().is_some() && !is_allowed() {
         return Err(Violation::WrongStart(first));
     }
     // A free target is off the board, so no step reaches it.
-    let (mut here, target) = (first, if rule.is_loop() { first } else { board.target() });
+    let (mut here, target) = (first, if is_loop { first } else { board.target() });
     let mut free = board.words().to_vec();
     let mut take = |cell: Cell| {
         let index = cell.row * board.cols() + cell.col;
@@ -84,15 +100,14 @@ pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violati
         *word &= !bit;
         was_free
     };
-    if !rule.revisit_start() && !rule.is_loop() {
+    if !revisit_start && !is_loop {
         take(here);
     }
-    let strides = rule.strides();
     let (mut phase, mut left_in_move, mut heading) = (0, 0, None);
     for (step, direction) in (1..).zip(path.steps()) {
-        if here == target && !(rule.is_loop() && step == 1) {
+        if here == target && !(is_loop && step == 1) {
             let again = Violation::ReusesCell(step - 1, here);
-            return Err(if rule.is_loop() { again } else { Violation::PassesTarget(step) });
+            return Err(if is_loop { again } else { Violation::PassesTarget(step) });
         }
         if left_in_move == 0 {
             (left_in_move, heading) = (strides[phase], Some(direction));
@@ -110,7 +125,7 @@ pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violati
             return Err(violation(step, here));
         }
     }
-    if rule.is_loop() {
+    if is_loop {
         if here != first {
             return Err(Violation::LoopOpen(here));
         }
@@ -128,15 +143,49 @@ pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violati
     if left_in_move > 0 || phase != 0 {
         return Err(Violation::PatternIncomplete);
     }
-    if rule.needs_board() {
-        take(first);
-        let mut cells = (0..board.cells() as u32).map(|index| board.cell_at(index));
-        return cells.find(|&cell| take(cell)).map_or(Ok(()), |cell| Err(Violation::MissesCell(cell)));
+    if rule.has_clues() {
+        check_clues(clues, &path.cells(first).collect::<Vec<_>>())?;
     }
-    match rule.length() {
-        Some(length) if length != path.len() as u64 => Err(Violation::WrongLength(path.len(), length)),
-        _ => Ok(()),
+    match extent {
+        Extent::AllCells => {
+            take(first);
+            let mut cells = (0..board.cells() as u32).map(|index| board.cell_at(index));
+            cells.find(|&cell| take(cell)).map_or(Ok(()), |cell| Err(Violation::MissesCell(cell)))
+        }
+        Extent::Exactly(length) if length != path.len() as u64 => {
+            Err(Violation::WrongLength(path.len(), length))
+        }
+        Extent::Exactly(_) | Extent::Any => Ok(()),
     }
+}
+
+/// `cells` are those of a path, from its first. The lists of sides are sorted.
+#[cold]
+fn check_clues(clues: &Clues, cells: &[Cell]) -> Result<(), Violation> {
+    let Clues { fences, one_way, via, in_order, at } = clues;
+    for (step, pair) in (1..).zip(cells.windows(2)) {
+        let [onward, back] = [Side::between(pair[0], pair[1]), Side::between(pair[1], pair[0])];
+        if let Some(fence) = onward.into_iter().chain(back).find(|side| fences.binary_search(side).is_ok()) {
+            return Err(Violation::CrossesFence(step, fence));
+        }
+        if let Some(side) = back.filter(|side| one_way.binary_search(side).is_ok()) {
+            return Err(Violation::GoesWrongWay(step, side));
+        }
+    }
+    let mut sorted = if via.is_empty() { Vec::new() } else { cells.to_vec() };
+    sorted.sort_unstable();
+    let mut ahead = cells.iter();
+    for cell in via {
+        if sorted.binary_search(cell).is_err() {
+            return Err(Violation::MissesVia(*cell));
+        } else if *in_order && !ahead.any(|met| met == cell) {
+            return Err(Violation::ViaOutOfOrder(*cell));
+        }
+    }
+    let is_on = |step: u64, cell| usize::try_from(step).is_ok_and(|step| cells.get(step) == Some(cell));
+    at.iter()
+        .find(|(step, cell)| !is_on(*step, cell))
+        .map_or(Ok(()), |&(step, cell)| Err(Violation::MissesStep(step, cell)))
 }
 
 #[cfg(test)]
@@ -151,7 +200,7 @@ mod tests {
         #![proptest_config(testing::seeded(200))]
 
         #[test]
-        fn the_paths_of_the_reference_pass_and_survive_being_written((board, rule) in testing::free_case(12)) {
+        fn the_paths_of_the_reference_pass_and_survive_being_written((board, rule) in prop_oneof![testing::free_case(12), testing::clue_case(12)]) {
             prop_assert_eq!(&board.to_string().parse::<Board>().unwrap(), &board);
             prop_assert_eq!(&serde_json::from_value::<Rule>(serde_json::json!(rule)).unwrap(), &rule);
             for path in all_paths(&board, &rule) {
@@ -182,6 +231,36 @@ mod tests {
         ];
         for (rule, path, expected) in table {
             assert_eq!(check_path(&board, rule, &path.parse().unwrap()), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn each_broken_clue_is_named() {
+        let (board, at): (Board, _) = ("S.. ..D".parse().unwrap(), Cell::new);
+        let side = |row, col, way| Side::new(at(row, col), way);
+        let (none, [_, _, left, right]) = (Clues::default, crate::model::Direction::ALL);
+        let table = [
+            (
+                Clues { fences: vec![side(0, 2, left)], ..none() },
+                Err(Violation::CrossesFence(2, side(0, 1, right))),
+            ),
+            (Clues { one_way: vec![side(0, 1, right)], ..none() }, Ok(())),
+            (
+                Clues { one_way: vec![side(0, 2, left)], ..none() },
+                Err(Violation::GoesWrongWay(2, side(0, 2, left))),
+            ),
+            (Clues { via: vec![at(1, 2), at(0, 0)], ..none() }, Ok(())),
+            (Clues { via: vec![at(1, 0)], ..none() }, Err(Violation::MissesVia(at(1, 0)))),
+            (
+                Clues { via: vec![at(0, 2), at(0, 1)], in_order: true, ..none() },
+                Err(Violation::ViaOutOfOrder(at(0, 1))),
+            ),
+            (Clues { at: vec![(0, at(0, 0)), (3, at(1, 2))], ..none() }, Ok(())),
+            (Clues { at: vec![(5, at(1, 2))], ..none() }, Err(Violation::MissesStep(5, at(1, 2)))),
+        ];
+        for (clues, expected) in table {
+            let rule = Rule::default().with_clues(clues).unwrap();
+            assert_eq!(check_path(&board, &rule, &"RRD".parse().unwrap()), expected, "{rule:?}");
         }
     }
 

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Board, Cell, Direction, Path, Rule};
+use crate::model::{Board, Cell, Clues, Direction, Path, Rule, RuleParts};
 
 /// The number of paths of each feasible length. The rule's own length is ignored.
 pub fn paths_by_length(board: &Board, rule: &Rule) -> BTreeMap<usize, u64> {
@@ -32,9 +32,23 @@ fn open_cells(board: &Board) -> impl Iterator<Item = Cell> {
 }
 
 fn each_path(board: &Board, rule: &Rule, found: &mut dyn FnMut(&[Cell])) {
+    let RuleParts { strides: _, extent: _, revisit_start: _, is_loop: _, clues } = rule.parts();
     for start in open_cells(board).filter(|&cell| board.fixed_start().is_none_or(|start| start == cell)) {
-        walk(board, rule, 0, &mut vec![start], found);
+        walk(board, rule, 0, &mut vec![start], &mut |cells| {
+            if obeys(clues, cells) {
+                found(cells)
+            }
+        });
     }
+}
+
+fn obeys(Clues { fences, one_way, via, in_order, at }: &Clues, cells: &[Cell]) -> bool {
+    let takes = |from, to| cells.windows(2).any(|pair| pair == [from, to]);
+    let mut ahead = cells.iter();
+    fences.iter().chain(one_way).all(|side| !takes(side.beyond(), side.cell()))
+        && fences.iter().all(|side| !takes(side.cell(), side.beyond()))
+        && via.iter().all(|cell| if *in_order { ahead.any(|met| met == cell) } else { cells.contains(cell) })
+        && at.iter().all(|(step, cell)| cells.get(*step as usize) == Some(cell))
 }
 
 fn walk(board: &Board, rule: &Rule, moves: usize, cells: &mut Vec<Cell>, found: &mut dyn FnMut(&[Cell])) {

@@ -5,7 +5,7 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Tags;
-use crate::model::{Board, Extent, Rule, RuleParts, Symbols, Verdict};
+use crate::model::{Board, Cell, Clues, Extent, Rule, RuleParts, Side, Symbols, Verdict};
 
 /// The forms that a suite can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,7 +84,7 @@ impl Case {
     /// A fingerprint of the board and rule, the same on every machine and in every release.
     pub fn id(&self) -> u64 {
         let Case { board, rule, .. } = self;
-        let RuleParts { strides, extent, revisit_start, is_loop } = rule.parts();
+        let RuleParts { strides, extent, revisit_start, is_loop, clues } = rule.parts();
         let length = extent.length();
         let flags = [revisit_start, length.is_some(), extent == Extent::AllCells, is_loop];
         let head = [
@@ -99,6 +99,23 @@ impl Case {
         let mut bytes = Vec::with_capacity(8 * (head.len() + board.words().len() + strides.len()));
         for word in head.into_iter().chain(board.words().iter().copied()).chain(strides) {
             bytes.extend(word.to_le_bytes());
+        }
+        if rule.has_clues() {
+            let Clues { fences, one_way, via, in_order, at } = clues;
+            let place = |cell: Cell| (cell.row as u64) << 32 | cell.col as u64;
+            let side = |side: &Side| place(side.cell()) << 2 | side.direction() as u64;
+            // No stride is 0, and each list says how long it is.
+            let head =
+                [0, fences.len(), one_way.len(), via.len(), usize::from(*in_order)].map(|size| size as u64);
+            let words = head
+                .into_iter()
+                .chain(fences.iter().chain(one_way).map(side))
+                .chain(via.iter().map(|&cell| place(cell)));
+            bytes.extend(
+                words
+                    .chain(at.iter().flat_map(|&(step, cell)| [step, place(cell)]))
+                    .flat_map(u64::to_le_bytes),
+            );
         }
         // In hexadecimal it then begins with a letter, so no spreadsheet takes it for a number.
         xxh3_64(&bytes) | 0xC << 60

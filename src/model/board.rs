@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Error, Role, Symbols};
 
-/// A place on a board, counted from 0 at the top left. It prints as `row,col`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// A place on a board, counted from 0 at the top left. It prints as `row,col`, and sorts in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Cell {
     /// Rows from the top.
     pub row: usize,

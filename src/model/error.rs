@@ -42,6 +42,15 @@ pub enum Error {
     /// A loop with a stride pattern, or with a start to revisit.
     #[error("a loop takes single steps, and cannot revisit its start")]
     Loop,
+    /// A loop with a clue that needs a direction or a first cell.
+    #[error("a loop has no direction: it takes `via` and fences, but no one-way side, order or step")]
+    LoopClue,
+    /// A clue of this kind lies outside the board.
+    #[error("the {0} clue at {1} is outside the board")]
+    ClueOutside(&'static str, Cell),
+    /// A clue of this kind asks a path to step on a wall.
+    #[error("the {0} clue at {1} is on a wall")]
+    ClueOnWall(&'static str, Cell),
     /// An [`End`](crate::End) that cannot be parsed, or that is outside the board.
     #[error("{0}")]
     End(String),

@@ -2,6 +2,7 @@
 
 mod board;
 mod board_text;
+mod clues;
 mod error;
 pub(crate) mod evidence;
 pub(crate) mod hash;
@@ -12,6 +13,7 @@ mod rule;
 mod symbols;
 
 pub use board::{Board, Cell};
+pub use clues::{Clues, Side};
 pub use error::Error;
 pub use outcome::{Count, Lengths, Longest, Outcome, Reason, Verdict};
 pub use path::{Direction, Path};

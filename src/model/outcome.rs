@@ -100,6 +100,10 @@ pub enum Reason {
     Separators,
     /// The cores lowered the bound below the length, or to that of the longest path, or found a path.
     Cores,
+    /// A clue lies where no path can meet it.
+    Clues,
+    /// Deduction from the clues, with trial where that is not enough, found a path or showed that there is none.
+    Deduction,
 }
 
 impl Reason {

@@ -7,16 +7,20 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Cell, Error};
 
-/// One step to a neighboring cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// One step to a neighboring cell. It serializes as one of `UDLR`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Direction {
     /// To the row before.
+    #[serde(rename = "U")]
     Up,
     /// To the row after.
+    #[serde(rename = "D")]
     Down,
     /// To the column before.
+    #[serde(rename = "L")]
     Left,
     /// To the column after.
+    #[serde(rename = "R")]
     Right,
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Board, Error};
+use super::{Board, Clues, Error};
 
 /// The judges' patterns have variants of their own, so that copying a rule costs nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,7 +13,7 @@ enum Pattern {
     #[default]
     Unit,
     OneTwo,
-    Other(Arc<[u32]>),
+    Other(Arc<Vec<u32>>),
 }
 
 impl Pattern {
@@ -22,7 +22,7 @@ impl Pattern {
         match strides {
             [1] => Pattern::Unit,
             [1, 2] => Pattern::OneTwo,
-            _ => Pattern::Other(strides.into()),
+            _ => Pattern::Other(Arc::new(strides.into())),
         }
     }
 }
@@ -36,7 +36,7 @@ pub(crate) enum Extent {
     AllCells,
 }
 
-/// A repeating stride pattern and, optionally, an exact length.
+/// A repeating stride pattern and, optionally, an exact length and [`Clues`].
 ///
 /// Move *k* goes straight for `strides[k mod n]` cells, over open cells not used before. The path
 /// ends when it first steps on the target, and that step must complete the pattern. The length is
@@ -60,6 +60,7 @@ pub struct Rule {
     uses_all_cells: bool,
     revisit_start: bool,
     is_loop: bool,
+    clues: Option<Arc<Clues>>,
 }
 
 /// A rule taken apart. Whoever must heed every field names them all, so a new one breaks the build.
@@ -68,6 +69,7 @@ pub(crate) struct RuleParts<'a> {
     pub extent: Extent,
     pub revisit_start: bool,
     pub is_loop: bool,
+    pub clues: &'a Clues,
 }
 
 impl Rule {
@@ -81,6 +83,7 @@ impl Rule {
         uses_all_cells: false,
         revisit_start: false,
         is_loop: false,
+        clues: None,
     };
 
     /// Single steps, exactly `length` of them.
@@ -139,6 +142,34 @@ impl Rule {
         if rule.revisit_start && rule.uses_all_cells { rule.with_all_cells() } else { rule }
     }
 
+    /// This rule with these clues in place of its own. A loop takes only `via` and fences.
+    pub fn with_clues(self, mut clues: Clues) -> Result<Rule, Error> {
+        clues.normalize();
+        let Clues { fences: _, one_way, via: _, in_order, at } = &clues;
+        if self.is_loop && (!one_way.is_empty() || *in_order || !at.is_empty()) {
+            return Err(Error::LoopClue);
+        }
+        Ok(Rule { clues: (clues != *Clues::NONE).then(|| Arc::new(clues)), ..self })
+    }
+
+    /// This rule with no clues.
+    #[must_use]
+    pub fn without_clues(self) -> Rule {
+        Rule { clues: None, ..self }
+    }
+
+    /// The clues, each once. All lists are sorted, but `via` where it is in order.
+    #[inline]
+    pub fn clues(&self) -> &Clues {
+        self.clues.as_deref().unwrap_or(Clues::NONE)
+    }
+
+    /// Whether it has any clue.
+    #[inline]
+    pub fn has_clues(&self) -> bool {
+        self.clues.is_some()
+    }
+
     /// The stride pattern.
     #[inline]
     pub fn strides(&self) -> &[u32] {
@@ -179,9 +210,10 @@ impl Rule {
         self.revisit_start
     }
 
+    #[inline]
     pub(crate) fn parts(&self) -> RuleParts<'_> {
-        let Rule { pattern: _, extent, uses_all_cells: _, revisit_start, is_loop } = *self;
-        RuleParts { strides: self.strides(), extent, revisit_start, is_loop }
+        let Rule { pattern: _, extent, uses_all_cells: _, revisit_start, is_loop, clues: _ } = *self;
+        RuleParts { strides: self.strides(), extent, revisit_start, is_loop, clues: self.clues() }
     }
 
     /// This rule with "all cells" as a length. No one length says it where the start may be revisited.
@@ -200,13 +232,23 @@ impl Rule {
         board.has_fixed_ends() && !self.is_loop && !self.needs_board()
     }
 
-    /// This rule with its pattern read backward.
+    /// This rule with another pattern, which the caller knows to be one.
+    pub(crate) fn with_strides(self, strides: &[u32]) -> Rule {
+        Rule { pattern: Pattern::of(strides), ..self }
+    }
+
+    /// The rule of a loop's paths, once it is cut open.
+    pub(crate) fn opened(self) -> Rule {
+        Rule { is_loop: false, ..self }
+    }
+
+    /// This rule with its pattern read backward, and without clues, which only a whole problem can reverse.
     pub(crate) fn reversed(&self) -> Rule {
         let mut strides = [0; Rule::MAX_STRIDES];
         let strides = &mut strides[..self.strides().len()];
         strides.copy_from_slice(self.strides());
         strides.reverse();
-        Rule { pattern: Pattern::of(strides), ..*self }
+        Rule { pattern: Pattern::of(strides), clues: None, ..*self }
     }
 
     /// Whether the pattern is `1`.
@@ -260,19 +302,24 @@ struct Fields {
     all_cells: bool,
     #[serde(default, rename = "loop")]
     is_loop: bool,
+    #[serde(default)]
+    clues: Clues,
 }
 
 impl Serialize for Rule {
-    /// Text leaves out `all_cells` and `loop` where they are false. A binary form cannot.
+    /// Text leaves out `all_cells`, `loop` and `clues` where they are not in use. A binary form cannot.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_text = serializer.is_human_readable();
         let flags = [("all_cells", self.uses_all_cells()), ("loop", self.is_loop)];
         let mut flags = flags.into_iter().filter(|&(_, is_set)| is_set || !is_text);
-        let mut fields = serializer.serialize_struct("Fields", 3 + flags.clone().count())?;
+        let clues = Some(self.clues()).filter(|_| self.has_clues() || !is_text);
+        let mut fields =
+            serializer.serialize_struct("Fields", 3 + flags.clone().count() + clues.iter().len())?;
         fields.serialize_field("strides", self.strides())?;
         fields.serialize_field("length", &self.length())?;
         fields.serialize_field("revisit_start", &self.revisit_start)?;
         flags.try_for_each(|(name, is_set)| fields.serialize_field(name, &is_set))?;
+        clues.iter().try_for_each(|clues| fields.serialize_field("clues", clues))?;
         fields.end()
     }
 }
@@ -281,9 +328,9 @@ impl TryFrom<Fields> for Rule {
     type Error = Error;
 
     fn try_from(
-        Fields { strides, length, revisit_start, all_cells, is_loop }: Fields,
+        Fields { strides, length, revisit_start, all_cells, is_loop, clues }: Fields,
     ) -> Result<Rule, Error> {
-        let rule = Rule { revisit_start, is_loop, ..Rule::pattern(&strides)? };
+        let rule = Rule { revisit_start, is_loop, ..Rule::pattern(&strides)? }.with_clues(clues)?;
         if is_loop && (revisit_start || !rule.is_unit()) {
             return Err(Error::Loop);
         }

@@ -51,7 +51,7 @@ impl Lowering {
 
     /// `sifts_lengths` says that the caller can heed `multiple`.
     pub fn of(board: &Board, rule: &Rule, sifts_lengths: bool) -> Lowering {
-        let RuleParts { strides, extent, revisit_start, is_loop } = rule.parts();
+        let RuleParts { strides, extent, revisit_start, is_loop, clues: _ } = rule.parts();
         debug_assert!(!is_loop && rule.is_plain_on(board), "`ends` has lowered the rest");
         let scale = strides.iter().fold(0, |factor, &stride| common_factor(factor, stride));
         let strides: Vec<u32> = strides.iter().map(|stride| stride / scale).collect();

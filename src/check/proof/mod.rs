@@ -126,7 +126,7 @@ enum Open {
 
 /// What `statement` denies, and the words with which its proof must begin.
 fn denied(board: &Board, rule: &Rule, statement: Statement) -> (Vec<Open>, Vec<&'static str>) {
-    let RuleParts { strides, extent, revisit_start, is_loop } = rule.parts();
+    let RuleParts { strides, extent, revisit_start, is_loop, clues: _ } = rule.parts();
     let [start, target] = [board.fixed_start(), board.fixed_target()]
         .map(|end| end.map(|cell| cell.row * board.cols() + cell.col));
     let part = |least, most, may_revisit| {
