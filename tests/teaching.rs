@@ -253,7 +253,7 @@ fn explain_covers_patterns_revisits_bridges_and_limits() {
         ("--strides 2", "S..D", "every path is odd, and no multiple of 2 is"),
         ("--strides 1,2", "S.X..\n..X.D", "none ends the pattern on D"),
         ("--revisit-start --length 3", "S.D", "1×3, may revisit the start, length 3: NO"),
-        ("--strides 1,1,2", "S..XD\n...X.", "a number for each, with / between"),
+        ("--strides 1,1,2", "S..XD\n...X.\n...X.", "a number for each, with / between"),
         ("--strides 1,2", "S..D", "has 3 steps: R RR."),
         ("--strides 1,2 --length 3", "S.....\n......\n......\n....D.", "takes 9 steps, which is more than 3"),
         (
