@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2034
 # Reads the arguments of parallel.sh and slurm/submit.sh, which source it. It sets suite, shards,
-# folder, jobs, cache and the array options: those that each shard passes on to exactpath solve.
+# folder, jobs, cache, proof and the array options: those that each shard passes on to exactpath solve.
 
 refuse() {
     echo "$1" >&2
@@ -9,18 +9,19 @@ refuse() {
 }
 
 (($# >= 3)) || refuse "three arguments are needed"
-suite=$1 shards=$2 folder=$3 jobs='' cache=${EXACTPATH_CACHE:-} options=()
+suite=$1 shards=$2 folder=$3 jobs='' proof='' cache=${EXACTPATH_CACHE:-} options=()
 shift 3
 while (($#)); do
     case $1 in
-    --jobs | -j | --cache)
+    --jobs | -j | --cache | --proof)
         (($# >= 2)) || refuse "$1 needs a value"
-        if [[ $1 == --cache ]]; then cache=$2; else jobs=$2; fi
+        case $1 in --cache) cache=$2 ;; --proof) proof=$2 ;; *) jobs=$2 ;; esac
         shift
         ;;
     --jobs=* | -j=*) jobs=${1#*=} ;;
     -j*) jobs=${1#-j} ;;
     --cache=*) cache=${1#*=} ;;
+    --proof=*) proof=${1#*=} ;;
     --resume) ;;
     --shard | --shard=* | --out | --out=* | --output | --output=*) refuse "${1%%=*} is set by this script" ;;
     --stats | --stats=*) refuse "the shards cannot share --stats: run exactpath stats on the results" ;;

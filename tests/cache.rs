@@ -295,6 +295,23 @@ fn trim_needs_no_free_room_and_never_guesses_a_unit() {
     let ran = scratch.run("cache trim 100000000 --cache c");
     assert!(ran.err.contains("no unit") && ran.out.starts_with("dropped 0 boards"), "{ran:?}");
 
+    // With no room anywhere for what is kept, nothing is changed.
+    let before = scratch.run("cache info --cache c").ok();
+    scratch
+        .shell("trap '' XFSZ; ulimit -f 40; exactpath cache trim 64KiB --cache c")
+        .fails_saying("left as it was");
+    assert_eq!(scratch.run("cache info --cache c").ok(), before);
+
+    // A reader keeps the file from shrinking, and the size that is told is the true one.
+    scratch.shell("cp -r c shared").ok();
+    let reader = rusqlite::Connection::open(scratch.path("shared/exactpath.sqlite3")).unwrap();
+    reader.execute_batch("BEGIN; CREATE TEMP TABLE seen AS SELECT count(*) FROM boards").unwrap();
+    let ran = scratch.run("cache trim 64KiB --cache shared");
+    let size = ran.out.rsplit("now ").next().unwrap();
+    assert!(
+        ran.err.contains("another process") && scratch.run("cache info --cache shared").ok().contains(size)
+    );
+
     // No file may grow past 64 KiB, so the log cannot hold what is kept.
     let trim = "exactpath cache trim 64KiB --cache";
     let report = scratch.shell(&format!("cp -r c roomy; {trim} roomy")).ok();

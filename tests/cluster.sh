@@ -51,7 +51,12 @@ rm by-parallel/results.jsonl
 (($? == 2)) && [[ ! -e by-parallel/results.jsonl ]] || exit 1
 "$root/examples/parallel.sh" "$root/suites/exact-mid.in" 2 "by {.} parallel" -j1 --cache "a cache"
 exactpath cache check --cache "a cache/shard-2"
-echo "GNU parallel: the same records as one process, and none from failed shards"
+hard=$root/suites/stride8-edge.in
+"$root/examples/parallel.sh" "$hard" 3 retried --node-limit 10 --proof "the proofs" && exit 1
+(($? == 3)) || exit 1
+"$root/examples/parallel.sh" "$hard" 3 retried --retry --proof "the proofs"
+exactpath verify "$hard" retried/results.jsonl --proof "the proofs"
+echo "GNU parallel: the same records as one process, none from failed shards, and a retry with its proofs"
 
 export SLURM_CONF=$D/slurm.conf
 cat >"$SLURM_CONF" <<CONF
@@ -103,3 +108,10 @@ grep -q "shards 1 2 3 failed" by-slurm/merge.log
 exactpath verify "$root/suites/exact-mid.in" with-cache/results.jsonl
 exactpath cache check --cache caches/shard-2
 echo "Slurm: no records from failed shards, and a cache for each shard"
+
+for flag in --node-limit=10 --retry; do
+    "$root/examples/slurm/submit.sh" "$hard" 2 retried-by-slurm "$flag" --proof=proofs
+    wait_for 300 queue_is_empty
+done
+exactpath verify "$hard" retried-by-slurm/results.jsonl --proof proofs
+echo "Slurm: a retry with its proofs"

@@ -41,7 +41,7 @@ fn a_record_has_the_documented_fields_and_a_stable_id() {
     let expected = json!({
         "case": 2, "id": "d71c4ae0f77ea9b5", "rows": 2, "cols": 3, "strides": [1], "verdict": "yes", "length": 3,
         "moves": "RDR", "reason": "path", "stats": {"nodes": 4, "micros": null, "cached": false, "pruned": {}, "memo": memo},
-        "open": 4, "walls": 2,
+        "open": 4, "walls": 2, "question": "solve",
     });
     assert_eq!(*record, expected);
 }
@@ -139,7 +139,7 @@ fn an_output_never_replaces_an_input_or_a_result_when_the_run_cannot_start() {
     scratch.run("solve suite --out ./link").fails_saying("also an input");
     scratch.run("solve suite --stats suite").fails_saying("also an input");
     scratch.run("solve suite --out new --stats ./new").fails_saying("two outputs");
-    scratch.run("solve old --out suite --output csv").fails_saying("no board");
+    scratch.run("solve old --out suite --output csv --force").fails_saying("no board");
     assert_eq!(scratch.run("solve suite --out - --shard 2/2").ok(), "YES\n");
     scratch.run("solve absent --out old").fails_saying("cannot read absent");
     assert_eq!(

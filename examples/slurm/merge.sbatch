@@ -2,12 +2,12 @@
 #SBATCH --job-name=exactpath-merge
 # Joins the shards. submit.sh gives the arguments.
 set -euo pipefail
-shards=$1 folder=$2 mark=$3
+shards=$1 folder=$2 mark=$3 proof=$4
 
 # A shard that fails may leave the finished file of an earlier run, which a merge would accept.
-files=() failed=()
+files=() proofs=() failed=()
 for ((shard = 1; shard <= shards; shard++)); do
-    files+=("$folder/shard-$shard.jsonl")
+    files+=("$folder/shard-$shard.jsonl") proofs+=("$folder/shard-$shard.proof")
     grep -qsxF "$mark" "$folder/shard-$shard.done" || failed+=("$shard")
 done
 if ((${#failed[@]})); then
@@ -15,5 +15,6 @@ if ((${#failed[@]})); then
     exit 2
 fi
 
+[[ -z $proof ]] || exactpath merge "${proofs[@]}" --out "$proof"
 # Status 3 only says that some case is undecided: the merge is whole.
 exactpath merge "${files[@]}" --out "$folder/results.jsonl" || (($? == 3))

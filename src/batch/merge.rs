@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::saved::SavedRecords;
-use super::{Failure, Input, Meta, Remedy, Seal};
+use super::{Failure, Input, Meta, Remedy, Seal, Selection};
 use crate::model::Verdict;
 use crate::record::{Form, Schema};
 
@@ -18,6 +18,8 @@ const MOST_NAMED: usize = 20;
 /// A whole set of finished shards of one run, in order.
 pub struct Shards {
     files: Vec<ShardFile>,
+    /// The cases that they have between them, and the last case of the suite.
+    selection: Selection,
     cases: u64,
 }
 
@@ -89,8 +91,11 @@ impl Shards {
     pub fn open(paths: &[PathBuf]) -> Result<Shards, Failure> {
         let mut by_part: BTreeMap<u64, (&Path, Meta)> = BTreeMap::new();
         // A pattern such as shard-* also matches the `.meta` files.
-        for path in paths.iter().filter(|&path| !paths.iter().any(|results| Meta::path_for(results) == *path))
-        {
+        for path in paths.iter().filter(|&path| {
+            !paths
+                .iter()
+                .any(|results| [Meta::path_for(results), Meta::retry_path_for(results)].contains(path))
+        }) {
             let refuse = |why: String| Failure::from(format!("{} {why}", path.display()));
             let advise = |why: &str, remedy| Failure::Mendable(format!("{} {why}", path.display()), remedy);
             Input::one(path)?;
@@ -114,7 +119,7 @@ impl Shards {
                     )));
                 }
             }
-            if !meta.finished {
+            if !meta.finished || Meta::is_unfinished(path) {
                 return Err(advise(&format!("(shard {}) is not finished", meta.shard), Remedy::Resume));
             }
             if let Some((other, meta)) = by_part.insert(meta.shard.part, (path, meta)) {
@@ -123,6 +128,8 @@ impl Shards {
         }
         let (_, first) = by_part.values().next().ok_or("no shard is named")?;
         let (of, cases) = (first.shard.of, first.cases.unwrap_or(0));
+        let list = first.options["case"].as_str().map(str::parse).transpose()?;
+        let selection = Selection { cases: list, ..Selection::ALL };
         let missing = (1..=of)
             .filter(|part| !by_part.contains_key(part))
             .take(MOST_NAMED)
@@ -134,7 +141,7 @@ impl Shards {
             }
         }
         let files = by_part.into_values().map(|(path, meta)| ShardFile::open(path, meta));
-        Ok(Shards { files: files.collect::<Result<_, _>>()?, cases })
+        Ok(Shards { files: files.collect::<Result<_, _>>()?, selection, cases })
     }
 
     pub fn form(&self) -> Form {
@@ -147,8 +154,9 @@ impl Shards {
         let schemas = self.files.iter().filter_map(ShardFile::schema).cloned();
         let widest = schemas.reduce(|all, schema| all.union(&schema));
         let (mut bytes, mut undecided) = (widest.as_ref().map(Schema::header).unwrap_or_default(), 0);
-        for (number, index) in (1..=self.cases).zip((0..self.files.len()).cycle()) {
-            let file = &mut self.files[index];
+        let of = self.files.len() as u64;
+        for number in self.selection.numbers().take_while(|&number| number <= self.cases) {
+            let file = &mut self.files[((number - 1) % of) as usize];
             let verdict = file
                 .next(number)?
                 .ok_or_else(|| format!("{} is cut short: case {number} is missing", file.name))?

@@ -12,6 +12,10 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{Failure, Shard, beside, replace_file};
 
 const FORMAT: u64 = 1;
+/// The options that a retry may change.
+const LIMITS: [&str; 4] = ["node_limit", "time_limit_seconds", "memory_limit", "memo_size"];
+/// With those, the options that leave a case as it is. All others show in its id.
+const ASKED: [&str; 5] = ["command", "config", "output", "path", "case"];
 /// Past this many checkpoints, the older ones are thinned out.
 const MOST_CHECKPOINTS: usize = 32;
 
@@ -20,7 +24,7 @@ pub struct Meta {
     format: u64,
     /// The release that wrote it. Any later one may go on with it.
     version: String,
-    /// The fingerprint of the input's bytes.
+    /// The fingerprint of the input's bytes. Without one, only the records' ids tell the suite.
     suite: String,
     pub options: Value,
     pub shard: Shard,
@@ -37,6 +41,9 @@ pub struct Meta {
     /// Results by case number that were finished at a signal, but were not next in order.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub ahead: BTreeMap<u64, String>,
+    /// Whether it has been retried, so that the limits in `options` are only the latest.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retried: bool,
 }
 
 /// Tells a file's first results from others, such as those that a shell redirect has put there.
@@ -67,7 +74,21 @@ impl Meta {
             seal: None,
             checkpoints: Some(Vec::new()),
             ahead: BTreeMap::new(),
+            retried: false,
         }
+    }
+
+    /// What stands in for the `.meta` of a file that has none.
+    pub fn vouching_for_nothing(&self) -> Meta {
+        Meta { suite: String::new(), checkpoints: None, ..self.clone() }
+    }
+
+    pub fn knows_suite(&self) -> bool {
+        !self.suite.is_empty()
+    }
+
+    pub fn has_limits_of(&self, other: &Meta) -> bool {
+        LIMITS.iter().all(|&name| self.options[name] == other.options[name])
     }
 
     /// The seals, each of which covers more results than the one before.
@@ -124,7 +145,7 @@ impl Meta {
 
     /// Where a retry keeps its results until they are in the file.
     pub fn retry_path_for(results: &Path) -> PathBuf {
-        beside(results, ".retry")
+        beside(results, ".meta-retry")
     }
 
     /// Whether replacing `results` would lose work that a run could go on with.
@@ -146,14 +167,19 @@ impl Meta {
     /// How this run differs from `other` in its suite or its options, if it does. An option that
     /// one of them lacks comes from a later release, and matches only while it is not in use.
     pub fn difference(&self, other: &Meta) -> Option<String> {
-        if self.suite != other.suite {
+        let is_by_ids = !(self.knows_suite() && other.knows_suite());
+        let counts = |name: &str| match LIMITS.contains(&name) {
+            true => !self.retried && !other.retried,
+            false => !is_by_ids || ASKED.contains(&name),
+        };
+        if self.suite != other.suite && !is_by_ids {
             return Some("another suite".into());
         }
         let mut names = [self, other]
             .into_iter()
             .filter_map(|meta| meta.options.as_object())
             .flat_map(|options| options.keys());
-        let name = names.find(|&name| self.options[name] != other.options[name])?;
+        let name = names.find(|&name| counts(name) && self.options[name] != other.options[name])?;
         Some(format!("other options ({})", contrast(name, &self.options[name], &other.options[name])))
     }
 }

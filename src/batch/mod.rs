@@ -10,9 +10,11 @@ mod output;
 pub mod pipeline;
 #[cfg(feature = "cache")]
 pub mod precompute;
+pub mod proof_file;
 pub mod proofs;
 mod result_file;
 mod resume;
+mod retry;
 pub mod run_stats;
 mod runner;
 pub mod saved;
@@ -20,6 +22,7 @@ mod selection;
 mod stream;
 mod suite;
 pub mod suite_run;
+mod to_file;
 mod totals;
 mod worker;
 
@@ -32,7 +35,9 @@ pub use output::{Output, Outputs, Replaces, create_output, form_by_ending, guard
 pub use runner::Runner;
 pub use selection::{CaseList, Selection, Shard};
 pub use stream::{RunError, Solved, feed_from};
-pub use suite::{SuiteFeed, SuiteGauge};
+pub use suite::{Suite, SuiteFeed, SuiteGauge};
+pub use suite_run::Start;
+pub use to_file::FileError;
 pub use totals::Totals;
 
 #[cfg(test)]

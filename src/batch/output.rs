@@ -3,7 +3,7 @@
 //! starts, and an [`Output`] leaves the old file alone until its first bytes come.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -144,6 +144,13 @@ impl Outputs {
     }
 
     fn is_suite(&self, path: &Path) -> bool {
+        // A page or a picture may well hold a line that passes for a row.
+        let mut head = [0; 2];
+        if File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_err()
+            || matches!(head, [b'<', b'!' | b'?' | b's'])
+        {
+            return false;
+        }
         let first_board = |options: ReadOptions| {
             let folder = path.parent().map(Into::into);
             let options = ReadOptions { folder, needs_question: false, ..options };
@@ -153,7 +160,7 @@ impl Outputs {
         // A name keeps a suite that has a fault in its first case, too.
         let is_named_so =
             path.extension().is_some_and(|ending| ["in", "scen"].iter().any(|own| ending == *own));
-        (is_named_so && fs::metadata(path).is_ok_and(|file| file.len() > 0))
+        is_named_so
             || first_board(free).is_some()
             // In an alphabet of digits, one count or a column of them is a board as well.
             || self.read.clone().and_then(first_board).is_some_and(|board| board.rows().min(board.cols()) > 1)
@@ -217,7 +224,9 @@ impl Output {
         write: impl FnOnce(&mut Output) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let Some(path) = self.plain_path().map(Path::to_owned) else { return write(self) };
-        self.file()?;
+        if path.exists() {
+            self.file()?;
+        }
         let (written, file) = replace_file(&path, |file| {
             let (mut draft, file) = (Output::stdout(), file.try_clone().map_err(|error| self.failed(error))?);
             (draft.path, draft.file, draft.is_begun) = (Some(path.clone()), Some(file), true);

@@ -1,13 +1,9 @@
 //! A file of proofs: one entry for each case that has an answer, in the order of the cases.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::io::{BufReader, Read};
 
-use super::files::lock_output;
-use super::resume::{Held, refusal};
 use super::runner::Asker;
-use super::{Failure, Input, Numbered, Shard};
+use super::{Failure, Input, Numbered};
 use crate::budget::Meter;
 use crate::check::{Lines, ProofError, check_steps};
 use crate::format::Case;
@@ -51,68 +47,6 @@ impl Entries {
         self.text += &later.text;
         self.unproved.extend(later.unproved);
     }
-}
-
-/// Like the results, it replaces an old file only once the run has begun well.
-pub(super) struct ProofWriter<'a> {
-    pub path: &'a Path,
-    pub file: Option<File>,
-    pub on_notice: fn(&str),
-    pub unproved: u64,
-}
-
-impl ProofWriter<'_> {
-    /// Keeps the entries of the results that an earlier run left in `out`, and drops those after them.
-    pub fn resume(&mut self, out: &Path, held: &Held, shard: Shard) -> Result<(), Failure> {
-        let answered = held.results - held.undecided;
-        if answered == 0 {
-            return Ok(());
-        } else if !self.path.is_file() {
-            return Err(refusal(out, &format!("there is no file {} with its proofs", self.path.display())));
-        }
-        let (mut file, failed) = (lock_output(self.path)?, |error| Failure::io("write", self.path, error));
-        let Some((entries, bytes)) = first_entries(&file, shard, held.results).map_err(failed)? else {
-            return Err(refusal(out, &format!("{} does not hold its proofs", self.path.display())));
-        };
-        file.set_len(bytes).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
-        (self.file, self.unproved) = (Some(file), answered.saturating_sub(entries));
-        if self.unproved > 0 {
-            let (name, missing) = (self.path.display(), self.unproved);
-            (self.on_notice)(&format!("{name} has no proof for {missing} of the answers that were kept"));
-        }
-        Ok(())
-    }
-
-    pub fn write(&mut self, entries: &Entries) -> Result<(), Failure> {
-        for (case, reason) in &entries.unproved {
-            (self.on_notice)(&format!("case {case}: no proof was found ({reason})"));
-            self.unproved += 1;
-        }
-        let file = self.file.take().map_or_else(|| super::create_output(self.path), Ok)?;
-        let written = self.file.insert(file).write_all(entries.text.as_bytes());
-        written.map_err(|error| Failure::io("write", self.path, error))
-    }
-}
-
-/// The number and the bytes of the entries for the first `results` cases of `shard`.
-/// `None` if the file begins with anything else, or has an entry of another shard or out of order.
-fn first_entries(file: &File, shard: Shard, results: u64) -> io::Result<Option<(u64, u64)>> {
-    let header = format!("{PROOF_MARK} {PROOF_VERSION} case ");
-    let mut cases = (0..).map(|index| shard.case_at(index));
-    let (mut input, mut line, mut entries, mut bytes) = (BufReader::new(file), Vec::new(), 0, 0);
-    // A last line with no end was being written when the run stopped.
-    while input.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
-        let about = str::from_utf8(&line).ok().and_then(|line| line.strip_prefix(&header));
-        match about.and_then(|about| about.split(' ').next()?.parse::<u64>().ok()) {
-            Some(number) if number >= shard.case_at(results) => break,
-            Some(number) if cases.find(|&case| case >= number) == Some(number) => entries += 1,
-            None if entries > 0 => {}
-            _ => return Ok(None),
-        }
-        bytes += line.len() as u64;
-        line.clear();
-    }
-    Ok(Some((entries, bytes)))
 }
 
 /// Reads entries as they are asked for, and holds one line at a time.

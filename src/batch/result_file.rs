@@ -1,14 +1,13 @@
 //! A file that a run writes its results to, with the `.meta` beside it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufReader, Seek};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::files::lock_output;
 use super::resume::{self, Held};
-use super::{Failure, Meta};
+use super::retry::Retried;
+use super::{Failure, Meta, Output, Selection};
 use crate::record::{Form, Schema};
 
 /// Text is sealed this often, or so seldom that sealing takes one part in this many of the time.
@@ -17,126 +16,116 @@ const SEAL_SHARE: u32 = 20;
 
 /// It is locked against other runs for as long as it is open.
 pub struct ResultFile {
-    file: File,
-    path: PathBuf,
+    pub output: Output,
+    pub path: PathBuf,
     pub schema: Schema,
     pub meta: Option<Meta>,
     pub held: Held,
-    is_new: bool,
-    /// Until then an old file is as it was, so that a run which fails at once does it no harm.
-    is_begun: bool,
     next_seal: Instant,
 }
 
 impl ResultFile {
-    pub fn lock(path: &Path, schema: Schema) -> Result<ResultFile, Failure> {
-        Ok(ResultFile {
-            is_new: fs::symlink_metadata(path).is_err(),
-            file: lock_output(path)?,
-            path: path.into(),
-            schema,
-            meta: None,
-            held: Held::default(),
-            is_begun: false,
-            next_seal: Instant::now() + SEAL_GAP,
-        })
-    }
-
-    /// With `resume`, keeps what an earlier run with the same `meta` wrote. Otherwise starts afresh.
-    pub fn start_journal(
-        &mut self,
-        mut meta: Meta,
-        resume: bool,
-        on_notice: fn(&str),
-    ) -> Result<(), Failure> {
-        if resume && !self.is_new {
-            self.held = resume::take_over(&self.path, &self.file, &mut meta, &mut self.schema, on_notice)?;
-        }
-        self.meta = Some(meta);
-        // The file is cut first, so that no crash leaves old results under the new `.meta`.
-        self.begin()?;
-        self.save_meta()
-    }
-
-    /// The results that an earlier run finished out of order.
-    pub fn ahead(&self) -> BTreeMap<u64, String> {
-        self.meta.as_ref().map(|meta| meta.ahead.clone()).unwrap_or_default()
+    pub fn lock(mut output: Output, path: PathBuf, schema: Schema) -> Result<ResultFile, Failure> {
+        output.file()?;
+        let next_seal = Instant::now() + SEAL_GAP;
+        Ok(ResultFile { output, path, schema, meta: None, held: Held::default(), next_seal })
     }
 
     /// Cuts the file to what it is known to hold.
-    fn begin(&mut self) -> Result<(), Failure> {
-        self.is_begun = true;
-        let header = if self.held.bytes == 0 { self.schema.header() } else { Vec::new() };
-        let cut = self.file.set_len(self.held.bytes).and_then(|()| self.file.seek(SeekFrom::End(0)));
-        cut.and_then(|_| self.file.write_all(&header)).map_err(|error| self.failed(error))
+    pub fn begin(&mut self) -> Result<(), Failure> {
+        if self.output.is_begun() {
+            return Ok(());
+        }
+        (self.output.header, self.output.kept) = (self.schema.header(), self.held.bytes);
+        // The file is cut first, so that no crash leaves old results under the new `.meta`.
+        self.output.begin()?;
+        self.save_meta()
     }
 
-    pub fn append(&mut self, results: u64, bytes: &[u8]) -> Result<(), Failure> {
-        if !self.is_begun {
-            // What an earlier run said of this file is about to become false.
-            if let Ok(Some(_)) = Meta::load(&self.path) {
-                let stale = Meta::path_for(&self.path);
-                fs::remove_file(&stale).map_err(|error| Failure::io("remove", &stale, error))?;
-            }
+    /// Adds so many `results`, which end with that of case `last`.
+    pub fn append(&mut self, results: u64, last: u64, bytes: &[u8]) -> Result<(), Failure> {
+        if results > 0 {
             self.begin()?;
+            self.output.write(bytes)?;
+            self.held.add(results, last, bytes);
         }
-        self.file.write_all(bytes).map_err(|error| self.failed(error))?;
-        self.held.add(results, bytes);
         Ok(())
     }
 
+    /// Whether the run has lasted long enough to be worth a `.meta`, or a new seal.
+    pub fn is_due(&self) -> bool {
+        self.output.is_begun() && Instant::now() >= self.next_seal
+    }
+
     /// A line of text does not name its case, so only a seal can show later that none was lost.
-    pub fn seal_if_due(&mut self) -> Result<(), Failure> {
-        let sealed = self.meta.as_ref().and_then(|meta| meta.seal.as_ref()).map(|seal| seal.results);
-        let is_behind = sealed.is_some_and(|sealed| sealed < self.held.results);
-        let started = Instant::now();
-        if matches!(self.schema.form, Form::Text { .. }) && is_behind && started >= self.next_seal {
-            self.sync()?;
+    pub fn seal_if_behind(&mut self) -> Result<(), Failure> {
+        let Some(meta) = &self.meta else { return Ok(()) };
+        let is_text = matches!(self.schema.form, Form::Text { .. });
+        if meta.seal.as_ref().is_none_or(|seal| is_text && seal.results < self.held.results) {
+            let started = Instant::now();
+            self.output.sync()?;
             self.save_meta()?;
             self.next_seal = started + SEAL_GAP.max(SEAL_SHARE * started.elapsed());
         }
         Ok(())
     }
 
+    /// Puts each of `retried` in the place of the result that it improves, all at once.
+    pub fn fold(&mut self, selection: &Selection, retried: &BTreeMap<u64, Retried>) -> Result<(), Failure> {
+        self.begin()?;
+        let ResultFile { output, path, schema, meta: Some(meta), held, .. } = self else { return Ok(()) };
+        let failed = |error| Failure::io("read", path, error);
+        let mut old = BufReader::with_capacity(1 << 16, output.file()?.try_clone().map_err(failed)?);
+        let (mut new, mut result, mut bytes) = (Held::default(), Vec::new(), Vec::new());
+        old.rewind().map_err(failed)?;
+        output.replace(|draft| {
+            if schema.form == Form::Csv {
+                schema.form.read_result(&mut old, &mut bytes).map_err(failed)?;
+            }
+            for number in selection.numbers().take_while(|&number| number <= held.last) {
+                if !schema.form.read_result(&mut old, &mut result).map_err(failed)? {
+                    return Err(resume::refusal(path, "it was cut short during the retry"));
+                }
+                let again = retried.get(&number).map(|again| again.result.as_bytes());
+                let best = again.filter(|again| schema.improves(again, &result, number)).unwrap_or(&result);
+                new.add(1, number, best);
+                bytes.extend(best);
+                if bytes.len() >= 1 << 16 {
+                    draft.write(std::mem::take(&mut bytes))?;
+                }
+            }
+            draft.write(&bytes)?;
+            // Two files cannot change at once, so for a moment the `.meta` must fit old and new alike.
+            (meta.finished, meta.seal, meta.checkpoints) = (false, None, None);
+            meta.save(path)
+        })?;
+        self.held = new;
+        self.save_meta()
+    }
+
     /// Makes the results safe on disk, and only then says that they are those of all `cases`.
-    pub fn finish(mut self, cases: u64) -> Result<(), Failure> {
-        let Some(meta) = &mut self.meta else { return Ok(()) };
-        if self.held.results.checked_sub(1).is_some_and(|last| meta.shard.case_at(last) > cases) {
+    pub fn finish(&mut self, cases: u64) -> Result<(), Failure> {
+        if self.held.last > cases {
             return Err(resume::refusal(&self.path, "it has more results than the suite has cases"));
         }
+        self.begin()?;
+        let Some(meta) = &mut self.meta else { return Ok(()) };
         (meta.finished, meta.cases) = (true, Some(cases));
-        self.sync()?;
+        self.output.sync()?;
         self.save_meta()
     }
 
     /// Says in the `.meta`, if there is one, how far the results go, and which are `ahead` of that.
-    pub fn suspend(mut self, ahead: BTreeMap<u64, String>) -> Result<(), Failure> {
+    pub fn suspend(&mut self, ahead: BTreeMap<u64, String>) -> Result<(), Failure> {
         let Some(meta) = &mut self.meta else { return Ok(()) };
         meta.ahead.extend(ahead);
-        self.save_meta()
+        if self.output.is_begun() { self.save_meta() } else { Ok(()) }
     }
 
-    fn sync(&self) -> Result<(), Failure> {
-        self.file.sync_data().map_err(|error| self.failed(error))
-    }
-
-    fn save_meta(&mut self) -> Result<(), Failure> {
+    pub fn save_meta(&mut self) -> Result<(), Failure> {
         let Some(meta) = &mut self.meta else { return Ok(()) };
-        meta.ahead = meta.ahead.split_off(&meta.shard.case_at(self.held.results));
+        meta.ahead = meta.ahead.split_off(&(self.held.last + 1));
         meta.reseal(self.held.seal());
         meta.save(&self.path)
-    }
-
-    fn failed(&self, error: io::Error) -> Failure {
-        Failure::io("write", &self.path, error)
-    }
-}
-
-impl Drop for ResultFile {
-    fn drop(&mut self) {
-        // An empty file left behind would pass for a result. If it cannot be removed it does no harm.
-        if self.is_new && !self.is_begun {
-            _ = fs::remove_file(&self.path);
-        }
     }
 }

@@ -5,6 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
+use serde_json::{Value, json};
+
 use super::Failure;
 use super::pipeline::{self, Ending, Feed, Piece, Run, Sink, Worker};
 use crate::budget::{Handle, Limits};
@@ -12,6 +14,7 @@ use crate::budget::{Handle, Limits};
 use crate::cache::Cache;
 use crate::format::Case;
 use crate::model::{Count, Lengths, Longest, Outcome, Reason};
+use crate::record::Form;
 use crate::solver::{Answer, Question, Solver};
 
 /// Answers a stream of cases on several threads, and hands the answers on in the stream's order.
@@ -93,6 +96,21 @@ impl<'a> Runner<'a> {
     /// ```
     pub fn stop_if(self, should_stop: impl FnMut() -> bool + 'a) -> Runner<'a> {
         Runner { should_stop: Box::new(should_stop), ..self }
+    }
+
+    /// The options that bear on its results in `form`, as a `.meta` has them.
+    pub(crate) fn describe(&self, form: Form) -> Value {
+        let limits = self.solvers[0].limits();
+        json!({
+            "command": self.question.name(),
+            "config": self.solvers[0].config().to_string(),
+            "output": form.name(),
+            "path": form == Form::Text { with_path: true },
+            "node_limit": limits.nodes,
+            "time_limit_seconds": limits.time.map(|time| time.as_secs_f64()),
+            "memory_limit": limits.memory,
+            "memo_size": limits.memo,
+        })
     }
 
     pub(super) fn question(&self) -> Question {

@@ -126,11 +126,6 @@ impl Shard {
     fn first_from(self, number: u64) -> u64 {
         self.part.saturating_add(number.saturating_sub(self.part).div_ceil(self.of).saturating_mul(self.of))
     }
-
-    /// The number of the shard's case with this index, counted from 0.
-    pub fn case_at(self, index: u64) -> u64 {
-        self.part.saturating_add(index.saturating_mul(self.of))
-    }
 }
 
 impl FromStr for Shard {

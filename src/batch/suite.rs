@@ -6,11 +6,46 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::pipeline::Feed;
 use super::selection::{CaseList, Numbers};
-use super::{Failure, Input, Numbered, Selection};
-use crate::format::{ReadOptions, Reader, Remark};
+use super::{Failure, Input, Numbered, Selection, fingerprint};
+use crate::format::{Case, ReadOptions, Reader, Remark};
 
 /// A batch this size stays in the processor's cache, and is worth waking the writer for.
 const MOST_IN_BATCH: usize = 4096;
+
+/// The cases of a run, which it may have to go through more than once.
+pub enum Suite {
+    Files(Vec<Input>, ReadOptions),
+    Cases(Arc<[Case]>),
+}
+
+impl Suite {
+    pub(super) fn feed(&self, on_notice: fn(&str, &Remark)) -> SuiteFeed {
+        match self {
+            Suite::Files(inputs, options) => SuiteFeed::new(inputs.clone(), options.clone(), on_notice),
+            Suite::Cases(cases) => SuiteFeed {
+                given: cases.clone(),
+                ..SuiteFeed::new(Vec::new(), ReadOptions::default(), on_notice)
+            },
+        }
+    }
+
+    /// `None` for cases that are in no file. From now on, even a pipe can be read again.
+    pub(super) fn fingerprint(&mut self) -> Result<Option<String>, Failure> {
+        if let Suite::Files(inputs, _) = self { fingerprint(inputs).map(Some) } else { Ok(None) }
+    }
+
+    /// The fingerprint, if it can be had while the suite is being read.
+    pub(super) fn fingerprint_in_passing(&self) -> Option<String> {
+        let Suite::Files(inputs, _) = self else { return None };
+        // Where this name exists, it opens a redirected file anew.
+        let reopened = |input: &Input| match input {
+            Input::Stdin => Input::File("/proc/self/fd/0".into()),
+            input => input.clone(),
+        };
+        let mut inputs: Vec<Input> = inputs.iter().map(reopened).collect();
+        inputs.iter().all(|input| input.size().is_some()).then(|| fingerprint(&mut inputs).ok())?
+    }
+}
 
 /// How far the input has been read, for a progress bar.
 #[derive(Default)]
@@ -47,6 +82,8 @@ impl Read for Counted {
 }
 
 pub struct SuiteFeed {
+    /// Cases that need no reading.
+    given: Arc<[Case]>,
     inputs: std::vec::IntoIter<Input>,
     options: ReadOptions,
     current: Option<(String, Reader<Counted>)>,
@@ -66,6 +103,7 @@ impl SuiteFeed {
             ..SuiteGauge::default()
         });
         SuiteFeed {
+            given: Arc::new([]),
             inputs: inputs.into_iter(),
             options,
             current: None,
@@ -86,12 +124,16 @@ impl SuiteFeed {
     /// Like `select`, but of the cases up to case `last` it hands on just those to be worked `again`.
     pub(super) fn select_after(self, selection: &Selection, last: u64, again: &[u64]) -> SuiteFeed {
         let mut wanted = selection.numbers_after(last, again);
+        if !self.given.is_empty() {
+            let all =
+                selection.numbers_after(last, again).take_while(|&number| number <= self.given.len() as u64);
+            self.gauge.cases.store(all.count() as u64, Relaxed);
+        }
         SuiteFeed { next_wanted: wanted.next().unwrap_or(0), wanted, list: selection.cases.clone(), ..self }
     }
 
-    pub fn only(self, shard: super::Shard, done: u64) -> SuiteFeed {
-        let last = done.checked_sub(1).map_or(0, |last| shard.case_at(last));
-        self.select_after(&Selection { shard, cases: None }, last, &[])
+    pub fn only(self, shard: super::Shard, _: u64) -> SuiteFeed {
+        self.select(&Selection { shard, cases: None })
     }
 
     /// Hands `visit` each case, on this thread. Returns how many it called undecided.
@@ -120,6 +162,16 @@ impl Feed for SuiteFeed {
     fn fill(&mut self, batch: &mut Vec<Numbered>) -> Result<(), Failure> {
         // Pages that are never written cost nothing, and growing by steps would write twice as many.
         batch.reserve(MOST_IN_BATCH);
+        if !self.given.is_empty() {
+            while batch.len() < MOST_IN_BATCH
+                && let Some(case) = self.given.get(self.next_wanted.wrapping_sub(1) as usize)
+            {
+                batch.push(Numbered { number: self.next_wanted, case: case.clone() });
+                self.next_wanted = self.wanted.next().unwrap_or(0);
+            }
+            self.gauge.cases_read.store(self.given.len() as u64, Relaxed);
+            return Ok(());
+        }
         let end = self.list.as_ref().map_or(u64::MAX, CaseList::end);
         while batch.is_empty() && self.cases_read < end {
             let Some((name, reader)) = &mut self.current else {

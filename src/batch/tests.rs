@@ -1,8 +1,8 @@
 use std::cell::Cell;
 
-use serde_json::Value;
+use serde_json::json;
 
-use super::suite_run::{Console, Destination, SuiteRun};
+use super::suite_run::{Console, SuiteRun};
 use super::*;
 use crate::record::Form;
 use crate::{Board, Case, CountOf, Limits, Question, ReadOptions, Reader, Reason, Rule, Solver};
@@ -69,8 +69,8 @@ fn a_stream_that_panics_keeps_the_answers_before_that() {
 struct Silent;
 
 impl Console for Silent {
-    fn print(&mut self, _: &[u8]) -> Result<(), Failure> {
-        Err("the results belong in the file".into())
+    fn notice(&mut self, notice: &str) {
+        panic!("{notice}");
     }
 
     fn tick(&mut self, _: u64, _: Option<u64>) -> Result<bool, Failure> {
@@ -85,18 +85,18 @@ fn a_suite_run_writes_every_other_result_when_one_case_panics() {
     let line = |name: &str| format!("{{\"board\": [\"S.D\"], \"length\": 2, \"name\": \"{name}\"}}\n");
     std::fs::write(&input, ["a", PANICS, "c"].map(line).concat()).unwrap();
     let suite_run = SuiteRun {
-        inputs: vec![Input::File(input)],
-        read: ReadOptions::default(),
-        shard: Shard::WHOLE,
+        suite: Suite::Files(vec![Input::File(input)], ReadOptions::default()),
+        selection: Selection::ALL,
         form: Form::Text { with_path: true },
-        destination: Destination::Journal { path, resume: true },
-        proofs: None,
-        options: Value::Null,
+        start: Start::Resume,
+        keeps_meta: true,
+        options: json!({}),
         sums_work: false,
         on_remark: |_, remark| panic!("{remark}"),
-        on_notice: |notice| panic!("{notice}"),
     };
-    let end = suite_run.run(Runner::new(Question::Solve, &Solver::default()), &mut Silent).unwrap();
-    assert_eq!((end.totals.first_panic, end.undecided, end.ended.is_ok()), (Some(2), 1, true));
+    let out = Outputs::new(&[], false).claim(Some(path), Replaces::UnfinishedRun).unwrap();
+    let end =
+        suite_run.run(Runner::new(Question::Solve, &Solver::default()), out, None, &mut Silent).unwrap();
+    assert_eq!((end.totals.first_panic, end.undecided, end.is_complete.unwrap()), (Some(2), 1, true));
     assert_eq!(std::fs::read_to_string(path).unwrap(), "YES RR\nUNKNOWN\nYES RR\n");
 }

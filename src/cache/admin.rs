@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 pub use super::store::Fault;
 use super::store::{LOG, LOG_INDEX, Store, VERSION, file_in, remove_files};
-pub use super::trim::trim;
+pub use super::trim::{Trimmed, trim};
 
 /// Entries written in one transaction of a merge, so that other writers get their turn.
 const MERGE_BATCH: usize = 64;
@@ -26,7 +26,7 @@ pub fn files_in(folder: &Path) -> [PathBuf; 4] {
     [LOG, LOG_INDEX, "-journal", ""].map(|ending| file_in(folder, ending))
 }
 
-fn bytes_in(folder: &Path) -> u64 {
+pub(super) fn bytes_in(folder: &Path) -> u64 {
     files_in(folder).iter().filter_map(|file| fs::metadata(file).ok()).map(|metadata| metadata.len()).sum()
 }
 

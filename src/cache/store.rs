@@ -37,6 +37,12 @@ pub enum Fault {
     OthersLog,
     #[error("it changed while it was read, so try again")]
     Changed,
+    #[error(
+        "neither its disk nor TMPDIR has room for the {0} bytes that would be kept, so it is left as it was"
+    )]
+    NoRoom(usize),
+    #[error("it is trimmed and sound, but {FILE_NAME} is a link to {path}, which could not be moved back: {1}", path = .0.display())]
+    Away(PathBuf, Box<Fault>),
     #[error("there is no cache there")]
     Absent,
     #[error("an entry is damaged; `exactpath cache clear` starts afresh")]

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 
 use super::output::Output;
-use super::{Status, flags};
+use super::{Status, flags, messages};
 use crate::batch::Failure;
-use crate::cache::admin::{self, Fault, Info};
+use crate::cache::admin::{self, Fault, Info, Trimmed};
 use crate::report::table::counted;
 
 #[derive(clap::Args)]
@@ -67,7 +67,14 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         },
         Action::Merge { others } => return merge(folder, others, &mut output),
         Action::Trim { size } => {
-            let (dropped, bytes) = admin::trim(folder, *size as u64).map_err(failed)?;
+            let Trimmed { dropped, bytes, bytes_when_closed } =
+                admin::trim(folder, *size as u64).map_err(failed)?;
+            if bytes > bytes_when_closed {
+                let then = ByteSize(bytes_when_closed);
+                messages::notice(&format!(
+                    "another process has the cache open; once that ends, it takes {then}"
+                ));
+            }
             format!("dropped {}; the size is now {}", counted(dropped, "board"), ByteSize(bytes))
         }
         Action::Clear => {

@@ -1,15 +1,16 @@
 //! `merge`: joins the results of shards.
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use super::Status;
 use super::output::ForceFlag;
 use crate::batch::merge::Shards;
-use crate::batch::{Failure, Input, Meta};
+use crate::batch::{Failure, Input, Meta, proof_file};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The --out files of all the shards, in any order, each with its .meta beside it
+    /// The --out files of all the shards, in any order, each with its .meta beside it; or their --proof files
     #[arg(required = true)]
     results: Vec<PathBuf>,
     /// Write the records here, and not to standard output
@@ -23,6 +24,14 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs: Vec<Input> =
         args.results.iter().flat_map(|path| [path.clone(), Meta::path_for(path)]).map(Input::File).collect();
     allow_open_files(args.results.len() as u64);
+    if proof_file::are_proofs(&args.results) {
+        let open = |path| {
+            File::open(path).map_err(|error| Failure::io("read", path, error)).map(|file| (path, file))
+        };
+        let files: Vec<_> = args.results.iter().map(PathBuf::as_path).map(open).collect::<Result<_, _>>()?;
+        let mut output = args.force.outputs(&inputs).or_stdout(args.out.as_deref(), "text")?;
+        return output.replace(|output| proof_file::join(files, output)).map(|()| Status::Done);
+    }
     let shards = Shards::open(&args.results)?;
     let mut output = args.force.outputs(&inputs).or_stdout(args.out.as_deref(), shards.form().name())?;
     // A fault found halfway must not leave a file that looks whole.

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
+use super::flags::{self, ReadFlags, SolverFlags};
 use super::output::Output;
 use super::progress_line::ProgressLine;
+use super::select::SharingFlags;
 use super::signals::Signals;
 use super::{Status, messages};
 use crate::batch::precompute::{Stored, precompute};
@@ -28,7 +29,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let folder = flags::cache_folder(&args.sharing.cache).ok_or(flags::NO_CACHE)?;
     args.read.note_unused_length("`precompute`, which stores every length");
     let feed = SuiteFeed::new(Input::all(&args.files)?, args.read.options(false), messages::remark)
-        .only(args.sharing.shard(), 0);
+        .select(&args.sharing.select.selection());
     let (cache, solvers) = (Cache::open_or_warn(folder, messages::warning), args.solver.solvers());
     let (mut progress, gauge, signals) = (ProgressLine::new(&solvers), feed.gauge(), Signals::catch()?);
     let stored @ Stored { already, whole, part } = precompute(cache, feed, solvers, |boards| {

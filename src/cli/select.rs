@@ -1,5 +1,8 @@
-//! The flags that pick some of a suite's cases.
+//! The flags that pick some of a suite's cases, and that share its work with other runs.
 
+use std::path::PathBuf;
+
+use super::flags::any_path;
 use crate::batch::{CaseList, Selection, Shard};
 
 #[derive(clap::Args)]
@@ -17,4 +20,14 @@ impl SelectFlags {
     pub fn selection(&self) -> Selection {
         Selection { shard: self.shard.unwrap_or(Shard::WHOLE), cases: self.case.clone() }
     }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct SharingFlags {
+    /// Use the cache in this folder, and create it if need be
+    #[arg(long, value_name = "DIR", env = "EXACTPATH_CACHE", value_parser = any_path())]
+    pub cache: Option<PathBuf>,
+    #[command(flatten)]
+    pub select: SelectFlags,
 }

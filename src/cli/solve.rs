@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::flags::{self, ReadFlags, SharingFlags, SolverFlags};
+use super::flags::{self, ReadFlags, SolverFlags};
 use super::output::{self, ForceFlag, Output, Replaces};
 use super::progress_line::ProgressLine;
+use super::select::SharingFlags;
 use super::signals::Signals;
 use super::{Status, messages};
-use crate::batch::suite_run::{Console, Destination, RunEnd, SuiteRun};
-use crate::batch::{Failure, Input, Runner, run_stats};
+use crate::batch::suite_run::{Console, RunEnd, SuiteRun};
+use crate::batch::{Failure, Input, Meta, Runner, Start, Suite, run_stats};
 use crate::cache::{Cache, admin};
 use crate::record::Form;
 use crate::solver::Question;
@@ -65,6 +67,9 @@ pub struct Args {
     /// Go on with the --out file of an interrupted run, or start it if there is none
     #[arg(long, requires = "out")]
     resume: bool,
+    /// As --resume, but the limits may differ, and the undecided cases are worked again
+    #[arg(long, requires = "out")]
+    retry: bool,
     #[command(flatten)]
     force: ForceFlag,
     #[command(flatten)]
@@ -76,29 +81,44 @@ pub struct Args {
 }
 
 impl Args {
-    /// Every option that bears on the results.
-    fn describe(&self, question: Question, form: Form) -> Value {
-        let mut options = json!({
-            "command": question.name(),
-            "config": self.solver.config.to_string(),
-            "output": form.name(),
-            "path": form == Form::Text { with_path: true },
-        });
-        self.read.describe(&mut options);
-        self.solver.budget.describe(&mut options);
-        options
+    fn start(&self) -> Start {
+        match *self {
+            Args { retry: true, .. } => Start::Retry,
+            Args { resume: true, .. } => Start::Resume,
+            _ if self.force.force => Start::Forced,
+            _ => Start::Afresh,
+        }
+    }
+
+    /// A file that is gone on with keeps its form, whatever its name.
+    fn form(&self, with_path: bool) -> Result<Form, Failure> {
+        let earlier = self
+            .out
+            .iter()
+            .filter(|_| self.start().keeps_results())
+            .find_map(|path| Meta::load(path).ok()?);
+        let kept =
+            earlier.and_then(|meta| OutputKind::from_str(meta.options["output"].as_str()?, false).ok());
+        Ok(match output::form(self.output.or(kept), self.out.as_deref())? {
+            OutputKind::Text => Form::Text { with_path },
+            OutputKind::Jsonl => Form::Jsonl,
+            OutputKind::Csv => Form::Csv,
+        })
     }
 }
 
 struct Terminal {
-    output: Output,
     progress: ProgressLine,
     signals: Signals,
 }
 
 impl Console for Terminal {
-    fn print(&mut self, results: &[u8]) -> Result<(), Failure> {
-        self.progress.write(&mut self.output, results)
+    fn print(&mut self, output: &mut Output, results: &[u8]) -> Result<(), Failure> {
+        self.progress.write(output, results)
+    }
+
+    fn notice(&mut self, notice: &str) {
+        messages::notice(notice);
     }
 
     fn tick(&mut self, done: u64, expected: Option<u64>) -> Result<bool, Failure> {
@@ -122,61 +142,69 @@ pub fn run(
     proofs: Option<&Path>,
 ) -> Result<Status, Failure> {
     let started = Instant::now();
-    let form = match output::form(args.output, args.out.as_deref())? {
-        OutputKind::Text => Form::Text { with_path },
-        OutputKind::Jsonl => Form::Jsonl,
-        OutputKind::Csv => Form::Csv,
-    };
-    let (inputs, shard) = (Input::all(&args.files)?, args.sharing.shard());
+    let (form, start, inputs) = (args.form(with_path)?, args.start(), Input::all(&args.files)?);
+    let selection = args.sharing.select.selection();
     args.read.note_length_unused_by(question);
     let keeps_files = args.out.is_some() || args.stats.is_some() || proofs.is_some();
     let signals = if keeps_files { Signals::catch()? } else { Signals::default() };
     let cache_files = flags::cache_folder(&args.sharing.cache).into_iter().flat_map(admin::files_in);
     let protected: Vec<Input> = inputs.iter().cloned().chain(cache_files.map(Input::File)).collect();
     let mut outputs = args.force.outputs(&protected).reading(args.read.options(false));
-    let out = outputs.claim(
-        args.out.as_deref(),
-        if args.resume { Replaces::UnfinishedRun } else { Replaces::NothingDear },
-    )?;
-    let stats = outputs.file(args.stats.as_deref(), "json")?;
-    outputs.file(proofs, "text")?;
-    let destination = match args.out.as_deref().filter(|_| out.plain_path().is_some()) {
-        Some(path) if args.resume || args.sharing.shard.is_some() => {
-            Destination::Journal { path, resume: args.resume }
+    let replaces = if start.keeps_results() { Replaces::UnfinishedRun } else { Replaces::NothingDear };
+    let out = outputs.claim(args.out.as_deref(), replaces)?;
+    let (stats, proofs) = (outputs.file(args.stats.as_deref(), "json")?, outputs.file(proofs, "text")?);
+    let keeps_meta = start.keeps_results() || args.sharing.select.shard.is_some();
+    match out.plain_path() {
+        Some(path) if keeps_meta => drop(outputs.claim(Some(&Meta::path_for(path)), Replaces::NothingDear)?),
+        None if start.keeps_results() => {
+            return Err("--resume and --retry need --out to be a plain file".into());
         }
-        None if args.resume => return Err("--resume needs --out to be a plain file".into()),
-        file => file.map_or(Destination::Console, Destination::File),
-    };
-    let suite_run = SuiteRun {
-        destination,
-        proofs,
-        inputs,
-        read: args.read.options_for(question),
-        shard,
-        form,
-        options: if keeps_files { args.describe(question, form) } else { Value::Null },
-        sums_work: args.stats.is_some(),
-        on_remark: messages::remark,
-        on_notice: messages::notice,
-    };
+        _ => {}
+    }
+    if proofs.as_ref().is_some_and(|proofs| proofs.path().is_none()) {
+        return Err("--proof needs a file of its own".into());
+    }
+
     let solvers = args.solver.solvers();
     let jobs = solvers.len();
-    let mut terminal = Terminal { output: out, progress: ProgressLine::new(&solvers), signals };
+    let mut terminal = Terminal { progress: ProgressLine::new(&solvers), signals };
     let warn = |fault: &str| messages::warning(&format!("{fault}; going on without it"));
     let cache =
         flags::cache_folder(&args.sharing.cache).map(|folder| Arc::new(Cache::open_or_warn(folder, warn)));
     let runner = cache.iter().cloned().fold(Runner::with_solvers(question, solvers), Runner::cache);
 
-    let end = suite_run.run(runner, &mut terminal);
+    let mut options = Value::Null;
+    if keeps_files {
+        options = runner.describe(form);
+        args.read.describe(&mut options);
+    }
+
+    let shard = selection.shard;
+    let suite_run = SuiteRun {
+        suite: Suite::Files(inputs, args.read.options_for(question)),
+        selection,
+        form,
+        start,
+        keeps_meta,
+        options: options.clone(),
+        sums_work: stats.is_some(),
+        on_remark: messages::remark,
+    };
+    let end = suite_run.run(runner, out, proofs, &mut terminal);
     drop(terminal);
     cache.inspect(|cache| cache.close());
-    let RunEnd { totals, resumed, undecided, ended } = end?;
-    if let Some(stats) = stats {
-        let mut options = args.describe(question, form);
+    let RunEnd { totals, resumed, undecided, is_complete } = end?;
+    // The totals of nothing are not worth an old file, unless nothing was all there was to do.
+    let is_worth = |stats: &Output| {
+        totals.cases() > 0
+            || matches!(is_complete, Ok(true))
+            || (is_complete.is_ok() && !stats.path().is_some_and(Path::is_file))
+    };
+    if let Some(stats) = stats.filter(is_worth) {
         (options["jobs"], options["shard"], options["resumed"]) = (json!(jobs), json!(shard), json!(resumed));
         stats.save(format!("{:#}\n", run_stats::document(&totals, options, started.elapsed())))?;
     }
-    ended?;
+    is_complete?;
     match totals.first_panic {
         Some(case) => {
             Err(format!("case {case} is left unknown by a panic, which is a bug in exactpath").into())

@@ -7,6 +7,7 @@ use super::contest_flags::QuestionFlag;
 use super::flags::{ReadFlags, SolverFlags};
 use super::output::Output;
 use super::progress_line::ProgressLine;
+use super::select::SelectFlags;
 use super::{Status, messages};
 use crate::batch::pipeline::{self, Outlet, Run, Sink};
 use crate::batch::{Failure, Input, SuiteFeed, SuiteGauge};
@@ -26,6 +27,8 @@ pub struct Args {
     proof: Vec<PathBuf>,
     #[command(flatten)]
     question: QuestionFlag,
+    #[command(flatten)]
+    select: SelectFlags,
     #[command(flatten)]
     read: ReadFlags,
     #[command(flatten)]
@@ -87,7 +90,8 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         return Err("--proof is only for the answers of `solve` and `longest`".into());
     }
     args.read.note_length_unused_by(question);
-    let suite = SuiteFeed::new(vec![suite], args.read.options_for(question), messages::remark);
+    let suite = SuiteFeed::new(vec![suite], args.read.options_for(question), messages::remark)
+        .select(&args.select.selection());
     let solvers = args.solver.solvers();
     let mut reporter = Reporter {
         tally: Tally::default(),

@@ -95,6 +95,9 @@ static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
         all("tags", Json(|record| (!record.tags.is_empty()).then(|| record.tags.to_string()))),
         only("compare", "memo_size", optional(|record| record.memo_size)),
         all("start", List(|record| record.start?.map(Vec::from))),
+        all("question", Text(|record| Some(record.question().name().into()))),
+        all("free", Text(|record| record.free.as_deref().map(Cow::from))),
+        all("loop", Boolean(Box::new(|record| record.is_loop))),
     ]);
     columns
 });

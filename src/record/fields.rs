@@ -55,6 +55,14 @@ pub struct Record {
     /// The row and column of the path's first cell. Only where the start is free.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
     pub start: Own<[u64; 2]>,
+    /// `None` in the records of 0.1, whose other fields tell it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<Cow<'static, str>>,
+    /// The ends that may be anywhere: `start`, `target` or `both`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub free: Option<Cow<'static, str>>,
+    #[serde(default, rename = "loop", skip_serializing_if = "Option::is_none")]
+    pub is_loop: Option<bool>,
 }
 
 /// A field that only some records have: absent from the others, and null where it has no value.
@@ -126,6 +134,14 @@ impl Record {
         let Answered { item, question, answer, stats, nanos } = *answered;
         let path_length = answer.path().map(|path| path.len() as u64);
         let (board, open) = (&item.case.board, item.case.board.open_count() as u64);
+        let is_loop = item.case.rule.is_loop();
+        // A loop has no target, free or not.
+        let free = match (board.fixed_start().is_none(), board.fixed_target().is_none() && !is_loop) {
+            (true, true) => Some("both"),
+            (true, false) => Some("start"),
+            (false, true) => Some("target"),
+            (false, false) => None,
+        };
         let mut record = Record {
             config: None,
             case: item.number,
@@ -151,6 +167,9 @@ impl Record {
                 .fixed_start()
                 .is_none()
                 .then(|| answer.path().and_then(Path::start).map(|cell| [cell.row as u64, cell.col as u64])),
+            question: Some(question.name().into()),
+            free: free.map(Cow::from),
+            is_loop: is_loop.then_some(true),
         };
         match answer {
             Answer::Solve(_) => {}

@@ -26,7 +26,7 @@ use crate::solver::{Answer, Question};
 /// ```
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Record(fields::Record);
+pub struct Record(pub(crate) fields::Record);
 
 /// One value of a [`Record`].
 #[derive(Clone, Debug, PartialEq)]

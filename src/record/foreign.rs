@@ -103,6 +103,9 @@ impl TryFrom<Fields> for Foreign {
             tags,
             memo_size: None,
             start: None,
+            question: None,
+            free: None,
+            is_loop: None,
         }))
     }
 }

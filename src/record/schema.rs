@@ -5,6 +5,7 @@ use std::io::{self, BufRead};
 use super::columns::{self, Column};
 use super::fields::Record;
 use super::{Answered, Form, csv, json_line, text};
+use crate::format::Case;
 use crate::model::Verdict;
 use crate::solver::Question;
 
@@ -78,6 +79,38 @@ impl Schema {
             Form::Csv => self.verdict_of_row(result, number),
             Form::Text { .. } => verdict_of_line(result),
         }
+    }
+
+    /// The record of a saved result. Text has none.
+    pub fn record(&self, result: &[u8]) -> Option<Record> {
+        match self.form {
+            Form::Jsonl => serde_json::from_slice(result).ok(),
+            Form::Csv => csv::read(result, self.columns.iter().copied()),
+            Form::Text { .. } => None,
+        }
+    }
+
+    /// Whether nothing in a saved result speaks against its being that of `question` about `case`.
+    pub fn may_answer(&self, result: &[u8], question: Question, case: &Case) -> bool {
+        matches!(self.form, Form::Text { .. })
+            || self.record(result).is_some_and(|record| {
+                record.id == Some(format!("{:016x}", case.id()))
+                    && record.question().name() == question.name()
+                    && (record.count.is_none() || record.length == question.length(case))
+            })
+    }
+
+    /// Whether the `new` result of case `number` should replace the `old`. An answer is never
+    /// replaced, and the best path of an undecided `longest` not by a shorter one.
+    pub fn improves(&self, new: &[u8], old: &[u8], number: u64) -> bool {
+        let best = |result: &[u8]| match self.record(result) {
+            Some(record) => record.longest?,
+            None => str::from_utf8(result).ok()?.split_once("..")?.0.parse().ok(),
+        };
+        self.verdict_of(old, number) == Some(Verdict::Unknown)
+            && self
+                .verdict_of(new, number)
+                .is_some_and(|verdict| verdict != Verdict::Unknown || best(new) >= best(old))
     }
 
     fn verdict_of_row(&self, row: &[u8], number: u64) -> Option<Verdict> {
