@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::saved::SavedRecords;
+use super::saved::{SavedRecords, restored};
 use super::{Failure, Input, Meta, Remedy, Seal, Selection};
 use crate::model::Verdict;
 use crate::record::{Form, Schema};
@@ -48,7 +48,9 @@ impl ShardFile {
                 .ok_or_else(|| format!("{name} has a damaged header, or that of a newer exactpath; a shard must stay as it was written"))?;
             Records::Csv(input, schema)
         } else {
-            Records::Jsonl(SavedRecords::open(&Input::File(path.into()))?)
+            Records::Jsonl(SavedRecords::open(
+                &restored(path, &meta).unwrap_or_else(|| Input::File(path.into())),
+            )?)
         };
         Ok(ShardFile { name, records, record, seal: meta.seal, hasher: Xxh3Default::new() })
     }
@@ -148,12 +150,17 @@ impl Shards {
         self.files.first().and_then(ShardFile::schema).map_or(Form::Jsonl, |schema| schema.form)
     }
 
-    /// Hands the records on, some at a time. Returns how many are undecided. They are unchanged,
-    /// but that a CSV shard of an earlier release gets the columns that it lacks, empty.
-    pub fn join(mut self, mut write: impl FnMut(&[u8]) -> Result<(), Failure>) -> Result<u64, Failure> {
+    /// Hands the records on in `form`, some at a time. Returns how many are undecided. In their own form
+    /// they are unchanged, but that a CSV shard of an earlier release gets the columns that it lacks, empty.
+    pub fn join(
+        mut self,
+        form: Form,
+        mut write: impl FnMut(&[u8]) -> Result<(), Failure>,
+    ) -> Result<u64, Failure> {
         let schemas = self.files.iter().filter_map(ShardFile::schema).cloned();
-        let widest = schemas.reduce(|all, schema| all.union(&schema));
-        let (mut bytes, mut undecided) = (widest.as_ref().map(Schema::header).unwrap_or_default(), 0);
+        let (widest, is_converted) = (schemas.reduce(|all, schema| all.union(&schema)), form != self.form());
+        let header = widest.as_ref().filter(|_| !is_converted).map(Schema::header);
+        let (mut bytes, mut undecided, mut converted) = (header.unwrap_or_default(), 0, None);
         let of = self.files.len() as u64;
         for number in self.selection.numbers().take_while(|&number| number <= self.cases) {
             let file = &mut self.files[((number - 1) % of) as usize];
@@ -164,6 +171,20 @@ impl Shards {
             undecided += u64::from(verdict == Verdict::Unknown);
             file.hasher.update(&file.record);
             match file.schema().zip(widest.as_ref()) {
+                _ if is_converted => {
+                    let record = match file.schema() {
+                        Some(schema) => schema.record(&file.record),
+                        None => serde_json::from_slice(&file.record).ok(),
+                    };
+                    let record =
+                        record.ok_or_else(|| format!("{} is damaged at case {number}", file.name))?;
+                    let schema = converted.get_or_insert_with(|| {
+                        let schema = Schema::new(form, record.question());
+                        bytes.extend(schema.header());
+                        schema
+                    });
+                    schema.write_record(&record, &mut bytes);
+                }
                 Some((schema, widest)) => schema.widen(&file.record, widest, &mut bytes),
                 None => bytes.extend(&file.record),
             }

@@ -3,7 +3,7 @@
 //! starts, and an [`Output`] leaves the old file alone until its first bytes come.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -11,10 +11,11 @@ use same_file::Handle;
 use super::files::{is_plain_output, is_stdout, lock_output, plain_file, replace_file};
 use super::{Failure, Input, Meta, Remedy};
 use crate::format::{End, ReadOptions, Reader, is_map};
+use crate::model::{Board, Verdict};
 
 /// The forms that an ending promises, best first. Any other ending promises nothing.
 const ENDINGS: [(&[&str], &[&str]); 9] = [
-    (&["txt"], &["text", "jsonl", "json", "csv"]),
+    (&["txt"], &["text"]),
     (&["jsonl", "ndjson"], &["jsonl"]),
     (&["json"], &["json", "jsonl"]),
     (&["csv"], &["csv"]),
@@ -35,7 +36,10 @@ const ENDINGS: [(&[&str], &[&str]); 9] = [
 pub fn form_by_ending(path: &Path, forms: &[&str]) -> Result<usize, Failure> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let known = ENDINGS.iter().find(|(endings, _)| endings.contains(&&*ending));
-    let Some((_, promised)) = known.filter(|_| !forms.is_empty()) else { return Ok(0) };
+    let Some((_, promised)) = known else { return Ok(0) };
+    if ending == "txt" && !["svg", "html"].contains(&forms[0]) {
+        return Ok(0);
+    }
     promised.iter().find_map(|promised| forms.iter().position(|form| form == promised)).ok_or_else(|| {
         let own =
             ENDINGS.iter().filter(|(_, promised)| promised.first().is_some_and(|form| forms.contains(form)));
@@ -144,23 +148,27 @@ impl Outputs {
     }
 
     fn is_suite(&self, path: &Path) -> bool {
-        // A page or a picture may well hold a line that passes for a row.
-        let mut head = [0; 2];
-        if File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_err()
-            || matches!(head, [b'<', b'!' | b'?' | b's'])
-        {
+        let Ok(file) = File::open(path) else { return false };
+        // Enough for the largest board. A reader would go through any number of lines in search of one.
+        let mut lines = BufReader::new(file.take(64 << 20))
+            .split(b'\n')
+            .take(2 * Board::MAX_SIDE + 100)
+            .map_while(Result::ok);
+        let Some(first) = lines.next() else { return false };
+        // Pages and pictures may well hold a line that passes for a row.
+        let is_markup = matches!(first[..], [b'<', b'!' | b'?' | b's', ..]);
+        if is_markup || str::from_utf8(&first).ok().and_then(Verdict::named).is_some() {
             return false;
         }
+        let head = [first].into_iter().chain(lines).collect::<Vec<_>>().join(&b'\n');
         let first_board = |options: ReadOptions| {
-            let folder = path.parent().map(Into::into);
-            let options = ReadOptions { folder, needs_question: false, ..options };
-            Some(Reader::new(File::open(path).ok()?, options).next()?.ok()?.board)
+            let options =
+                ReadOptions { folder: path.parent().map(Into::into), needs_question: false, ..options };
+            Some(Reader::new(&head[..], options).next()?.ok()?.board)
         };
         let free = ReadOptions { start_at: Some(End::Any), target_at: Some(End::Any), ..Default::default() };
         // A name keeps a suite that has a fault in its first case, too.
-        let is_named_so =
-            path.extension().is_some_and(|ending| ["in", "scen"].iter().any(|own| ending == *own));
-        is_named_so
+        path.extension().is_some_and(|ending| ending == "in" || ending == "scen")
             || first_board(free).is_some()
             // In an alphabet of digits, one count or a column of them is a board as well.
             || self.read.clone().and_then(first_board).is_some_and(|board| board.rows().min(board.cols()) > 1)
@@ -224,20 +232,30 @@ impl Output {
         write: impl FnOnce(&mut Output) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let Some(path) = self.plain_path().map(Path::to_owned) else { return write(self) };
+        let written = self.swap(|file| {
+            let mut draft = Output::stdout();
+            draft.file = Some(file.try_clone().map_err(|error| Failure::io("write", &path, error))?);
+            (draft.path, draft.is_begun) = (Some(path.clone()), true);
+            write(&mut draft)
+        })?;
+        if !std::mem::replace(&mut self.is_begun, true) {
+            Meta::remove(&path)?;
+        }
+        Ok(written)
+    }
+
+    /// Puts a new file in the place of a plain one, and keeps other runs out all the while.
+    pub(super) fn swap<T>(
+        &mut self,
+        write: impl FnOnce(&mut File) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let path = self.path.clone().unwrap_or_default();
         if path.exists() {
             self.file()?;
         }
-        let (written, file) = replace_file(&path, |file| {
-            let (mut draft, file) = (Output::stdout(), file.try_clone().map_err(|error| self.failed(error))?);
-            (draft.path, draft.file, draft.is_begun) = (Some(path.clone()), Some(file), true);
-            write(&mut draft)
-        })?;
+        let (written, file) = replace_file(&path, write)?;
         self.file = Some(file);
-        if std::mem::replace(&mut self.is_begun, true) {
-            Ok(written)
-        } else {
-            Meta::remove(&path).map(|()| written)
-        }
+        Ok(written)
     }
 
     /// The emptied file itself, for a writer that must own it.

@@ -7,6 +7,7 @@ use std::path::Path;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::result_file::ResultFile;
+use super::saved::restored;
 use super::{Failure, Meta, Remedy, Seal, Selection, Suite};
 use crate::model::Verdict;
 use crate::record::{Form, Schema};
@@ -75,6 +76,15 @@ impl Heir<'_> {
         if earlier.shard != self.meta.shard {
             return Err(refusal(path, &format!("it is shard {}, not {}", earlier.shard, self.meta.shard)));
         }
+        if let Some(restored) = restored(path, &earlier) {
+            let (mut bytes, failed) = (restored.open()?, |error| Failure::io("write", path, error));
+            file.output.swap(|mut draft| io::copy(&mut bytes, &mut draft).map_err(failed))?;
+            notify(&format!(
+                "{} had been saved in another way, and is put back as it was written",
+                path.display()
+            ));
+        }
+        let opened = file.output.file()?;
         let Found { sealed, mut held, mut undecided } =
             self.read(path, opened, &earlier, &mut file.schema)?;
         let is_text = matches!(file.schema.form, Form::Text { .. });
@@ -109,8 +119,9 @@ impl Heir<'_> {
     }
 
     /// `schema` becomes that of the file.
-    fn read(&self, path: &Path, file: &File, meta: &Meta, schema: &mut Schema) -> Result<Found, Failure> {
+    fn read(&self, path: &Path, mut file: &File, meta: &Meta, schema: &mut Schema) -> Result<Found, Failure> {
         let failed = |error| Failure::io("read", path, error);
+        file.rewind().map_err(failed)?;
         let (mut input, mut result) = (BufReader::with_capacity(1 << 16, file), Vec::new());
         let (form, mut held, mut undecided) = (schema.form, Held::default(), Vec::new());
         if form == Form::Csv && form.read_result(&mut input, &mut result).map_err(failed)? {

@@ -1,14 +1,19 @@
 //! Reads saved JSON results back: one a line as they were written, or as another tool has saved them.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Deserializer, Value};
+use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Failure, Input};
+use super::{Failure, Input, Meta, Seal};
 use crate::format::{InputError, Line, Source, json_error};
 use crate::record::fields::Record;
 use crate::record::foreign::Foreign;
+use crate::record::{Form, json_line};
 
 /// Longer than any record: all the lengths of the largest board take under 80 MiB.
 const LONGEST_LINE: usize = 192 << 20;
@@ -93,6 +98,34 @@ impl SavedRecords {
             }
         }
     }
+}
+
+/// The bytes that a finished run wrote to `path`, if another tool has since saved the same records
+/// in its own way. The seal in `meta` shows that they are the same.
+pub fn restored(path: &Path, meta: &Meta) -> Option<Input> {
+    let seal =
+        meta.seal.as_ref().filter(|_| meta.finished && meta.options["output"] == Form::Jsonl.name())?;
+    let (mut file, mut hasher) =
+        (BufReader::with_capacity(1 << 16, File::open(path).ok()?), Xxh3Default::new());
+    while let Ok(chunk @ [_, ..]) = file.fill_buf() {
+        let bytes = chunk.len();
+        hasher.update(chunk);
+        file.consume(bytes);
+    }
+    if *seal == Seal::new(seal.results, &hasher) {
+        return None;
+    }
+    hasher.reset();
+    let mut records = SavedRecords::open(&Input::File(path.into())).ok()?;
+    let (mut copy, mut line) = (BufWriter::new(tempfile::tempfile().ok()?), Vec::new());
+    while let Some(record) = records.next().ok()? {
+        line.clear();
+        json_line(&record, &mut line);
+        hasher.update(&line);
+        copy.write_all(&line).ok()?;
+    }
+    let copy = Input::Spooled(records.name, Arc::new(copy.into_inner().ok()?));
+    (*seal == Seal::new(seal.results, &hasher)).then_some(copy)
 }
 
 fn parsed<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {

@@ -274,7 +274,7 @@ impl<C: Console> Writer<'_, C> {
             Err(Failure::Input(..)) => false,
             _ => true,
         };
-        if has_more_to_do {
+        if has_more_to_do && ending.is_ok() {
             self.offer_meta();
         }
         if let (Place::File(file), false) = (&mut self.place, is_complete) {

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use super::Status;
-use super::output::ForceFlag;
+use super::output::{ForceFlag, Replaces};
 use crate::batch::merge::Shards;
-use crate::batch::{Failure, Input, Meta, proof_file};
+use crate::batch::{Failure, Input, Meta, form_by_ending, proof_file};
+use crate::record::Form;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,9 +34,11 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         return output.replace(|output| proof_file::join(files, output)).map(|()| Status::Done);
     }
     let shards = Shards::open(&args.results)?;
-    let mut output = args.force.outputs(&inputs).or_stdout(args.out.as_deref(), shards.form().name())?;
+    let forms = [shards.form(), Form::Jsonl, Form::Csv];
+    let form = forms[form_by_ending(args.out.as_deref().unwrap_or("".as_ref()), &forms.map(Form::name))?];
+    let mut output = args.force.outputs(&inputs).claim(args.out.as_deref(), Replaces::NothingDear)?;
     // A fault found halfway must not leave a file that looks whole.
-    let undecided = output.replace(|output| shards.join(|bytes| output.write(bytes)))?;
+    let undecided = output.replace(|output| shards.join(form, |bytes| output.write(bytes)))?;
     Ok(Status::of(0, undecided))
 }
 

@@ -44,7 +44,7 @@ pub fn read<'a>(row: &[u8], columns: impl Iterator<Item = &'a Column>) -> Option
             _ => serde_json::from_str(field).ok()?,
         };
         match name.split_once('_') {
-            _ if value.is_null() && name == "tags" => {}
+            _ if value.is_null() && (name == "tags" || name == "start") => {}
             None if ["nodes", "micros", "cached", "off"].contains(&&**name) => record["stats"][name] = value,
             Some((group @ ("pruned" | "memo"), key)) if key != "size" => record["stats"][group][key] = value,
             _ => record[name] = value,

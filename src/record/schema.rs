@@ -51,8 +51,15 @@ impl Schema {
     pub fn write(&self, answered: &Answered, out: &mut Vec<u8>) {
         match self.form {
             Form::Text { with_path } => text::write(answered, with_path, out),
-            Form::Jsonl => json_line(&Record::new(answered), out),
-            Form::Csv => csv::write(&Record::new(answered), self.columns.iter().copied(), out),
+            _ => self.write_record(&Record::new(answered), out),
+        }
+    }
+
+    /// Appends a record as CSV if that is the form, and otherwise as JSON.
+    pub fn write_record(&self, record: &Record, out: &mut Vec<u8>) {
+        match self.form {
+            Form::Csv => csv::write(record, self.columns.iter().copied(), out),
+            _ => json_line(record, out),
         }
     }
 
