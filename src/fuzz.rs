@@ -36,13 +36,11 @@ pub fn suites(bytes: &[u8]) -> bool {
     let alphabet = if is_chosen(6) { "wall=-1#,open=space0" } else { "start=1,target=2,wall=█3,open=0" };
     let end = |bits: u8| [None, None, Some(End::Any), Some(End::At(-1, 0))][usize::from(bits % 4)];
     let options = ReadOptions {
-        start_at: end(question),
-        target_at: end(question >> 2),
+        start_at: end(question).or(is_chosen(3).then_some(End::At(0, 0))),
+        target_at: end(question >> 2).or(is_chosen(3).then_some(End::At(1, 1))),
         all_cells: question >> 4 & 1 == 1,
         looping: question >> 5 == 1,
         format: formats.get(usize::from(choice % 8)).copied(),
-        start: is_chosen(3).then_some(Cell::new(0, 0)),
-        target: is_chosen(3).then_some(Cell::new(1, 1)),
         symbols: alphabet.parse().ok().filter(|_| is_chosen(4)),
         revisit_start: is_chosen(5),
         ..ReadOptions::default()

@@ -105,11 +105,11 @@ pub use check::{ProofError, Violation, check_path, check_proof};
 #[cfg(feature = "draw")]
 pub use draw::picture::Picture;
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
-pub use format::{Alphabet, Case, End, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags};
+pub use format::{Alphabet, Case, End, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags, Unit};
 pub use generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest, Swept};
 pub use model::evidence::Statement;
 pub use model::{
-    Board, Cell, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Verdict,
+    Board, Cell, Clues, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Side, Verdict,
 };
 pub use num_bigint::BigUint;
 #[cfg(feature = "batch")]

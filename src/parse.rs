@@ -7,7 +7,7 @@
 //!
 //! assert_eq!(parse::amount("2M"), Ok(2_000_000));
 //! assert_eq!(parse::size("2-6x8"), Ok([2..=6, 8..=8]));
-//! assert_eq!(parse::bytes("4KiB", &mut |notice| panic!("{notice}")), Ok(4096));
+//! assert_eq!(parse::bytes("4KiB"), Ok(4096));
 //! ```
 
 mod request;
@@ -50,11 +50,12 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// A size in memory, as in `4MiB`. A number with no unit is bytes, and a notice says so.
-pub fn bytes(text: &str, notify: &mut dyn FnMut(&str)) -> Result<usize, String> {
-    let size = text.trim().parse::<ByteSize>().map_err(|_| "expected a size such as 4MiB or 2GiB")?;
-    if size.as_u64() > 0 && !text.contains(char::is_alphabetic) {
-        notify(&format!("{text} has no unit, and is taken as {size}"));
+/// A size in memory, as in `4MiB`. Only 0 needs no unit.
+pub fn bytes(text: &str) -> Result<usize, String> {
+    let text = text.trim();
+    let size = text.parse::<ByteSize>().map_err(|_| "expected a size such as 4MiB or 2GiB")?;
+    if text.parse::<f64>().is_ok_and(|number| number > 0.0) {
+        return Err(format!("a size needs its unit: write {text}MiB, {text}GiB or {text}B"));
     }
     Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
 }
@@ -76,11 +77,16 @@ pub fn size(text: &str) -> Result<[Span; 2], &'static str> {
 }
 
 /// A percentage, or a range such as `10-30`. `20` and `20%` are percentages, and `0.2` is a share.
+/// `1.0` could be either, and is refused.
 pub fn percents(text: &str, notify: &mut dyn FnMut(&str)) -> Result<Span, &'static str> {
+    let ends = || text.split('-').filter_map(|end| end.trim().parse::<f64>().ok());
+    let are_shares = !text.contains('%') && ends().any(|end| 0.0 < end && end < 1.0);
+    if !are_shares && !text.contains('%') && text.contains('.') && ends().any(|end| end == 1.0) {
+        return Err("1.0 may be a percentage or a share: write 1% or 100%");
+    }
     let percent = |end: &str| {
         let value: f64 = end.trim_end_matches('%').parse().ok()?;
-        let value =
-            if end.contains('.') && value <= 1.0 && !text.contains('%') { 100.0 * value } else { value };
+        let value = if are_shares { 100.0 * value } else { value };
         let whole = (0.0..=100.0).contains(&value).then(|| value.round())?;
         if (whole - value).abs() > 1e-9 {
             notify(&format!("percentages are whole, so {end} is taken as {whole}%"));

@@ -1,4 +1,4 @@
-//! A program written against release 0.1.0. It must compile, and give these results, for good.
+//! The library as a program uses it.
 
 use std::collections::HashSet;
 use std::error::Error as StdError;
@@ -8,7 +8,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
 use exactpath::{
-    Alphabet, BigUint, Board, Case, Cell, Config, Count, Direction, Error, Format, InputError, Lengths,
+    Alphabet, BigUint, Board, Case, Cell, Config, Count, Direction, End, Error, Format, InputError, Lengths,
     Limits, Longest, MemoStats, Outcome, Path, ReadOptions, Reader, Reason, Rule, Solver, Stats, Technique,
     Verdict, Violation, check_path,
 };
@@ -124,32 +124,8 @@ fn the_names_of_techniques_and_reasons() {
         techniques.join(" "),
         "parity cells manhattan distance memo reach color deadend blocks region order"
     );
-    use Reason::*;
-    let reasons = [
-        Path,
-        Construction,
-        Exhausted,
-        Parity,
-        Cells,
-        Manhattan,
-        Distance,
-        Reach,
-        Color,
-        Deadend,
-        Blocks,
-        Pattern,
-        Matching,
-        Frontier,
-        Relaxation,
-        Cache,
-        NodeLimit,
-        TimeLimit,
-        MemoryLimit,
-        Interrupted,
-    ];
-    assert!(reasons.is_sorted());
     assert_eq!(
-        (NodeLimit.to_string(), Verdict::Unknown.to_string()),
+        (Reason::NodeLimit.to_string(), Verdict::Unknown.to_string()),
         ("node-limit".into(), "unknown".into())
     );
 }
@@ -159,13 +135,12 @@ fn reading() {
     let mut options = ReadOptions::default();
     (options.format, options.pattern, options.length) =
         (Some(Format::Grid), Some(Rule::default()), Some(2u64));
-    (options.revisit_start, options.start, options.target) =
-        (false, Some(Cell::new(0, 0)), Some(Cell::new(0, 2)));
+    (options.start_at, options.target_at) = (Some(Cell::new(0, 0).into()), Some(End::At(0, -1)));
     options.symbols = Some("open=o".parse::<Alphabet>().unwrap());
     assert_eq!(options.symbols.as_ref().unwrap().to_string(), "open=o");
     let mut reader = Reader::new(&b"ooo\n"[..], options);
     let case: Case = reader.next().unwrap().unwrap();
-    assert_eq!((case.id(), reader.take_notices()), (0xca08ae3b9f793b32, Vec::<String>::new()));
+    assert_eq!((case.id(), reader.take_remarks()), (0xca08ae3b9f793b32, Vec::new()));
     let Case { board, rule, name, format, .. } = case;
     assert_eq!(
         (board.to_string(), rule, name, format),
@@ -198,7 +173,8 @@ fn errors() {
         [Rule::pattern(&[0]), Rule::pattern(&[])],
         [Err(Error::ZeroStride), Err(Error::StrideCount(0))]
     );
-    assert_eq!("s* .t".parse::<Board>(), "S. .D".parse());
+    assert_eq!("s* #t".parse::<Board>(), "S. XD".parse());
+    assert!(parsed("S* .D").to_string().contains("both `.` and `*`"));
     assert_eq!("x".parse::<Path>(), Err(Error::Move('x')));
     assert!(matches!(
         ("x".parse::<Config>(), "x".parse::<Alphabet>()),

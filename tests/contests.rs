@@ -186,10 +186,10 @@ fn verify_finds_a_wrong_answer_to_each_question() {
         ("longest", "3..5 RRD\n2\nnone\n", 3, "1 undecided"),
         ("longest", "3..5 RRR\n2\nnone\n", 1, "bad path"),
         ("lengths", "3 5\n2 4\nnone\n", 1, "case 2: the answer lists 4"),
-        ("count", "4\n2\n1\n", 1, "case 3: the answer is 1, but the count is 0"),
-        ("count --length own", "3\n0\n0\n", 0, "3 right"),
-        ("count", "{\"count\": 4}\n{\"count\": null}\n0\n", 3, "2 right"),
-        ("count", "{\"count\": \"4\", \"verdict\": \"no\"}\n2\n0\n", 1, "verdict is no"),
+        ("count --length any", "4\n2\n1\n", 1, "case 3: the answer is 1, but the count is 0"),
+        ("count", "3\n0\n0\n", 0, "3 right"),
+        ("count --length any", "{\"count\": 4}\n{\"count\": null}\n0\n", 3, "2 right"),
+        ("count --length any", "{\"count\": \"4\", \"verdict\": \"no\"}\n2\n0\n", 1, "verdict is no"),
     ] {
         scratch.write("ans", answers);
         let ran = scratch.run(&format!("verify in ans --question {flags}"));

@@ -17,7 +17,7 @@ fn read(symbols: &str, text: &str) -> Result<(Vec<String>, String), InputError> 
     let cases: Result<Vec<_>, _> = reader.by_ref().collect();
     assert_eq!(cases, Reader::new(Trickle(text.as_bytes()), options).collect(), "{text}");
     let boards = cases?.iter().map(|case| case.board.to_string().replace('\n', " ")).collect();
-    Ok((boards, reader.take_notices().join("\n")))
+    Ok((boards, reader.take_remarks().iter().map(|remark| format!("{remark}\n")).collect()))
 }
 
 #[track_caller]
@@ -106,6 +106,8 @@ fn numbers() {
         "{1,0,0,0},{0,-1,0,0},{0,0,0,2}",
         "[\n[\n1,\n0,\n0,\n0\n],\n[\n0,\n-1,\n0,\n0\n],\n[\n0,\n0,\n0,\n2\n]\n]",
         "{\"board\": [[1,0,0,0],[0,-1,0,0],[0,0,0,2]]}",
+        "3 4 1000 0-100 0002",
+        "3 4 5 1 0 0 0 0 -1 0 0 0 0 0 2",
         "3 4\n{1,0,0,0},\n{0,-1,0,0},\n{0,0,0,2}\n",
         "1\n3 4 5\n\n1 0 0 0\n0 -1 0 0\n0 0 0 2\n0 0 0\n",
     ];
@@ -119,6 +121,84 @@ fn a_line_of_digits_is_a_header_only_where_it_cannot_be_a_row() {
     let symbols = "start=1,target=2,open=0,wall=3";
     all_read_as(symbols, &["2 3\n1 0 0\n0 3 2\n2 3\n100\n032\n"], &["S.. .XD", "S.. .XD"]);
     all_read_as(symbols, &["3 2\n0 0\n0 0\n1 0\n"], &["XD .. .. S."]);
+    let only_as_a_header =
+        ["2 2\n1 0\n0 2\n", "1\n2 2\n1 0\n0 2\n", "2 2\n\n1 0\n0 2\n", "2 2 10 02\n", "2\n1 0\n0 2\n"];
+    all_read_as(symbols, &only_as_a_header, &["S. .D"]);
+    all_read_as(symbols, &["2 3 3\n1 0 0\n0 0 2\n2 3 3\n1 0 0\n0 0 2\n0 0 0\n"], &["S.. ..D"; 2]);
+}
+
+#[test]
+fn a_lone_number_is_a_case_count_or_the_side_of_a_square() {
+    all_read_as("", &["2\nS.\n.D\n", "1\n2\nS.\n.D\n", "2\nS.\n.D\n0\n"], &["S. .D"]);
+    let suites = [
+        "2\nS.\n.D\n\nS..\n...\n..D\n",
+        "2\nS.\n.D\n3\nS..\n...\n..D\n",
+        "2\nS.\n.D\n\n3\nS..\n...\n..D\n",
+        "2\n2\nS.\n.D\n3\nS..\n...\n..D\n",
+    ];
+    all_read_as("", &suites, &["S. .D", "S.. ... ..D"]);
+    let suites = ["2\n10\n02\n3\n100\n000\n002\n0\n", "2\n2\n1 0\n0 2\n3\n1 0 0\n0 0 0\n0 0 2\n"];
+    all_read_as(DIGITS, &suites, &["S. .D", "S.. ... ..D"]);
+    assert!(read("", "3\nS..\n..D\n").unwrap_err().message().contains("case count"));
+}
+
+#[test]
+fn json_keys_and_values_as_tables_write_them() {
+    let case = |keys: &str| {
+        let line = format!(r#"{{"board": ["...", "..."], {keys}}}"#);
+        Reader::new(line.as_bytes(), ReadOptions::default()).next().unwrap().unwrap()
+    };
+    let clean = case(r#""start": [0, 0], "target": [1, 2], "strides": [1, 2], "length": 3"#);
+    for keys in [
+        r#""START": ["0", "0"], "Target": ["-1", "2"], "strides": ["1", "2"], "length": "3", "loop": "False""#,
+        r#""start": "(0, 0)", "target": {"row": 1.0, "col": 2}, "strides": "1,2", "length ": 3.0, "loop": null"#,
+    ] {
+        assert_eq!(case(keys), clean);
+    }
+}
+
+#[test]
+fn an_unknown_key_gets_one_notice_a_run() {
+    let file = "tests/data/forms/default-key-other.jsonl";
+    assert_eq!(run(&format!("count {file} {file}"), "").err.matches("`author`").count(), 1);
+    let record =
+        run("lengths --output jsonl", "S.D").ok().replacen('{', r#"{"board":["S.D"],"answer":"YES","#, 1);
+    let ran = run("count", record);
+    assert_eq!((&ran.out[..], &ran.err[..]), ("1\n", ""));
+}
+
+#[test]
+fn lengths_in_cells() {
+    let scratch = Scratch::new();
+    scratch.write("suite", "2 3 4\nS..\n..D\n2 3 6\nS..\n..D\n2 3 3\nS..\n..D\n");
+    let cells = |command: &str| scratch.run(&format!("{command} --unit cells")).ok();
+    assert_eq!(cells("count suite"), "3\n1\n0\n");
+    assert_eq!(cells("count suite --length 6"), "1\n".repeat(3));
+    assert_eq!(cells("lengths suite"), "4 6\n".repeat(3));
+    assert_eq!(cells("lengths suite --loop"), "4 6\n".repeat(3));
+    assert_eq!(cells("count suite --loop"), "1\n1\n0\n");
+    assert_eq!(common::records(&cells("longest suite --output jsonl"))[0]["longest"], 5);
+    assert!(cells("show --path suite").contains("length 6 cells"));
+    for form in ["--path", "--output jsonl"] {
+        scratch.write("answers", cells(&format!("longest suite {form} --proof proofs --force")));
+        for proofs in ["", "--proof proofs"] {
+            assert!(cells(&format!("verify --question longest suite answers {proofs}")).contains("3 right"));
+        }
+    }
+    scratch.write("answers", "5\n6\n6\n");
+    let ran = scratch.run("verify --question longest suite answers --unit cells");
+    assert!(ran.out.contains("the answer is 5, but the longest path has length 6"), "{ran:?}");
+}
+
+#[test]
+fn a_value_that_has_lost_its_unit_is_refused() {
+    for flag in ["solve --memory-limit", "solve --memo-size", "compare --memo-size"] {
+        run(&format!("{flag} 512"), "").fails_saying("512MiB");
+    }
+    for flag in ["--walls 1.0", "--walls 0-1.0", "--sweep walls=0.5,1.0"] {
+        run(&format!("generate {flag}"), "").fails_saying("1% or 100%");
+    }
+    assert_eq!(run("generate --walls 0.1-0.3", "").ok(), run("generate --walls 10-30", "").ok());
 }
 
 #[test]
@@ -161,7 +241,6 @@ fn json_objects() {
 #[test]
 fn a_reading_that_may_be_meant_otherwise_gets_a_notice() {
     let table = [
-        ("", "S  E\n", "open=space"),
         ("", "S,,.\n.,,D\n", "empty cells are left out"),
         ("", "S# \n # \n E \n", "at its edge"),
         ("", "#####\n#S .#\n#..E#\n", "beside its symbol"),
@@ -187,6 +266,16 @@ fn what_is_not_read_is_named() {
         ("", ".,.,note\nS,D\n", (1, 5), "unknown symbol `note`"),
         ("", "S,.,note\n.,D,more\n", (2, 5), "unknown symbol `more`"),
         ("", "S,,#\n,,\n#,,D\n", (1, 1), "blank line 2"),
+        ("", "S,.,.\n\n.,.,D\n", (1, 1), "blank line 2"),
+        ("", "S,.,D\n,,\n.,.,.\n", (3, 1), "blank line 2"),
+        ("", "3,3\nS,.,.\n,,\n.,.,D\n", (1, 1), "blank line 3"),
+        ("", "S  E\n", (1, 1), "open=space"),
+        ("", "4 2\nS...\n...D\n", (2, 3), "swapped"),
+        ("open=space", "4 2\nS  #\n#  D\n", (2, 4), "swapped"),
+        ("", "{\"board\": [\"SD\"], \"taget\": [0, 1]}", (1, 19), "write `target`"),
+        ("", "{\"board\": [\"SD\"], \"lengths\": 1}", (1, 19), "write `length`"),
+        ("", "{\"boards\": [\"SD\"]}", (1, 2), "write `board`"),
+        ("", "{\"board\": [\"SD\"], \"loop\": true, \"Loop\": false}", (1, 33), "twice"),
         ("", "a,b,.\nS,.,D\n", (1, 1), "unknown symbol `a`"),
         ("", "S,,.\n.,X,D\n", (2, 5), "open=space"),
         ("", "S,,.\n.,D,\n", (1, 3), "empty cell"),
@@ -215,7 +304,9 @@ fn what_is_not_read_is_named() {
         (DIGITS, "[[1,0],[10,2]]", (1, 9), "unknown symbol `10`"),
         (DIGITS, "1 0\n-2 2\n", (2, 1), "unknown symbol `-2`"),
         (DIGITS, "[[1,0,[0,2]]", (1, 3), "bracket missing"),
-        (DIGITS, "3 4\n100\n002\n", (1, 1), "does not fit"),
+        (DIGITS, "3 4\n100\n002\n", (2, 4), "swapped"),
+        (DIGITS, "5 4\n100\n002\n", (1, 1), "does not fit"),
+        (DIGITS, "2 2\n0 0\n0 2\n", (1, 3), "second target"),
         (DIGITS, "1 3\n102\n000\n", (3, 1), "surplus row"),
     ];
     let told = table.map(|(symbols, text, place, says)| {
@@ -234,7 +325,8 @@ fn what_is_not_read_is_named() {
 fn a_remedy_is_a_field_in_the_library_and_a_flag_on_the_command_line() {
     let error = read("", "S..\n").unwrap_err();
     assert!(
-        error.remark().settings().eq([Setting::Target]) && error.message().ends_with("`ReadOptions::target`")
+        error.remark().settings().eq([Setting::Target])
+            && error.message().ends_with("`ReadOptions::target_at`")
     );
     run("count", "S..\n").fails_saying("--target ROW,COL");
 }
@@ -255,6 +347,12 @@ fn a_scenario_finds_its_maps() {
     assert_eq!(boards[0].start(), Cell::new(0, 2));
     scratch.write("set/all.scen", scenario);
     assert_eq!(scratch.run("count set/all.scen").ok(), "2\n1\n");
+    let odd =
+        ["0 0 0 0", "0 0 2 1", "2 1 0 0", "1 1 2 1"].map(|ends| format!("0 maps/a b.map 3 2 {ends} 0\n"));
+    scratch.write("set/odd.scen", format!("version 1\n{}", odd.concat()));
+    let ran = scratch.run("longest set/odd.scen");
+    assert!(ran.err.contains("line 2 starts at its goal") && ran.err.contains("line 3 has an end on a wall"));
+    assert_eq!(ran.ok(), "none\n".repeat(4));
     let faults = [
         ("0 d.map 2 1 0 0 1 0 1", "cannot find the map at set/d.map"),
         ("0 c.map 1 2 0 0 1 0 1", "the map is 2 wide and 1 high"),
@@ -269,15 +367,28 @@ fn a_scenario_finds_its_maps() {
 }
 
 #[test]
-fn count_says_once_that_it_ignores_lengths() {
-    let twice = "tests/data/forms/own-length.jsonl tests/data/inputs/length-sample.txt";
-    assert_eq!(run(&format!("count {twice}"), "").err.matches("--length own").count(), 1);
-    assert!(run("count --format length", "1\n1 2 1\nSD\n").err.contains("--length own"));
-    for quiet in ["count --length own", "count --length 5", "longest"] {
-        assert_eq!(run(&format!("{quiet} {twice}"), "").err, "");
+fn count_heeds_the_length_of_a_case() {
+    let suite = r#"{"board": ["S..", "..D"], "length": 3} {"board": ["S..", "..D"], "length": "all"} {"board": ["S..", "..D"]}"#;
+    for (flags, counts) in [("", "3\n1\n4\n"), ("--length own", "3\n1\n4\n"), ("--length any", "4\n4\n4\n")] {
+        assert_eq!(run(&format!("count {flags}"), suite).ok(), counts);
+        assert_eq!(
+            run(&format!("paths {flags}"), suite).ok().lines().count(),
+            counts.lines().flat_map(str::parse::<usize>).sum::<usize>()
+        );
     }
-    assert_eq!(run("count --length own", "2 3 3\nS..\n..D\n2 3 5\nS..\n..D\n").ok(), "3\n1\n");
-    assert_eq!(run("count --length own", "S..\n..D\n").ok(), "4\n");
+}
+
+#[test]
+fn a_count_is_resumed_only_under_its_own_meaning() {
+    let scratch = Scratch::new();
+    for (length, resumes_with, refuses) in [("3", "--length any", ""), ("\"all\"", "", "--length any")] {
+        scratch.write("suite", format!(r#"{{"board": ["S..", "..D"], "length": {length}}}"#));
+        scratch.run(&format!("count suite --out {} --resume {resumes_with}", length.len())).ok();
+        // As 0.1 wrote it for a plain `count`.
+        let meta: serde_json::Value = scratch.read(&format!("{}.meta", length.len())).parse().unwrap();
+        assert!(meta["options"]["length"].is_null());
+        scratch.run(&format!("count suite --out {} --resume {refuses}", length.len())).fails_saying("length");
+    }
 }
 
 #[test]
@@ -293,6 +404,18 @@ fn results_are_decoded_as_suites_are() {
     for saved in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         assert_eq!(run("stats", &saved).ok(), run("stats", &records).ok());
         assert!(run(&format!("verify {suite} -"), &saved).ok().contains("2 right"));
+    }
+    let scratch = Scratch::new();
+    scratch.write("suite", "2 2 3\nS.\n.D\n");
+    scratch.run("solve suite --out answers --proof proofs").ok();
+    let proofs = scratch.read("proofs");
+    let utf16 = format!("\u{FEFF}{}", proofs.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for saved in [proofs.replace('\n', "\r").into_bytes(), utf16] {
+        scratch.write("proofs", saved);
+        assert!(scratch.run("verify suite answers --proof proofs").ok().contains("1 right"));
     }
 }
 

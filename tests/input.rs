@@ -77,6 +77,7 @@ fn any_encoding_and_line_end_reads_the_same() {
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
             utf16(clean, u16::to_le_bytes),
+            utf16(&clean.replace('\n', "\r\n"), u16::to_be_bytes),
             clean.bytes().map(|byte| if byte == b' ' { 0xA0 } else { byte }).collect(),
             encoding_rs::GBK.encode(&clean.replace('.', "。")).0.into_owned(),
         ];
@@ -130,7 +131,7 @@ fn a_case_count_may_share_its_line_with_the_cases() {
 
 #[test]
 fn a_name_may_hold_a_line_separator() {
-    let suite = "{\"board\": [\"S D\"], \"name\": \"a\u{2028}b\u{85}\"}\n";
+    let suite = "{\"board\": [\"SD\"], \"name\": \"a\u{2028}b\u{85}\"}\n";
     assert_eq!(read(suite)[0].as_ref().unwrap().name.as_deref(), Some("a\u{2028}b\u{85}"));
 }
 
@@ -196,7 +197,7 @@ fn an_error_has_its_place_and_its_cause() {
         ("{\"board\": [\"S.\", \"?D\"]}\n", 0, 1, 19, "unknown symbol `?`"),
         ("{\"board\": [\"SD\"], \"strides\": [1, 0]}\n", 0, 1, 19, "stride of 0"),
         ("{\"board\": [\"SD\"], \"length\": -1}\n", 0, 1, 19, "whole numbers"),
-        ("{\"board\": [\"SD\"]}\n{\"length\": 1}\n", 1, 2, 13, "`board`"),
+        ("{\"board\": [\"SD\"]}\n{\"length\": 1}\n", 1, 2, 1, "`board`"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n", 0, 1, 1, "missing row"),
     ];
     for (text, good, line, column, says) in table {
@@ -221,6 +222,9 @@ fn input_past_a_limit_is_refused_without_being_read_to_its_end() {
         refusal(&mut "..\n".repeat(5000).as_bytes()).contains("line 4097, column 1: this board has more")
     );
     assert!(refusal(&mut ".".repeat(4097).as_bytes()).contains("4,096 columns"));
+    assert!(refusal(&mut ".,".repeat(70_000).as_bytes()).contains("4,096 columns"));
+    let tagged = format!(r#"{{"board": ["SD"], "tags": {{"note": "{}"}}}}"#, "a".repeat(70_000));
+    assert!(refusal(&mut tagged.as_bytes()).contains("64 KiB"));
     assert!(
         refusal(&mut format!("{{\"board\": [\"SD\"], \"strides\": {:?}}}", [1; 65]).as_bytes())
             .contains("1 to 64 strides")

@@ -181,8 +181,8 @@ fn what_cannot_be_asked_says_why() {
     run("count --start -2,0", "S.D\n").fails_saying("-2,0 is outside the board");
     run("count --start 0,-1", "S.D\n").fails_saying("are both 0,2");
     run("count --start corner", "").fails_saying("`any`, or ROW,COL");
-    run("count", r#"{"board": ["S.D"], "start": [1]}"#).fails_saying(":1:20: `start` takes");
-    run("count", r#"{"board": ["S.D"], "length": "most"}"#).fails_saying("`length` takes");
+    run("count", r#"{"board": ["S.D"], "start": [1]}"#).fails_saying(":1:20: in `start`, expected");
+    run("count", r#"{"board": ["S.D"], "length": "most"}"#).fails_saying("in `length`, expected");
     run("show --distances --loop", "..\n..\n").fails_saying("case 1 has no target");
     assert!(run("count --loop", ".,.\n,,\n.,.\n").err.contains("the blank line 2 ends a board"));
     assert!(run("count --loop --target 0,0", "..\n..\n").err.contains("a loop has no target"));

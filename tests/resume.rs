@@ -281,7 +281,8 @@ fn released_text_can_be_resumed() {
     for file in ["stopped.txt", "killed.txt", "plain.txt"] {
         assert_eq!(resume_whole(&scratch, SLOW, file, 2), "YES\nNO\nUNKNOWN\nYES\nNO\nYES\n");
     }
-    for (command, flag) in [("solve", "--path"), ("longest", ""), ("lengths", ""), ("count", "")] {
+    for (command, flag) in [("solve", "--path"), ("longest", ""), ("lengths", ""), ("count", "--length any")]
+    {
         let text =
             resume_whole(&scratch, &format!("{command} suite.in {flag}"), &format!("{command}.txt"), 6);
         assert_eq!(text.lines().count(), 6);
@@ -291,9 +292,14 @@ fn released_text_can_be_resumed() {
 #[test]
 fn released_csv_can_be_resumed_and_merged() {
     let scratch = released_files();
-    for command in ["longest", "lengths", "count"] {
-        let csv =
-            resume_whole(&scratch, &format!("{command} suite.in --output csv"), &format!("{command}.csv"), 6);
+    scratch.run("count suite.in --out count.csv --resume").fails_saying("--length any");
+    for (command, flag) in [("longest", ""), ("lengths", ""), ("count", "--length any")] {
+        let csv = resume_whole(
+            &scratch,
+            &format!("{command} suite.in {flag} --output csv"),
+            &format!("{command}.csv"),
+            6,
+        );
         assert_eq!(scratch.run(&format!("merge {command}.csv")).ok(), csv);
     }
     resume_whole(&scratch, &format!("{SLOW} --output csv --shard 1/2"), "shard-1.csv", 1);

@@ -7,7 +7,8 @@ A board is one string, a list of rows, an array of symbols, a Board, a Case, or 
 of a JSON Lines case. Keywords have the names of the command line's flags, and None is their default.
 
 The board and the rule:
-    length         A number; "all" to use every open cell; or "own" to make `count` use a Case's.
+    length         A number; "all" to use every open cell; or "any" to drop a Case's own.
+    unit           "cells" if `length`, and lengths that are read, count the start. Results keep steps.
     strides        The stride pattern, as in [1, 2].
     revisit_start  Let a path step on the start once more.
     loop           Ask for a path that returns to its first cell.

@@ -72,7 +72,8 @@ class _Moves(TypedDict, total=False):
 
 @type_check_only
 class _RuleOptions(_BoardOptions, _Moves, total=False):
-    length: int | Literal["all", "own"] | None
+    length: int | Literal["all", "any", "own"] | None
+    unit: Literal["steps", "cells"] | None
 
 @type_check_only
 class _SharedLimits(_RuleOptions, total=False):

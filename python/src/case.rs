@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use exactpath::{CountOf, Question, Rule};
+use exactpath::{Rule, Tags};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::board::{Board, case_of_board};
 use crate::keywords::{Dict, Keywords, Overrides};
 use crate::reading::{self, applied, json_text};
-use crate::values::{self, Object, Pickled, board_svg, is_shown, value_error, warn};
+use crate::values::{self, Object, Pickled, board_svg, is_shown, value_error};
 
 /// A board with its rule, and perhaps a name and tags. It never changes.
 ///
@@ -52,8 +52,9 @@ impl Case {
         let mut case = case_of(board, &overrides)?;
         case.name = name.or(case.name);
         if let Some(tags) = tags {
-            case.tags = serde_json::from_str(&json_text(tags)?)
-                .map_err(|error| value_error(format!("tags: {error}")))?;
+            let tags = serde_json::from_str(&json_text(tags)?)
+                .map_err(|error| value_error(format!("tags: {error}")));
+            case.tags = Tags::within_limits(tags?).map_err(value_error)?;
         }
         Ok(Case(case))
     }
@@ -70,7 +71,7 @@ impl Case {
         PyTuple::new(py, self.0.rule.strides())
     }
 
-    /// The exact length, or None. It is "all" only with `revisit_start`, where no one number says that.
+    /// The exact length in steps, or None. It is "all" only with `revisit_start`, where no one number says that.
     #[getter]
     fn length<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         match self.0.rule.length() {
@@ -167,23 +168,6 @@ pub fn case_of(value: &Object, overrides: &Overrides) -> PyResult<exactpath::Cas
         Ok(case) => applied(&overrides.options, case.get().0.clone()),
         Err(_) => case_of_board(value, &overrides.options),
     }
-}
-
-/// Warns if `question` is a count that ignores the length of one of `cases`.
-pub fn note_ignored_length<'a>(
-    py: Python,
-    question: Question,
-    mut cases: impl Iterator<Item = &'a exactpath::Case>,
-) -> PyResult<()> {
-    if question == Question::Count(CountOf::AllLengths)
-        && cases.any(|case| case.rule.length().is_some() && !case.rule.uses_all_cells())
-    {
-        warn(
-            py,
-            "a case's own length is ignored, and all paths are counted; to count only those of that length, use length=\"own\"",
-        )?;
-    }
-    Ok(())
 }
 
 /// What a `cases` argument stands for. The caller keeps it, so no worker is the last to hold an object.

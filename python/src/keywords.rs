@@ -34,13 +34,19 @@ pub struct Keywords<'py> {
 pub struct Overrides {
     pub options: ReadOptions,
     pub is_empty: bool,
-    /// Whether a count is of one length.
-    pub has_length: bool,
+    /// Whether `length` is "any".
+    any_length: bool,
 }
 
 impl Overrides {
     pub fn count_question(&self) -> Question {
-        Question::Count(if self.has_length { CountOf::OwnLength } else { CountOf::AllLengths })
+        Question::Count(if self.any_length { CountOf::AllLengths } else { CountOf::OwnLength })
+    }
+
+    /// A count passes over the length by itself, and so its record keeps the id of the case as given.
+    pub fn for_question(mut self, question: Question) -> Overrides {
+        self.options.any_length &= !matches!(question, Question::Count(_));
+        self
     }
 }
 
@@ -141,17 +147,18 @@ impl<'py> Keywords<'py> {
         let given = self.left.len();
         // The usual keyword goes first, which leaves the others nothing to look through.
         let length = self.get("length", &[], |text| match text {
-            "all" | "own" => Ok((None, text == "all")),
+            "all" | "any" | "own" => Ok((None, text == "all", text == "any")),
             _ => parse::length(whole(text))
-                .map(|length| (Some(length), false))
-                .map_err(|_| r#"expected a whole number of 0 or more, "all" or "own""#),
+                .map(|length| (Some(length), false, false))
+                .map_err(|_| r#"expected a whole number of 0 or more, "all", "any" or "own""#),
         })?;
         let mut options = self.board_options()?;
         options.pattern = self.get("strides", &[","], parse::strides)?;
         options.revisit_start = self.switch("revisit_start")?;
         options.looping = self.switch("loop")?;
-        (options.length, options.all_cells) = length.unwrap_or_default();
-        Ok(Overrides { options, is_empty: self.left.len() == given, has_length: length.is_some() })
+        options.unit = self.get("unit", &[], str::parse)?.unwrap_or_default();
+        (options.length, options.all_cells, options.any_length) = length.unwrap_or_default();
+        Ok(Overrides { any_length: options.any_length, is_empty: self.left.len() == given, options })
     }
 
     pub fn jobs(&mut self) -> PyResult<usize> {
@@ -245,7 +252,7 @@ fn amount(text: &str) -> Result<u64, &'static str> {
     parse::amount(whole(text))
 }
 
-/// In Python a bare number of bytes is usual, and needs no notice.
+/// In Python a size such as `2**30` is bytes. Below a MiB, a bare number has more likely lost its unit.
 pub fn bytes(text: &str) -> Result<usize, String> {
-    parse::bytes(text, &mut |_| {})
+    whole(text).parse().ok().filter(|&bytes| bytes >= 1 << 20).map_or_else(|| parse::bytes(text), Ok)
 }

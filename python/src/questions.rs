@@ -7,7 +7,7 @@ use exactpath::{Question, Record, Solver};
 use pyo3::prelude::*;
 
 use crate::answers::Answer;
-use crate::case::{Case, case_of, note_ignored_length};
+use crate::case::{Case, case_of};
 use crate::gil::{self, detached};
 use crate::keywords::{Dict, Keywords, Overrides};
 use crate::values::{Object, warn};
@@ -28,8 +28,8 @@ fn ask<'py>(
     let (overrides, config, limits, cache) =
         (keywords.overrides()?, keywords.config()?, keywords.limits()?, keywords.cache()?);
     keywords.finish()?;
-    let (case, question) = (case_of(board, &overrides)?, question(&overrides));
-    note_ignored_length(py, question, [&case].into_iter())?;
+    let question = question(&overrides);
+    let case = case_of(board, &overrides.for_question(question))?;
 
     let spare = SPARE.take().filter(|solver| solver.config() == config);
     let mut solver = spare.unwrap_or_else(|| Box::new(gil::solver(config, limits)));
@@ -72,9 +72,9 @@ pub fn lengths<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResul
     ask("lengths", |_| Question::Lengths, board, options)
 }
 
-/// Counts all paths, or those of one `length`. It takes the keywords of `solve`.
+/// Counts the paths of the case's length, or all if it has none. It takes the keywords of `solve`.
 ///
-/// The length of a `Case` counts only with `length="own"`.
+/// `length="any"` counts all, whatever length a `Case` has.
 #[pyfunction]
 #[pyo3(signature = (board, **options))]
 pub fn count<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {

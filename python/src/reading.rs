@@ -22,7 +22,6 @@ pub fn worded(remark: &Remark) -> String {
         Setting::Format(format) => format!("format=\"{format}\""),
         Setting::Pattern(strides) => format!("strides={strides:?}"),
         Setting::Length => "length=".into(),
-        Setting::OwnLength => "length=\"own\"".into(),
         Setting::Start => "start=(row, col) or start=\"any\"".into(),
         Setting::Target => "target=(row, col) or target=\"any\"".into(),
         Setting::Symbols(example) => format!("symbols=\"{example}\""),

@@ -11,7 +11,7 @@ use exactpath::{CountOf, Question, Reason, Record, RunError, Runner, Solved, Sol
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::case::{Cases, note_ignored_length};
+use crate::case::Cases;
 use crate::gil::{attached, detached, run_error, should_stop};
 use crate::keywords::{Dict, Keywords};
 use crate::table::{Editor, Edits, Table};
@@ -44,8 +44,7 @@ pub fn solve_many<'py>(cases: &Object<'py>, options: Option<&Dict<'py>>) -> PyRe
     ];
     let question = keywords.choice("question", &questions)?.unwrap_or(Question::Solve);
     keywords.finish()?;
-    let cases = Cases::new(cases, &overrides)?;
-    note_ignored_length(py, question, cases.iter())?;
+    let cases = Cases::new(cases, &overrides.for_question(question))?;
 
     let (mut table, is_stopped) = (Table::new(py), Arc::new(AtomicBool::new(false)));
     let stop = is_stopped.clone();

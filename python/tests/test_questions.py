@@ -78,8 +78,8 @@ def test_a_limit_gives_unknown_for_one_call_only(limit, reason):
 
 def test_a_count_says_when_it_ignores_a_length():
     case = ep.Case(ROWS, length=5)
-    with pytest.warns(UserWarning, match='length="own"'):
-        assert ep.count(case).count == 4
+    assert ep.count(case).count == ep.count(case, length=4, unit="cells").count == 3
+    assert ep.count(case, length="any").count == 4
     assert ep.count(case, length="own").count == 3
 
 

@@ -203,6 +203,9 @@ fn contrast(name: &str, own: &Value, other: &Value) -> String {
         _ => value.to_string().replace(['[', ']'], "") + unit,
     };
     match (own, other) {
+        (Value::Null, _) if name == "length" && other == "own" => {
+            "for all lengths: a count of those takes --length any".into()
+        }
         (Value::Bool(true), _) => format!("with {what}"),
         (_, Value::Bool(true)) => format!("without {what}"),
         (Value::Null, _) => format!("without {what} {}", text(other)),

@@ -6,7 +6,7 @@ use super::runner::Asker;
 use super::{Failure, Input, Numbered};
 use crate::budget::Meter;
 use crate::check::{Lines, ProofError, check_steps};
-use crate::format::Case;
+use crate::format::{Case, Decoded};
 use crate::model::evidence::{PROOF_MARK, PROOF_VERSION, Statement};
 use crate::model::{Reason, Verdict};
 use crate::solver::Answer;
@@ -52,7 +52,7 @@ impl Entries {
 /// Reads entries as they are asked for, and holds one line at a time.
 pub struct ProofReader {
     name: String,
-    lines: Lines<BufReader<Box<dyn Read + Send>>>,
+    lines: Lines<BufReader<Decoded<Box<dyn Read + Send>>>>,
     /// Lines that begin no entry are expected only within one.
     is_within_entry: bool,
 }
@@ -64,7 +64,7 @@ impl ProofReader {
     pub fn new(input: &Input) -> Result<ProofReader, Failure> {
         Ok(ProofReader {
             name: input.name(),
-            lines: Lines::new(BufReader::new(input.open()?)),
+            lines: Lines::new(BufReader::new(Decoded::new(input.open()?))),
             is_within_entry: false,
         })
     }

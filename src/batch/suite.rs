@@ -4,10 +4,13 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use serde_json::Value;
+
 use super::pipeline::Feed;
 use super::selection::{CaseList, Numbers};
 use super::{Failure, Input, Numbered, Selection, fingerprint};
 use crate::format::{Case, ReadOptions, Reader, Remark};
+use crate::model::Rule;
 
 /// A batch this size stays in the processor's cache, and is worth waking the writer for.
 const MOST_IN_BATCH: usize = 4096;
@@ -36,14 +39,38 @@ impl Suite {
 
     /// The fingerprint, if it can be had while the suite is being read.
     pub(super) fn fingerprint_in_passing(&self) -> Option<String> {
+        fingerprint(&mut self.reopened()?).ok()
+    }
+
+    /// The `length` of a count's `.meta`. There, none means all lengths but in cases that ask for all
+    /// cells. So it names `own` or `any` just where that gives other counts for this suite.
+    pub(super) fn counted_length(&self, given: Value) -> Value {
+        let has = |wanted: fn(&Rule) -> bool| match self {
+            Suite::Cases(cases) => cases.iter().any(|case| wanted(&case.rule)),
+            Suite::Files(_, options) => self.reopened().into_iter().flatten().any(|input| {
+                let options = ReadOptions { folder: Some(input.folder()), ..options.clone() };
+                input
+                    .open()
+                    .is_ok_and(|bytes| Reader::new(bytes, options).flatten().any(|case| wanted(&case.rule)))
+            }),
+        };
+        match given {
+            Value::Null if has(|rule| rule.length().is_some() && !rule.uses_all_cells()) => "own".into(),
+            _ if given == "any" && !has(Rule::uses_all_cells) => Value::Null,
+            _ => given,
+        }
+    }
+
+    /// The files, if they can be read a second time at once.
+    fn reopened(&self) -> Option<Vec<Input>> {
         let Suite::Files(inputs, _) = self else { return None };
         // Where this name exists, it opens a redirected file anew.
         let reopened = |input: &Input| match input {
             Input::Stdin => Input::File("/proc/self/fd/0".into()),
             input => input.clone(),
         };
-        let mut inputs: Vec<Input> = inputs.iter().map(reopened).collect();
-        inputs.iter().all(|input| input.size().is_some()).then(|| fingerprint(&mut inputs).ok())?
+        let inputs: Vec<Input> = inputs.iter().map(reopened).collect();
+        inputs.iter().all(|input| input.size().is_some()).then_some(inputs)
     }
 }
 

@@ -142,6 +142,9 @@ impl SuiteRun {
     fn meta(&self, fingerprint: Option<String>) -> Meta {
         let mut meta = Meta::new(fingerprint.unwrap_or_default(), self.options.clone(), self.selection.shard);
         meta.options["case"] = json!(self.selection.cases.as_ref().map(ToString::to_string));
+        if meta.options["command"] == "count" {
+            meta.options["length"] = self.suite.counted_length(meta.options["length"].take());
+        }
         meta.retried = self.start == Start::Retry;
         meta
     }

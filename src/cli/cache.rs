@@ -38,7 +38,7 @@ enum Action {
     #[command(after_help = "Example:\n  exactpath cache trim --cache work 100MiB")]
     Trim {
         /// The size to fit in, as in 100MiB
-        #[arg(value_parser = size)]
+        #[arg(value_parser = flags::bytes)]
         size: usize,
     },
     /// Remove the cache's own files, and nothing else in its folder
@@ -83,17 +83,6 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         }
     };
     output.write(report + "\n").map(|()| Status::Done)
-}
-
-/// A bare number smaller than any cache has lost its unit, and trimming to it would lose everything.
-fn size(text: &str) -> Result<usize, String> {
-    const EMPTY_CACHE: usize = 12 << 10;
-    match text.trim().parse() {
-        Ok(1..EMPTY_CACHE) => {
-            Err(format!("as bytes, that would empty the cache: give a unit, as in {text}MiB"))
-        }
-        _ => flags::bytes(text),
-    }
 }
 
 /// Takes all that is sound from every cache, and only then fails for those that were not whole.

@@ -7,7 +7,7 @@ use super::flags::{self, EndFlags, ReadFlags};
 use super::messages;
 use crate::batch::Failure;
 use crate::contest::Contest;
-use crate::format::Format;
+use crate::format::{Format, Unit};
 use crate::generate::{Judge, LengthChoice, Span};
 use crate::model::Rule;
 use crate::parse;
@@ -16,33 +16,28 @@ use crate::solver::{CountOf, Question};
 impl ValueEnum for Question {
     fn value_variants<'a>() -> &'a [Question] {
         use Question::{Count, Lengths, Longest, Solve};
-        &[Solve, Longest, Lengths, Count(CountOf::AllLengths), Count(CountOf::OwnLength)]
+        &[Solve, Longest, Lengths, Count(CountOf::OwnLength)]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(if *self == Question::Count(CountOf::OwnLength) { "count-own" } else { self.name() }.into())
+        Some(
+            PossibleValue::new(self.name())
+                .aliases(matches!(self, Question::Count(_)).then_some("count-own")),
+        )
     }
 }
 
 #[derive(Args)]
 pub struct QuestionFlag {
-    /// What the answers are to: the command of that name, where count-own is `count --length own`
+    /// What the answers are to: the command of that name
     #[arg(long, default_value = "solve", ignore_case = true)]
-    question: Question,
+    pub question: Question,
 }
 
 impl QuestionFlag {
     /// The question for a suite that is read with these flags.
     pub fn on(&self, read: &ReadFlags) -> Question {
-        self.with_length_flag(read.length.is_some())
-    }
-
-    /// As for `count` itself, any `--length` on the reader makes a count heed lengths.
-    pub fn with_length_flag(&self, has_length_flag: bool) -> Question {
-        match self.question {
-            Question::Count(_) if has_length_flag => Question::Count(CountOf::OwnLength),
-            question => question,
-        }
+        if matches!(self.question, Question::Count(_)) { read.count_question() } else { self.question }
     }
 }
 
@@ -71,6 +66,9 @@ pub struct ContestFlags {
     /// The cases' lengths, as in 1-49; all, for paths that use every open cell; or none
     #[arg(long, visible_alias = "length", value_name = "RANGE", value_parser = lengths)]
     lengths: Option<LengthChoice>,
+    /// What lengths count: `steps`, or `cells` with the start
+    #[arg(long, default_value = "steps")]
+    unit: Unit,
     /// The stride pattern, as in 1,2
     #[arg(long, value_name = "PATTERN", value_parser = flags::strides)]
     strides: Option<Rule>,
@@ -92,6 +90,7 @@ impl ContestFlags {
             format: self.format,
             size: self.size.clone(),
             lengths: self.lengths.clone(),
+            unit: self.unit,
             pattern: self.strides.clone(),
             ends: [self.ends.start, self.ends.target],
             looping: self.ends.looping,

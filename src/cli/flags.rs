@@ -11,10 +11,9 @@ use super::messages;
 use crate::batch::Shard;
 use crate::budget::Limits;
 use crate::engine::Config;
-use crate::format::{Alphabet, End, Format, ReadOptions};
+use crate::format::{Alphabet, End, Format, ReadOptions, Unit};
 use crate::model::Rule;
-use crate::parse;
-pub use crate::parse::{amount, duration, length, strides};
+pub use crate::parse::{amount, bytes, duration, length, strides};
 use crate::solver::{CountOf, Question, Solver};
 
 impl ValueEnum for Format {
@@ -32,6 +31,7 @@ impl ValueEnum for Format {
 pub enum LengthFlag {
     Exactly(u64),
     All,
+    Any,
     Own,
 }
 
@@ -57,9 +57,12 @@ pub struct ReadFlags {
     /// The stride pattern of every case, as in 1,2
     #[arg(long, value_name = "PATTERN", value_parser = strides)]
     pub strides: Option<Rule>,
-    /// The exact length of every case, or `all` to use every open cell
+    /// The exact length of every case, `all` to use every open cell, or `any`
     #[arg(long, value_name = "T", value_parser = length_flag, allow_negative_numbers = true)]
     pub length: Option<LengthFlag>,
+    /// What lengths count in the input, in --length and in text: `steps`, or `cells` with the start
+    #[arg(long, default_value = "steps")]
+    pub unit: Unit,
     /// Let a path step on the start once more
     #[arg(long, conflicts_with = "looping")]
     pub revisit_start: bool,
@@ -73,11 +76,12 @@ pub struct ReadFlags {
 impl ReadFlags {
     /// With `needs_question`, a case with no length, pattern or loop is an error.
     pub fn options(&self, needs_question: bool) -> ReadOptions {
-        let ReadFlags { format, revisit_start, ends, .. } = *self;
+        let ReadFlags { format, revisit_start, ends, unit, .. } = *self;
         let length = match self.length {
             Some(LengthFlag::Exactly(length)) => Some(length),
-            Some(LengthFlag::All | LengthFlag::Own) | None => None,
+            _ => None,
         };
+        let any_length = matches!(self.length, Some(LengthFlag::Any));
         let (pattern, symbols) = (self.strides.clone(), self.symbols.clone());
         ReadOptions {
             format,
@@ -85,18 +89,22 @@ impl ReadFlags {
             length,
             revisit_start,
             all_cells: matches!(self.length, Some(LengthFlag::All)),
+            any_length,
+            unit,
             looping: ends.looping,
             start_at: ends.start,
             target_at: ends.target,
             symbols,
-            needs_question,
+            needs_question: needs_question && !any_length,
             ..ReadOptions::default()
         }
     }
 
     pub fn options_for(&self, question: Question) -> ReadOptions {
-        let ignores_length = question == Question::Count(CountOf::AllLengths);
-        ReadOptions { ignores_length, ..self.options(question == Question::Solve) }
+        let mut options = self.options(question == Question::Solve);
+        // A count passes over the length by itself, and so its records keep the id of the case as written.
+        options.any_length &= !matches!(question, Question::Count(_));
+        options
     }
 
     /// Says so if `--length` is given to `what`, which takes no heed of it.
@@ -112,9 +120,12 @@ impl ReadFlags {
         }
     }
 
-    /// The reader puts a number given with `--length` into every case's rule.
     pub fn count_question(&self) -> Question {
-        Question::Count(if self.length.is_some() { CountOf::OwnLength } else { CountOf::AllLengths })
+        Question::Count(if matches!(self.length, Some(LengthFlag::Any)) {
+            CountOf::AllLengths
+        } else {
+            CountOf::OwnLength
+        })
     }
 
     pub fn describe(&self, options: &mut Value) {
@@ -123,6 +134,7 @@ impl ReadFlags {
         options["length"] = match self.length {
             Some(LengthFlag::Exactly(length)) => json!(length),
             Some(LengthFlag::All) => json!("all"),
+            Some(LengthFlag::Any) => json!("any"),
             Some(LengthFlag::Own) => json!("own"),
             None => Value::Null,
         };
@@ -131,6 +143,7 @@ impl ReadFlags {
         options["target"] = json!(self.ends.target.map(|end| end.to_string()));
         // Null while it is not in use, as it is in the files of releases that lacked it.
         options["loop"] = json!(self.ends.looping.then_some(true));
+        options["unit"] = json!((self.unit != Unit::Steps).then(|| self.unit.to_string()));
         options["symbols"] = json!(self.symbols.as_ref().map(Alphabet::to_string));
     }
 }
@@ -253,17 +266,14 @@ pub fn strides_text(rule: &Rule) -> String {
 fn length_flag(text: &str) -> Result<LengthFlag, &'static str> {
     match text.to_ascii_lowercase().as_str() {
         "all" => Ok(LengthFlag::All),
+        "any" => Ok(LengthFlag::Any),
         "own" => Ok(LengthFlag::Own),
         _ => length(text)
             .map(LengthFlag::Exactly)
-            .map_err(|_| "expected a whole number of 0 or more, `all` or `own`"),
+            .map_err(|_| "expected a whole number of 0 or more, `all`, `any` or `own`"),
     }
 }
 
 pub fn positive_amount(text: &str) -> Result<u64, &'static str> {
     amount(text).ok().filter(|&number| number > 0).ok_or("expected a whole number of 1 or more")
-}
-
-pub fn bytes(text: &str) -> Result<usize, String> {
-    parse::bytes(text, &mut messages::notice)
 }

@@ -12,11 +12,9 @@ use super::{Status, messages};
 use crate::batch::{Failure, form_by_ending};
 use crate::engine::Config;
 use crate::format::Format;
-use crate::generate::{
-    BoardKind, Hardness, LengthChoice, Recipe, Skew, Suite, SuiteRequest, Swept, Text, Unsaid,
-};
+use crate::generate::{BoardKind, Hardness, Recipe, Skew, Suite, SuiteRequest, Swept, Text, Unsaid};
 use crate::parse::{self, REQUEST_OPTIONS};
-use crate::solver::{CountOf, Question};
+use crate::solver::Question;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -97,7 +95,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     }
     let points = request.clone().swept(&args.sweep)?;
     let recipe = points[0].recipe()?;
-    let question = question(args, &recipe)?;
+    let question = question(args)?;
     if request.loops != SuiteRequest::default().loops
         && points.iter().all(|point| point.kind != BoardKind::Maze)
     {
@@ -135,17 +133,10 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
 }
 
 /// What `--answers` answers: the same as that command does when it reads the suite.
-fn question(args: &Args, recipe: &Recipe) -> Result<Option<Question>, Failure> {
-    let question = args.question.with_length_flag(recipe.has_given_length());
+fn question(args: &Args) -> Result<Option<Question>, Failure> {
+    let question = args.question.question;
     if args.answers.is_none() && question != Question::Solve {
         return Err("--question says what --answers holds: give --answers FILE too".into());
-    }
-    if question == Question::Count(CountOf::AllLengths)
-        && !matches!(recipe.lengths, LengthChoice::None | LengthChoice::All)
-    {
-        messages::notice(
-            "the answers count paths of all lengths: to count only those of each case's length, use --question count-own",
-        );
     }
     Ok(args.answers.is_some().then_some(question))
 }
@@ -171,6 +162,7 @@ fn say_how_to_read(recipe: &Recipe) {
         free_ends[0].then(|| " --start any".into()),
         free_ends[1].then(|| " --target any".into()),
         looping.then(|| " --loop".into()),
+        (recipe.unit != Default::default()).then(|| format!(" --unit {}", recipe.unit)),
     ];
     let (flags, format): (String, _) = (flags.into_iter().flatten().collect(), recipe.format);
     if !flags.is_empty() {

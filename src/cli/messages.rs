@@ -47,7 +47,6 @@ fn as_flag(setting: Setting) -> String {
             format!("--strides {}", strides.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
         }
         Setting::Length => "--length T or --length all".into(),
-        Setting::OwnLength => "--length own".into(),
         Setting::Start => "--start ROW,COL, or --start any to leave it free".into(),
         Setting::Target => "--target ROW,COL, or --target any to leave it free".into(),
         Setting::Symbols(example) if example.contains(['*', '|']) => format!("--symbols '{example}'"),

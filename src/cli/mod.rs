@@ -74,7 +74,7 @@ enum Command {
     /// Print every feasible length of each case
     #[command(after_help = "Example:\n  exactpath lengths --strides 1,2 maze.txt")]
     Lengths(solve::Args),
-    /// Print the exact number of paths of each case, or of those of one --length
+    /// Print the exact number of paths of each case, of its length if it has one
     #[command(after_help = "Example:\n  exactpath count --length 48 open-7x7.txt")]
     Count(solve::CountArgs),
     /// Print every path of each case as CASE PATH, or a uniform sample of them

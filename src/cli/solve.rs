@@ -44,7 +44,7 @@ pub struct WithPath {
 
 #[derive(clap::Args)]
 #[command(mut_arg("length", |flag| flag.help(
-    "Count only the paths of this length; `all` for those that use every open cell; or `own` for each case's length in the input"
+    "Count only the paths of this length; `all` for those that use every open cell; or `any` for every length [default: `own`, the case's length if it has one]"
 )))]
 pub struct CountArgs {
     #[command(flatten)]

@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     };
     let named = args.out.as_deref().map(claim).transpose()?;
     let contest = args.limits.contest()?.unwrap_or_else(|| Contest::of(Judge::Hdu1010));
-    let question = args.question.with_length_flag(contest.recipe()?.has_given_length());
+    let question = args.question.question;
     let Args { revisit_start, require_path: requires_path, timeout, .. } = *args;
     let task = Task { contest, question, revisit_start, requires_path, timeout };
     let signals = Signals::catch()?;

@@ -1,6 +1,6 @@
 //! The limits that a problem's statement sets: a contest's own, or those of a known judge.
 
-use crate::format::{End, Format};
+use crate::format::{End, Format, Unit};
 use crate::generate::{GenerateError, Judge, LengthChoice, Recipe, Span, SuiteRequest};
 use crate::model::Rule;
 
@@ -13,6 +13,7 @@ pub struct Contest {
     pub size: Option<[Span; 2]>,
     /// A range, all cells, or none at all.
     pub lengths: Option<LengthChoice>,
+    pub unit: Unit,
     /// The rule, without a length.
     pub pattern: Option<Rule>,
     /// The start and the target, where the statement gives them.
@@ -25,7 +26,7 @@ impl Contest {
     /// These limits and those of `judge` together. It fails if these allow what the judge does not.
     pub fn under(self, judge: Judge) -> Result<Contest, GenerateError> {
         let own = Contest { judge: Some(judge), most_cases: self.most_cases.or(judge.most_cases()), ..self };
-        let Recipe { layout, lengths, format, .. } = own.recipe()?;
+        let Recipe { layout, lengths, format, .. } = Contest { unit: Unit::Steps, ..own.clone() }.recipe()?;
         let size = Some([layout.rows, layout.cols]);
         Ok(Contest { size, lengths: Some(lengths), format: Some(format), ..own })
     }
@@ -56,6 +57,6 @@ impl Contest {
         };
         // A statement says what is asked, so the format need not.
         let format = Some(request.recipe()?.format);
-        SuiteRequest { start, target, looping: self.looping, format, ..request }.recipe()
+        SuiteRequest { start, target, looping: self.looping, unit: self.unit, format, ..request }.recipe()
     }
 }

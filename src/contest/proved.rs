@@ -54,7 +54,7 @@ fn judge(
         claim::Statement::HasPath(true) => (true, None),
         claim::Statement::HasPath(false) => (false, Some(Statement::NoPath)),
         claim::Statement::Longest(length) => {
-            (length.is_some(), Some(Statement::NoneLonger(length.unwrap_or(0) as usize)))
+            (length.is_some(), Some(Statement::NoneLonger(item.case.steps(length.unwrap_or(0)) as usize)))
         }
         _ => return Ok(Ok(Finding::Undecided)),
     };

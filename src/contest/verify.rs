@@ -58,7 +58,7 @@ pub fn judge(solver: &mut Solver, question: Question, pair: &(Option<Numbered>, 
         Err(flaw) => Agreement::Differs(flaw.to_string()),
         Ok(()) if claim.carries_proof() => Agreement::Same,
         Ok(()) if claim.statement.verdict() == Verdict::Unknown => Agreement::Undecided,
-        Ok(()) => claim.against(&Claim::from(&question.ask(solver, &item.case))),
+        Ok(()) => claim.against(&Claim::of(&question.ask(solver, &item.case), &item.case)),
     };
     match agreement {
         Agreement::Same => Finding::Right,

@@ -45,12 +45,14 @@ fn overlaid(solver: &mut Solver, mut caption: String, case: Case, overlay: Overl
     let (mut path, mut verdict) = (None, Verdict::Yes);
     if overlay.longest {
         let longest = solver.longest(&case.board, &case.rule);
-        caption += &format!(", longest {}", text::longest_text(&longest));
+        caption += &format!(", longest {}", text::longest_text(&case, &longest));
         (verdict, path) = (longest.verdict(), longest.path);
     } else if overlay.path {
         let outcome = solver.solve(&case.board, &case.rule);
         let length = case.rule.length().or(outcome.path.as_ref().map(|path| path.len() as u64));
-        caption += &length.map(|length| format!(", length {length}")).unwrap_or_default();
+        caption += &length
+            .map(|length| format!(", length {}", case.unit.phrase(length, case.rule.is_loop())))
+            .unwrap_or_default();
         caption += &format!(": {}", case.format.word(outcome.verdict()));
         if outcome.path.is_none() {
             caption += &format!(" ({})", outcome.reason);

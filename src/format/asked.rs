@@ -6,6 +6,7 @@ use crate::model::Rule;
 #[derive(Clone, Default)]
 pub(super) struct Asked {
     pub pattern: Option<Rule>,
+    /// In the unit of the options, and in steps once they have been laid over it.
     pub length: Option<u64>,
     /// In place of `length`.
     pub all_cells: bool,
@@ -18,10 +19,14 @@ impl Asked {
     /// With the options in place of what they override.
     pub fn under(self, options: &ReadOptions) -> Asked {
         let (looping, [start, target]) = (self.looping || options.looping, options.ends());
+        let (length, all_cells) = match options.gives_length() {
+            true => (options.length, options.all_cells),
+            false => (self.length, self.all_cells),
+        };
         Asked {
             pattern: options.pattern.clone().or(self.pattern),
-            length: options.length.or(self.length),
-            all_cells: options.all_cells || (self.all_cells && options.length.is_none()),
+            length: length.map(|length| options.unit.steps(length, looping)),
+            all_cells,
             looping,
             ends: [start.or(self.ends[0]), if looping { Some(End::Any) } else { target.or(self.ends[1]) }],
         }
@@ -65,8 +70,10 @@ impl ReadOptions {
     /// assert_eq!((case.board.fixed_target(), case.rule.length()), (None, Some(5)));
     /// # Ok::<(), exactpath::Error>(())
     /// ```
-    pub fn apply(&self, Case { mut board, rule, name, tags, format }: Case) -> Result<Case, Remark> {
-        let (length, all_cells, looping) = (rule.length(), rule.uses_all_cells(), rule.is_loop());
+    pub fn apply(&self, Case { mut board, rule, name, tags, format, .. }: Case) -> Result<Case, Remark> {
+        let (all_cells, looping) = (rule.uses_all_cells(), rule.is_loop());
+        let length =
+            rule.length().map(|steps| steps.saturating_add(self.unit.surplus(looping || self.looping)));
         let revisit_start = self.revisit_start || rule.revisit_start();
         let asked = Asked { pattern: Some(rule), length, all_cells, looping, ends: [None; 2] }.under(self);
         if asked.ends != [None; 2] {
@@ -79,6 +86,6 @@ impl ReadOptions {
                 .map_err(|error| format!("in this {rows}×{cols} board, {error}"))?;
         }
         let rule = asked.rule(&ReadOptions { revisit_start, ..ReadOptions::default() })?.on(&board);
-        Ok(Case { board, rule, name, tags, format })
+        Ok(Case { board, rule, name, tags, format, unit: self.unit })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Tags;
+use super::{Tags, Unit};
 use crate::model::{Board, Cell, Clues, Extent, Rule, RuleParts, Side, Symbols, Verdict};
 
 /// The forms that a suite can take.
@@ -66,6 +66,8 @@ pub struct Case {
     pub tags: Tags,
     /// The format that it was read in.
     pub format: Format,
+    /// What its lengths count in text: in its suite, and in its answers.
+    pub unit: Unit,
 }
 
 impl From<(Board, Rule)> for Case {
@@ -78,7 +80,17 @@ impl From<(Board, Rule)> for Case {
 impl Case {
     #[inline]
     pub(crate) fn new(board: Board, rule: Rule, format: Format) -> Case {
-        Case { board, rule, name: None, tags: Tags::default(), format }
+        Case { board, rule, name: None, tags: Tags::default(), format, unit: Unit::Steps }
+    }
+
+    /// A length of so many steps, in this case's [`unit`](Case::unit).
+    pub fn written_length(&self, steps: u64) -> u64 {
+        steps.saturating_add(self.unit.surplus(self.rule.is_loop()))
+    }
+
+    /// The steps of a length in this case's unit.
+    pub(crate) fn steps(&self, written: u64) -> u64 {
+        self.unit.steps(written, self.rule.is_loop())
     }
 
     /// A fingerprint of the board and rule, the same on every machine and in every release.

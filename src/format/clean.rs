@@ -23,15 +23,21 @@ pub(super) fn read_cases(
         if format == Format::Length { (None, Some(0)) } else { (Some(Rule::ONE_TWO), None) };
     let asked = Asked { pattern, length, ..Asked::default() }.under(options);
     let Ok(rule) = asked.rule(options) else { return (0, 0) };
+    let has_own_length = !options.gives_length();
     let mut cursor = Cursor { padded, end: padded.len() - PADDING, at: 0, lines: 0 };
     let mut read = (0, 0);
     while let Some((board, length)) = cursor.case(format == Format::Length, &symbols) {
         read = (cursor.at, cursor.lines);
         let rule = match asked.all_cells {
             true => rule.clone().on(&board),
-            false => rule.clone().with_length(options.length.or(length)),
+            false => rule.clone().with_length(
+                length
+                    .filter(|_| has_own_length)
+                    .map(|length| options.unit.steps(length, false))
+                    .or(rule.length()),
+            ),
         };
-        if !take(Case::new(board, rule, format)) {
+        if !take(Case { unit: options.unit, ..Case::new(board, rule, format) }) {
             break;
         }
     }
@@ -57,9 +63,9 @@ impl Cursor<'_> {
         self.space()?;
         let cols = self.number()?;
         let length = if has_length { Some(self.space().and_then(|()| self.number())? as u64) } else { None };
-        let line_end = self.line_end()?;
-        let (open, start, target) = match (rows, cols, line_end) {
-            (1..=8, 1..=8, 1) => self.square_rows(rows, cols, symbols)?,
+        self.line_end()?;
+        let (open, start, target) = match (rows, cols) {
+            (1..=8, 1..=8) => self.square_rows(rows, cols, symbols)?,
             _ if (1..=64).contains(&(rows * cols)) => self.any_rows(rows, cols, symbols)?,
             _ => return None,
         };
@@ -126,17 +132,10 @@ impl Cursor<'_> {
         (self.padded.get(self.at) == Some(&b' ')).then(|| self.at += 1)
     }
 
-    /// Passes a line end, and returns its bytes.
     #[inline(always)]
-    fn line_end(&mut self) -> Option<usize> {
-        let bytes = match self.padded.get(self.at..)? {
-            [b'\n', ..] => 1,
-            [b'\r', b'\n', ..] => 2,
-            _ => return None,
-        };
-        self.at += bytes;
-        self.lines += 1;
-        Some(bytes)
+    fn line_end(&mut self) -> Option<()> {
+        (self.padded.get(self.at) == Some(&b'\n'))
+            .then(|| (self.at, self.lines) = (self.at + 1, self.lines + 1))
     }
 
     /// A number of one or two digits, read without a branch on which.

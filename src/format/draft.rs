@@ -13,6 +13,7 @@ use super::{End, InputError, Line, ReadOptions, Remark, Setting};
 use crate::model::{Board, Role};
 
 const SPACE_IS_OPEN: Setting = Setting::Symbols("open=space");
+const SWAPPED: &str = "are `rows cols` swapped in the header, as `width height`?";
 
 /// What is kept of a row.
 struct Extent {
@@ -95,7 +96,7 @@ impl Draft {
         if self.rows() == Board::MAX_SIDE {
             return Err(line.error(row.offset(first), "this board has more than the limit of 4,096 rows"));
         }
-        if symbols > Board::MAX_SIDE {
+        if legend.space().map_or(symbols, |_| filled.len()) > Board::MAX_SIDE {
             return Err(line.error(row.offset(first), TOO_WIDE));
         }
         if symbols > 0 {
@@ -110,6 +111,8 @@ impl Draft {
         if legend.space().is_some() {
             if let Some((_, cols)) = self.size.filter(|&(_, cols)| self.filled.len() > cols) {
                 let message = format!("long row: expected {cols} cells, found {}", self.filled.len());
+                let is_swapped = self.size == Some((self.filled.len(), cols));
+                let message = if is_swapped { format!("{message}; {SWAPPED}") } else { message };
                 return Err(line.error(row.offset(filled.end - 1), message));
             }
         } else {
@@ -139,9 +142,11 @@ impl Draft {
             indices.nth(cols).map_or(("short", row.end), |index| ("long", row.offset(index)));
         let mut remark = Remark::from(format!("{kind} row: expected {cols} cells, found {found}"));
         if self.rows() == 0
-            && self.size.is_some_and(|(rows, _)| rows != cols && [found, first_word].contains(&rows))
+            && self
+                .size
+                .is_some_and(|(rows, _)| rows != cols && [found, first_word, row.marks.len()].contains(&rows))
         {
-            remark = remark.with_hint("are `rows cols` swapped in the header?");
+            remark = remark.with_hint(SWAPPED);
         } else if found < row.marks.len() || self.marks.contains(&None) {
             remark = remark.with_remedy("if spaces or empty cells are floor", SPACE_IS_OPEN);
         }
@@ -216,7 +221,8 @@ impl Draft {
         self.marks.contains(&Some(role))
     }
 
-    fn gapped_width(&self) -> usize {
+    /// Its columns if blanks are gaps.
+    pub fn gapped_width(&self) -> usize {
         self.extents.first().map_or(0, |first| first.symbols)
     }
 
@@ -244,8 +250,10 @@ impl Draft {
         let (floor, has_open) = (self.floor_columns(), self.has(Role::Open));
         let Some(misfit) = self.misfit.take().or_else(|| self.lost_field(has_open)) else {
             if !has_open && floor.is_some_and(|floor| floor.len() > self.gapped_width()) {
-                let notice = self.notice("spaces are read as gaps between cells, which leaves no open cell");
-                out.notice("gaps", notice.with_remedy("if they are floor", SPACE_IS_OPEN));
+                let remark = Remark::from(
+                    "these spaces may be floor, or gaps between cells: remove them if they are gaps",
+                );
+                return Err(self.origin.error(remark.with_remedy("if they are floor", SPACE_IS_OPEN)));
             } else if self.extents.iter().any(|extent| extent.has_fields && extent.has_inner_blank()) {
                 let notice = self.notice("empty cells are left out");
                 out.notice("gaps", notice.with_remedy("if they are floor", SPACE_IS_OPEN));

@@ -1,14 +1,32 @@
-//! Input that is not a board of symbols. Once reading has failed, this says what it seems to be.
+//! Input that is not a board of symbols: this says what it seems to be.
 
 use super::{InputError, Remark, Setting};
 
-/// `error` as it should be told, given the first bytes of an input that has had no case.
-pub(super) fn explain(error: InputError, head: &[u8]) -> InputError {
-    if is_image(head) {
-        let message = "this is an image, not text: write the board as rows of symbols, one for each cell, \
-                       such as `#` for a dark pixel and `.` for a light one";
-        return InputError::new(message, 1, 1, "");
+/// What to say of an input that begins with `head`, if it is not text.
+pub(super) fn not_text(head: &[u8]) -> Option<&'static str> {
+    let is = |signatures: &[&[u8]]| signatures.iter().any(|signature| head.starts_with(signature));
+    if is(&[b"\0\0\xFE\xFF"]) {
+        Some("this is UTF-32: save it as UTF-8")
+    } else if is(&[b"\x1F\x8B", b"PK\x03\x04", b"\x28\xB5\x2F\xFD", b"\xFD7zX"]) {
+        Some("this is a compressed file, not text: unpack it first, or save a workbook as CSV")
+    } else if is(&[b"\x89PNG", b"\xFF\xD8\xFF", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"<svg"])
+        || matches!(
+            head,
+            [b'B', b'M', _, _, _, _, 0, 0, ..] | [b'P', b'4'..=b'6', b'\n', b'0'..=b'9' | b'#', ..]
+        )
+        || head.get(8..) == Some(b"WEBP")
+    {
+        Some(
+            "this is an image, not text: write the board as rows of symbols, one for each cell, \
+             such as `#` for a dark pixel and `.` for a light one",
+        )
+    } else {
+        None
     }
+}
+
+/// `error` as it should be told in an input that has had no case.
+pub(super) fn explain(error: InputError) -> InputError {
     if !error.remark().settings().any(|setting| matches!(setting, Setting::Symbols(_))) {
         return error;
     }
@@ -33,16 +51,6 @@ pub(super) fn explain(error: InputError, head: &[u8]) -> InputError {
     } else {
         error
     }
-}
-
-fn is_image(head: &[u8]) -> bool {
-    // The first line is all that has surely arrived.
-    let head = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or(head);
-    let signatures: [&[u8]; 7] =
-        [b"\x89PNG", b"\xFF\xD8\xFF", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"<svg"];
-    signatures.iter().any(|signature| head.starts_with(signature))
-        || matches!(head, [b'B', b'M', _, _, _, _, 0, 0, ..] | [b'P', b'4'..=b'6'])
-        || head.get(8..12) == Some(b"WEBP")
 }
 
 fn has_thin_walls(text: &str) -> bool {

@@ -35,6 +35,16 @@ impl Numbers {
         values.into_iter().map(|(_, value)| value).filter(|_| rest == line.text().len()).collect()
     }
 
+    /// The header of a line that goes on with all the cells of its board, where digits are cells.
+    pub fn before_digits(line: &Line, offset: usize, legend: &Legend) -> Option<Numbers> {
+        let Numbers { values, .. } = Numbers::at(line, offset);
+        let cells = values.first()?.1.checked_mul(values.get(1)?.1).filter(|&cells| cells > 1)?;
+        line.words(offset).enumerate().skip(2).take(2).find_map(|(count, (rest, _))| {
+            let found = line.text()[rest..].chars().filter(|&symbol| ends_cell(symbol, legend)).count();
+            Some(Numbers { values: values.get(..count).filter(|_| found as u64 == cells)?.into(), rest })
+        })
+    }
+
     pub fn are_zeros(&self) -> bool {
         (1..=3).contains(&self.values.len()) && self.values.iter().all(|&(_, value)| value == 0)
     }
@@ -52,6 +62,11 @@ pub(super) fn side(line: &Line, (offset, value): (usize, u64), what: &str) -> Re
 /// The cells of a row that has one character for each.
 pub(super) fn cell_count(text: &str) -> usize {
     text.chars().filter(|&symbol| symbol != ' ').count()
+}
+
+/// Whether `symbol` is neither a space nor the sign of a cell such as `-1`.
+pub(super) fn ends_cell(symbol: char, legend: &Legend) -> bool {
+    symbol != ' ' && (symbol != '-' || !legend.has_digits() || legend.role('-').is_some())
 }
 
 /// Whether `text` has a wall or an open cell.

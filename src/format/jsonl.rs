@@ -1,34 +1,18 @@
 //! The `jsonl` format: JSON objects, one a line or spread over many, in an array or not.
 
-use serde::Deserialize;
+use serde_json::Deserializer;
 use serde_json::value::RawValue;
-use serde_json::{Deserializer, Number, Value};
 
 use super::alphabet::Legend;
-use super::asked::Asked;
 use super::draft::Draft;
+use super::keys::{Entries, Fields};
 use super::line::{Place, tidy};
 use super::parsed::Parsed;
 use super::row::Row;
 use super::source::MAX_LINE;
-use super::{Case, End, Format, InputError, Line, ReadOptions};
-use crate::model::Rule;
+use super::{Case, Format, InputError, Line, ReadOptions};
 
-/// The keys of a case.
-#[derive(Deserialize)]
-#[serde(expecting = "an object such as {\"board\": [\"S.\", \".D\"], \"length\": 2}")]
-struct Fields<'a> {
-    #[serde(borrow)]
-    board: &'a RawValue,
-    strides: Option<Vec<Number>>,
-    length: Option<Value>,
-    start: Option<Value>,
-    target: Option<Value>,
-    #[serde(rename = "loop")]
-    looping: Option<bool>,
-    name: Option<Value>,
-    tags: Option<Value>,
-}
+const EXAMPLE: &str = r#"{"board": ["S..", "..D"], "length": 3}"#;
 
 pub(super) struct JsonParser {
     legend: Legend,
@@ -48,7 +32,7 @@ impl JsonParser {
         JsonParser { legend, text: String::new(), lines: Vec::new(), at: 0, array: None }
     }
 
-    pub fn feed(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+    pub fn feed(&mut self, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
         let is_inside = self.at < self.text.len();
         let (line, start) = (as_json(line), self.text.len());
         self.text.push_str(line.text());
@@ -60,7 +44,7 @@ impl JsonParser {
         if is_inside && !self.text[start..].contains('}') {
             return Ok(());
         }
-        self.read_objects(options, out)?;
+        self.read_objects(out)?;
         let read_lines = if self.at == self.text.len() { self.lines.len() } else { self.line_index(self.at) };
         let read = self.lines.get(read_lines).map_or(self.at, |&(start, _)| start);
         self.text.drain(..read);
@@ -71,8 +55,8 @@ impl JsonParser {
     }
 
     /// Ends the input.
-    pub fn finish(&mut self, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
-        self.read_objects(options, out)?;
+    pub fn finish(&mut self, out: &mut Parsed) -> Result<(), InputError> {
+        self.read_objects(out)?;
         match &self.array {
             _ if self.at < self.text.len() => Err(self.unclosed()),
             Some(bracket) => Err(bracket.error("this array is not closed")),
@@ -81,7 +65,7 @@ impl JsonParser {
     }
 
     /// Reads the objects that have arrived whole.
-    fn read_objects(&mut self, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+    fn read_objects(&mut self, out: &mut Parsed) -> Result<(), InputError> {
         while let Some(&byte) = self.text.as_bytes().get(self.at) {
             match byte {
                 b'[' if self.array.is_none() => self.array = Some(self.place(self.at)),
@@ -90,26 +74,14 @@ impl JsonParser {
                 b'{' => {
                     let mut objects = Deserializer::from_str(&self.text[self.at..]).into_iter();
                     match objects.next() {
-                        Some(Ok(fields)) => {
-                            let case = self.case(
-                                fields,
-                                &self.text[self.at..][..objects.byte_offset()],
-                                options,
-                                out,
-                            )?;
-                            out.push(case);
-                        }
+                        Some(Ok(entries)) => self.case(&entries, out).map(|case| out.push(case))?,
                         Some(Err(error)) if !error.is_eof() => return Err(self.error(&error)),
                         _ => break,
                     }
                     self.at += objects.byte_offset();
                     continue;
                 }
-                _ => {
-                    return Err(self
-                        .place(self.at)
-                        .error(r#"expected an object such as {"board": ["S.", ".D"]}"#));
-                }
+                _ => return Err(self.place(self.at).error(format!("expected an object such as {EXAMPLE}"))),
             }
             self.at += 1;
         }
@@ -145,75 +117,28 @@ impl JsonParser {
         }
     }
 
-    fn case(
-        &self,
-        fields: Fields,
-        object: &str,
-        options: &ReadOptions,
-        out: &mut Parsed,
-    ) -> Result<Case, InputError> {
-        let key = |quoted: &str| self.place_of(&object[object.find(quoted).unwrap_or(0)..]);
-        let whole = |name: &str, number: &Number| {
-            // Data frames write whole numbers as 5.0. The cast saturates, past any board's size.
-            let float = number.as_f64().filter(|float| *float >= 0.0 && float.fract() == 0.0);
-            number.as_u64().or(float.map(|float| float as u64)).ok_or_else(|| {
-                key(&format!("\"{name}\""))
-                    .error(format!("`{name}` takes whole numbers of 0 or more, not {number}"))
-            })
+    fn case(&self, entries: &Entries, out: &mut Parsed) -> Result<Case, InputError> {
+        let Fields { board, asked, name, tags, .. } =
+            entries.fields(out).map_err(|(key, message)| self.place_of(key.get()).error(message))?;
+        let Some((key, board)) = board else {
+            return Err(self
+                .place(self.at)
+                .error(format!("this object has no `board`: expected one such as {EXAMPLE}")));
         };
-        let (length, all_cells) = match &fields.length {
-            None => (None, false),
-            Some(Value::Number(length)) => (Some(whole("length", length)?), false),
-            Some(Value::String(word)) if tidy(word).trim().eq_ignore_ascii_case("all") => (None, true),
-            Some(other) => {
-                let message =
-                    format!("`length` takes a whole number or \"all\", not {:.40}", other.to_string());
-                return Err(key("\"length\"").error(message));
-            }
-        };
-        let end = |name: &str, value: Option<Value>| {
-            let fault = |value: &Value| {
-                let message = format!("`{name}` takes \"any\" or [row, col], not {:.40}", value.to_string());
-                key(&format!("\"{name}\"")).error(message)
-            };
-            // A table with an empty field for a case that has its mark.
-            value
-                .filter(|value| value != "")
-                .map(|value| json_end(&value).ok_or_else(|| fault(&value)))
-                .transpose()
-        };
-        let ends = [end("start", fields.start)?, end("target", fields.target)?];
-        let pattern = fields.strides.map(|strides| {
-            let stride = |number| Ok(u32::try_from(whole("strides", number)?).unwrap_or(u32::MAX));
-            let strides = strides.iter().map(stride).collect::<Result<Vec<u32>, InputError>>()?;
-            Rule::pattern(&strides).map_err(|error| key("\"strides\"").error(error.to_string()))
-        });
-        let origin = key("\"board\"");
-        let looping = fields.looping.unwrap_or(false);
-        let asked = Asked { pattern: pattern.transpose()?, length, all_cells, looping, ends };
-        let mut draft = Draft::with_ends(origin.clone(), None, asked.clone().under(options).ends);
-        let rows: Vec<&RawValue> = serde_json::from_str(fields.board.get())
-            .map_err(|_| origin.error("`board` takes a list of rows"))?;
+        let origin = self.place_of(key.get());
+        let mut draft = Draft::with_ends(origin.clone(), None, asked.clone().under(&out.options).ends);
+        let rows: Vec<&RawValue> =
+            serde_json::from_str(board.get()).map_err(|_| origin.error("`board` takes a list of rows"))?;
         for row in &rows {
             let place = self.place_of(row.get());
             draft.push(&self.row(row, &place, rows.len() == 1)?, &place.line, &self.legend)?;
         }
-        let mut case = draft.finish(&self.legend, out)?.into_case(
-            &origin,
-            Format::Jsonl,
-            asked,
-            &self.legend,
-            options,
-        )?;
-        case.name = fields.name.map(|name| name.as_str().map_or_else(|| name.to_string(), String::from));
-        match fields.tags {
-            Some(Value::Object(tags)) => case.tags = tags.into_iter().collect(),
-            Some(_) => {
-                out.notice("tags", r#"`tags` is ignored where it is not an object such as {"walls": 20}"#)
-            }
-            None => {}
-        }
-        Ok(case)
+        let terrain = draft.finish(&self.legend, out)?;
+        Ok(Case {
+            name,
+            tags,
+            ..terrain.into_case(&origin, Format::Jsonl, asked, &self.legend, &out.options)?
+        })
     }
 
     /// A row from a string, or from a list of cells.
@@ -242,16 +167,6 @@ impl JsonParser {
             return Err(place.error("this row is in several pieces: expected one string for each row"));
         }
         Ok(row)
-    }
-}
-
-/// An end as its flag takes it, as `[row, col]`, or as a [`Cell`](crate::Cell) is serialized.
-fn json_end(value: &Value) -> Option<End> {
-    let place = |value: &Value| value.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i64);
-    match value {
-        Value::String(text) => tidy(text).parse().ok(),
-        Value::Array(pair) if pair.len() == 2 => Some(End::At(place(&pair[0])?, place(&pair[1])?)),
-        _ => Some(End::At(place(&value["row"])?, place(&value["col"])?)),
     }
 }
 

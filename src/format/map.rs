@@ -37,26 +37,27 @@ impl MapParser {
     }
 
     /// Reads a line that is not blank.
-    pub fn feed(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
-        if let Some((origin, terrain)) = self.terrain(line, options, out)? {
-            out.push(terrain.into_case(&origin, Format::Map, Asked::default(), &self.legend, options)?);
+    pub fn feed(&mut self, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
+        if let Some((origin, terrain)) = self.terrain(line, out)? {
+            out.push(terrain.into_case(
+                &origin,
+                Format::Map,
+                Asked::default(),
+                &self.legend,
+                &out.options,
+            )?);
         }
         Ok(())
     }
 
     /// Reads a line that is not blank, and returns the map that it ends, with where that began.
-    pub fn terrain(
-        &mut self,
-        line: &Line,
-        options: &ReadOptions,
-        out: &mut Parsed,
-    ) -> Result<Option<(Place, Terrain)>, InputError> {
+    pub fn terrain(&mut self, line: &Line, out: &mut Parsed) -> Result<Option<(Place, Terrain)>, InputError> {
         let Some(draft) = &mut self.draft else {
             if self.is_note(line) {
                 out.notice("note", format!("the text after the map, from line {}, is ignored", line.number));
                 return Ok(None);
             }
-            return self.header_line(line, options).map(|()| None);
+            return self.header_line(line, &out.options).map(|()| None);
         };
         draft.push(&Row::of_line(line, 0, &self.legend)?, line, &self.legend)?;
         let Some(draft) = self.draft.take_if(|draft| draft.is_whole()) else { return Ok(None) };

@@ -1,6 +1,6 @@
 //! Reading and writing suites.
 //!
-//! Bytes become tidy lines (`source`, `line`), and `detect` picks the parser that finds the boards
+//! Bytes become tidy lines (`decoded`, `source`, `line`), and `detect` picks the parser that finds the boards
 //! in them (`text`, `jsonl`, `map`, `scenario`). Every parser then takes the same steps: `row`
 //! splits a row into cells, `draft` joins rows into a rectangle, and `terrain` applies the options
 //! to make a case. `clean` reads well-formed judge cases straight from the bytes, and leaves all
@@ -10,6 +10,7 @@ mod alphabet;
 mod asked;
 mod case;
 mod clean;
+mod decoded;
 mod detect;
 mod draft;
 mod end;
@@ -17,6 +18,7 @@ mod error;
 mod foreign;
 mod header;
 mod jsonl;
+mod keys;
 mod line;
 mod map;
 mod options;
@@ -29,6 +31,7 @@ mod source;
 mod tags;
 mod terrain;
 mod text;
+mod unit;
 #[cfg(feature = "lab")]
 mod write;
 
@@ -40,7 +43,9 @@ pub use options::ReadOptions;
 pub use reader::Reader;
 pub use remark::{Remark, Setting};
 pub use tags::Tags;
+pub use unit::Unit;
 
+pub(crate) use decoded::Decoded;
 pub(crate) use jsonl::json_error;
 pub(crate) use line::Line;
 pub(crate) use scenario::{is_map, maps_of};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Alphabet, End, Format};
-use crate::model::{Cell, Rule};
+use super::{Alphabet, End, Format, Unit};
+use crate::model::Rule;
 
 /// Settings that override what a suite says. The default overrides nothing.
 #[derive(Clone, Debug, Default)]
@@ -17,24 +17,24 @@ pub struct ReadOptions {
     pub length: Option<u64>,
     /// Whether every path uses all the open cells, in place of any length.
     pub all_cells: bool,
+    /// Whether the lengths in the input are dropped, so that a path may have any.
+    pub any_length: bool,
+    /// What `length`, and the lengths in the input, count.
+    pub unit: Unit,
     /// Whether every case asks for a loop. One with a pattern, or with `revisit_start`, is an error.
     pub looping: bool,
     /// Whether paths may step on the start once more.
     pub revisit_start: bool,
     /// The start of every board. A marked start becomes an open cell.
-    pub start: Option<Cell>,
-    /// The target of every board. A marked target becomes an open cell.
-    pub target: Option<Cell>,
-    /// In place of `start`: one that may be free, or counted from the far side.
     pub start_at: Option<End>,
-    /// In place of `target`: one that may be free, or counted from the far side.
+    /// The target of every board. A marked target becomes an open cell.
     pub target_at: Option<End>,
     /// Symbols in place of the format's own.
     pub symbols: Option<Alphabet>,
     /// Where to look for the maps that a Moving AI scenario names. With none, no file is opened.
     pub folder: Option<PathBuf>,
-    /// Asks for one notice that a case's own length will go unused.
-    pub(crate) ignores_length: bool,
+    /// The unknown JSON keys that have had their notice.
+    pub(crate) noted_keys: Vec<String>,
     /// Refuses a case with no length, pattern or loop.
     pub(crate) needs_question: bool,
 }
@@ -42,6 +42,11 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// The start and the target that it gives.
     pub(super) fn ends(&self) -> [Option<End>; 2] {
-        [self.start_at.or(self.start.map(End::from)), self.target_at.or(self.target.map(End::from))]
+        [self.start_at, self.target_at]
+    }
+
+    /// Whether it overrides the length of every case.
+    pub(super) fn gives_length(&self) -> bool {
+        self.length.is_some() || self.all_cells || self.any_length
     }
 }

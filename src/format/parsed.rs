@@ -1,11 +1,12 @@
-//! What a parser hands on.
+//! What the parsers of one input share: their options, and what they hand on.
 
 use std::collections::VecDeque;
 
-use super::{Case, Remark};
+use super::{Case, ReadOptions, Remark};
 
 #[derive(Default)]
 pub(super) struct Parsed {
+    pub options: ReadOptions,
     pub cases: VecDeque<Case>,
     pub notices: Vec<Remark>,
     /// Whether the input has had a case so far.
@@ -14,6 +15,10 @@ pub(super) struct Parsed {
 }
 
 impl Parsed {
+    pub fn new(options: ReadOptions) -> Parsed {
+        Parsed { options, ..Parsed::default() }
+    }
+
     pub fn push(&mut self, case: Case) {
         self.has_cases = true;
         self.cases.push_back(case);

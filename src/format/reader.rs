@@ -8,9 +8,7 @@ use super::map::MapParser;
 use super::parsed::Parsed;
 use super::scenario::ScenarioParser;
 use super::text::TextParser;
-use super::{
-    Case, End, Format, InputError, Line, ReadOptions, Remark, Setting, Source, clean, foreign, header,
-};
+use super::{Case, End, InputError, Line, ReadOptions, Remark, Source, clean, foreign, header};
 
 enum Parser {
     Undecided(Detector),
@@ -33,7 +31,6 @@ enum Parser {
 /// ```
 pub struct Reader<R> {
     source: Source<R>,
-    options: ReadOptions,
     /// No option changes how cells are read, so `clean` may read them.
     plain_cells: bool,
     parser: Parser,
@@ -45,44 +42,29 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// A reader of `input`.
     pub fn new(input: R, options: ReadOptions) -> Reader<R> {
-        let mut parsed = Parsed::default();
-        if options.looping && matches!(options.ends(), [_, Some(End::At(..))]) {
-            parsed.notice("target", "a loop has no target, so the one given is an ordinary cell");
-        }
-        Reader {
+        let has_target = options.looping && matches!(options.target_at, Some(End::At(..)));
+        let mut reader = Reader {
             source: Source::new(input),
             plain_cells: options.symbols.is_none() && options.ends() == [None; 2] && !options.looping,
             parser: Parser::Undecided(Detector::new(&options)),
-            options,
-            parsed,
+            parsed: Parsed::new(options),
             error: None,
             ended: false,
+        };
+        if has_target {
+            reader.parsed.notice("target", "a loop has no target, so the one given is an ordinary cell");
         }
+        reader
     }
 
     /// Takes the remarks made so far, on input that was read one way but might be meant another.
-    pub fn take_notices(&mut self) -> Vec<String> {
-        self.take_remarks().iter().map(Remark::to_string).collect()
-    }
-
-    /// As [`take_notices`](Reader::take_notices), with the remedies as data.
     pub fn take_remarks(&mut self) -> Vec<Remark> {
         std::mem::take(&mut self.parsed.notices)
     }
 
     /// The options for the next input of a run, so that a notice on the run is not given again.
     pub(crate) fn options(&self) -> &ReadOptions {
-        &self.options
-    }
-
-    #[cold]
-    fn note_own_length(&mut self) {
-        if std::mem::take(&mut self.options.ignores_length) {
-            let notice = Remark::from("the lengths in the input are ignored, and all paths are counted");
-            self.parsed
-                .notices
-                .push(notice.with_remedy("to count only those of each case's length", Setting::OwnLength));
-        }
+        &self.parsed.options
     }
 
     /// Makes `case` the next one.
@@ -95,10 +77,6 @@ impl<R: Read> Reader<R> {
     pub(crate) fn take_buffered(&mut self, mut take: impl FnMut(Case) -> bool) {
         loop {
             while let Some(case) = self.parsed.cases.pop_front() {
-                if self.options.ignores_length && case.rule.length().is_some() && !case.rule.uses_all_cells()
-                {
-                    self.note_own_length();
-                }
                 if !take(case) {
                     return;
                 }
@@ -124,7 +102,7 @@ impl<R: Read> Reader<R> {
         let (bytes, lines) = clean::read_cases(
             padded,
             format,
-            &self.options,
+            &self.parsed.options,
             #[inline(always)]
             |case| {
                 let has_room = parser.count_case(&case);
@@ -134,9 +112,6 @@ impl<R: Read> Reader<R> {
         );
         self.source.skip(bytes, lines);
         self.parsed.has_cases |= bytes > 0;
-        if self.options.ignores_length && format == Format::Length && bytes > 0 {
-            self.note_own_length();
-        }
         wants_more
     }
 
@@ -153,31 +128,30 @@ impl<R: Read> Reader<R> {
 
     fn note(&mut self, result: Result<(), InputError>) {
         if let Err(error) = result {
-            self.error =
-                Some(if self.parsed.has_cases { error } else { foreign::explain(error, self.source.head()) });
+            self.error = Some(if self.parsed.has_cases { error } else { foreign::explain(error) });
             self.ended = true;
         }
     }
 
     fn feed(&mut self, line: &Line) -> Result<(), InputError> {
-        let Reader { parser, options, parsed, .. } = self;
+        let Reader { parser, parsed, .. } = self;
         match parser {
-            Parser::Text(parser) => parser.feed(line, options, parsed),
+            Parser::Text(parser) => parser.feed(line, parsed),
             Parser::Undecided(detector) => detector.feed(line).map_or(Ok(()), |family| self.begin(family)),
             _ if line.is_blank() || header::is_fence(line.text()) => Ok(()),
-            Parser::Json(parser) => parser.feed(line, options, parsed),
-            Parser::Map(parser) => parser.feed(line, options, parsed),
-            Parser::Scenario(parser) => parser.feed(line, options, parsed),
+            Parser::Json(parser) => parser.feed(line, parsed),
+            Parser::Map(parser) => parser.feed(line, parsed),
+            Parser::Scenario(parser) => parser.feed(line, parsed),
         }
     }
 
     /// Starts the parser of `family` on the lines that were held for it.
     fn begin(&mut self, family: Family) -> Result<(), InputError> {
         let parser = match family {
-            Family::Text => Parser::Text(Box::new(TextParser::new(&self.options))),
-            Family::Json => Parser::Json(JsonParser::new(&self.options)),
-            Family::Map => Parser::Map(Box::new(MapParser::new(&self.options))),
-            Family::Scenario => Parser::Scenario(ScenarioParser::new(&self.options)),
+            Family::Text => Parser::Text(Box::new(TextParser::new(&self.parsed.options))),
+            Family::Json => Parser::Json(JsonParser::new(&self.parsed.options)),
+            Family::Map => Parser::Map(Box::new(MapParser::new(&self.parsed.options))),
+            Family::Scenario => Parser::Scenario(ScenarioParser::new(&self.parsed.options)),
         };
         let Parser::Undecided(mut detector) = std::mem::replace(&mut self.parser, parser) else {
             return Ok(());
@@ -198,14 +172,14 @@ impl<R: Read> Reader<R> {
 
     fn finish(&mut self) -> Result<(), InputError> {
         self.ended = true;
-        let Reader { parser, options, parsed, .. } = self;
+        let Reader { parser, parsed, .. } = self;
         match parser {
             Parser::Undecided(detector) => {
                 let family = detector.at_end();
                 return self.begin(family).and_then(|()| self.finish());
             }
-            Parser::Text(parser) => parser.finish(options, parsed)?,
-            Parser::Json(parser) => parser.finish(options, parsed)?,
+            Parser::Text(parser) => parser.finish(parsed)?,
+            Parser::Json(parser) => parser.finish(parsed)?,
             Parser::Map(parser) => parser.finish(parsed)?,
             Parser::Scenario(_) => {}
         }

@@ -15,8 +15,6 @@ pub enum Setting {
     Pattern(&'static [u32]),
     /// A length for every case.
     Length,
-    /// The length that each case has in the input.
-    OwnLength,
     /// A start for every board.
     Start,
     /// A target for every board.
@@ -34,9 +32,8 @@ impl fmt::Display for Setting {
             Setting::Format(format) => write!(f, "`ReadOptions::format` = Format::{format:?}"),
             Setting::Pattern(strides) => write!(f, "`ReadOptions::pattern` = Rule::pattern(&{strides:?})"),
             Setting::Length => f.write_str("`ReadOptions::length`"),
-            Setting::OwnLength => f.write_str("the length of `Case::rule`"),
-            Setting::Start => f.write_str("`ReadOptions::start`"),
-            Setting::Target => f.write_str("`ReadOptions::target`"),
+            Setting::Start => f.write_str("`ReadOptions::start_at`"),
+            Setting::Target => f.write_str("`ReadOptions::target_at`"),
             Setting::Symbols(example) => write!(f, "`ReadOptions::symbols` = {example:?}"),
             Setting::Folder => f.write_str("`ReadOptions::folder`"),
         }
@@ -51,7 +48,7 @@ impl fmt::Display for Setting {
 ///
 /// let error = Reader::new(&b"..D"[..], ReadOptions::default()).next().unwrap().unwrap_err();
 /// assert!(error.remark().settings().eq([Setting::Start]));
-/// assert!(error.message().ends_with("use `ReadOptions::start`"));
+/// assert!(error.message().ends_with("use `ReadOptions::start_at`"));
 /// assert!(error.remark().worded(|_| "start=".into()).ends_with("use start="));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +68,10 @@ impl Remark {
     pub fn worded(&self, name: impl Fn(Setting) -> String) -> String {
         let remedy = |&(purpose, setting): &(&str, Setting)| format!("; {purpose}, use {}", name(setting));
         self.cause.clone() + &self.remedies.iter().map(remedy).collect::<String>()
+    }
+
+    pub(super) fn cause(&self) -> &str {
+        &self.cause
     }
 
     pub(super) fn with_remedy(mut self, purpose: &'static str, setting: Setting) -> Remark {

@@ -57,6 +57,9 @@ impl Row {
             SEPARATORS.into_iter().find(|&mark| text.contains(mark) && legend.role(mark).is_none());
         let Some(separator) = separator else { return Row::of_field(text, 0, legend) };
         let mut fields = fields(text, separator as u8);
+        if let Some(&(at, _)) = fields.get(MOST_MARKS) {
+            return Err((at, TOO_WIDE.into()));
+        }
         if let ('|', [(_, first), .., (_, last)]) = (separator, &fields[..])
             && first.trim().is_empty()
             && last.trim().is_empty()

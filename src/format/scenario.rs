@@ -11,7 +11,7 @@ use super::detect::{Detector, Family};
 use super::map::MapParser;
 use super::parsed::Parsed;
 use super::terrain::Terrain;
-use super::{Format, InputError, Line, ReadOptions, Remark, Setting, Source};
+use super::{End, Format, InputError, Line, ReadOptions, Remark, Setting, Source};
 use crate::model::Cell;
 
 const LAYOUT: &str =
@@ -43,7 +43,7 @@ impl ScenarioParser {
     }
 
     /// Reads a line that is not blank.
-    pub fn feed(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+    pub fn feed(&mut self, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
         if ScenarioParser::is_version(line) {
             return Ok(());
         }
@@ -52,12 +52,14 @@ impl ScenarioParser {
         let ((name_at, name), [width, height, x, y, target_x, target_y]) = fields(line)?;
         let number = |(at, word): (usize, &str)| word.parse::<usize>().map_err(|_| line.error(at, LAYOUT));
         let (rows, cols) = (number(height)?, number(width)?);
-        let endpoints = [Cell::new(number(y)?, number(x)?), Cell::new(number(target_y)?, number(target_x)?)];
+        let [start, target] =
+            [Cell::new(number(y)?, number(x)?), Cell::new(number(target_y)?, number(target_x)?)];
         let (_, map) = match self.map.take().filter(|(known, _)| known == name) {
             Some(known) => self.map.insert(known),
-            None => self
-                .map
-                .insert((name.into(), load(name, options).map_err(|remark| line.error(name_at, remark))?)),
+            None => self.map.insert((
+                name.into(),
+                load(name, &out.options).map_err(|remark| line.error(name_at, remark))?,
+            )),
         };
         if (map.rows, map.cols) != (rows, cols) {
             let message =
@@ -65,14 +67,17 @@ impl ScenarioParser {
             return Err(line.error(width.0, message));
         }
         let mut terrain = map.clone();
-        terrain.endpoints = endpoints.map(Some);
-        out.push(terrain.into_case(
-            &line.place(x.0),
-            Format::Map,
-            Asked::default(),
-            &self.legend,
-            options,
-        )?);
+        let mut asked = Asked::default();
+        if out.options.ends() != [None; 2] || out.options.looping {
+            terrain.endpoints = [Some(start), Some(target)];
+        } else if terrain.set_any_ends(start, target) {
+            asked.ends[1] = terrain.endpoints[1].is_none().then_some(End::Any);
+            let fault = if start == target { "starts at its goal" } else { "has an end on a wall" };
+            let notice =
+                format!("line {} {fault}: every such case is a no, and its start is walled in", line.number);
+            out.notice(fault, notice);
+        }
+        out.push(terrain.into_case(&line.place(x.0), Format::Map, asked, &self.legend, &out.options)?);
         Ok(())
     }
 }
@@ -135,12 +140,13 @@ fn load(name: &str, options: &ReadOptions) -> Result<Terrain, Remark> {
         );
     };
     let file = File::open(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    let (mut source, mut parser, mut notes) = (Source::new(file), MapParser::new(options), Parsed::default());
+    let (mut source, mut parser, mut notes) =
+        (Source::new(file), MapParser::new(options), Parsed::new(options.clone()));
     let mut first_map = || {
         let mut has_begun = false;
         while let Some(line) = source.next_filled_line()? {
             has_begun |= MapParser::begins_at(&line);
-            if has_begun && let Some((_, terrain)) = parser.terrain(&line, options, &mut notes)? {
+            if has_begun && let Some((_, terrain)) = parser.terrain(&line, &mut notes)? {
                 return Ok(Some(terrain));
             }
         }

@@ -19,6 +19,13 @@ use serde_json::Value;
 pub struct Tags(Option<Arc<BTreeMap<String, Value>>>);
 
 impl Tags {
+    /// These tags, unless they are past the limits of a case that is read: 100 names and 64 KiB of JSON.
+    /// Each is repeated in every record of its case, and becomes a column of a table.
+    pub fn within_limits(self) -> Result<Tags, &'static str> {
+        let is_within = self.iter().count() <= 100 && self.to_string().len() <= 64 << 10;
+        is_within.then_some(self).ok_or("`tags` is past the limit of 100 names or 64 KiB")
+    }
+
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_none()

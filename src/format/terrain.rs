@@ -29,6 +29,27 @@ impl Terrain {
         Ok(Terrain { rows, cols, open, endpoints })
     }
 
+    /// Stands in for ends that no board can have, by a start that has no open neighbor. True if
+    /// it had to: one is a wall, or both are the same.
+    pub fn set_any_ends(&mut self, start: Cell, target: Cell) -> bool {
+        self.endpoints = [Some(start), Some(target)];
+        let index = |cell: Cell| cell.row * self.cols + cell.col;
+        let is_inside = |cell: Cell| cell.row < self.rows && cell.col < self.cols;
+        let is_open = |cell: Cell| self.open[index(cell) / 64] >> (index(cell) % 64) & 1 == 1;
+        if !is_inside(start) || !is_inside(target) || start != target && is_open(start) && is_open(target) {
+            return false;
+        }
+        let distance = |cell: Cell| cell.row.abs_diff(start.row) + cell.col.abs_diff(start.col);
+        let near = (start.row.saturating_sub(1)..start.row + 2)
+            .flat_map(|row| (start.col.saturating_sub(1)..start.col + 2).map(move |col| Cell::new(row, col)));
+        for cell in near.filter(|&cell| is_inside(cell) && distance(cell) < 2).chain([target]) {
+            let (word, bit) = (&mut self.open[index(cell) / 64], 1 << (index(cell) % 64));
+            *word = if distance(cell) == 1 { *word & !bit } else { *word | bit };
+        }
+        self.endpoints[1] = Some(target).filter(|&target| distance(target) > 1);
+        true
+    }
+
     /// The case that begins at `origin`, with the options applied.
     pub fn into_case(
         self,
@@ -55,6 +76,6 @@ impl Terrain {
             .and_then(|walls| walls.with_ends(start, target))
             .map_err(misplaced)?;
         let rule = asked.rule(options).map_err(|remark| origin.error(remark))?.on(&board);
-        Ok(Case::new(board, rule, format))
+        Ok(Case { unit: options.unit, ..Case::new(board, rule, format) })
     }
 }

@@ -1,6 +1,6 @@
 //! Writes cases in the formats that can hold a suite.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Case, Format};
 use crate::model::{Board, Role, Symbols};
@@ -23,7 +23,10 @@ pub(crate) fn write_case(case: &Case, out: &mut Vec<u8>) {
     let Case { board, rule, format, .. } = case;
     let size = [board.rows() as u64, board.cols() as u64];
     match format {
-        Format::Length => write_header(&[size[0], size[1], rule.length().unwrap_or(0)], out),
+        Format::Length => write_header(
+            &[size[0], size[1], rule.length().map_or(0, |steps| case.written_length(steps))],
+            out,
+        ),
         Format::Stride => write_header(&size, out),
         Format::Grid | Format::Map => {}
         Format::Jsonl => return write_object(case, out),
@@ -31,12 +34,14 @@ pub(crate) fn write_case(case: &Case, out: &mut Vec<u8>) {
     write_rows(board, if *format == Format::Stride { Symbols::STRIDE } else { Symbols::GRID }, out);
 }
 
-fn write_object(Case { board, rule, tags, .. }: &Case, out: &mut Vec<u8>) {
+fn write_object(case: &Case, out: &mut Vec<u8>) {
+    let Case { board, rule, tags, .. } = case;
+    let length = rule.length().map(|steps| json!(case.written_length(steps)));
     let rows: Vec<String> = (0..board.rows()).map(|row| board.row_text(row, Symbols::GRID)).collect();
     let keys = [
         ("board", Some(json!(rows))),
         ("strides", Some(json!(rule.strides()))),
-        ("length", if rule.uses_all_cells() { Some(json!("all")) } else { rule.length().map(Value::from) }),
+        ("length", if rule.uses_all_cells() { Some(json!("all")) } else { length }),
         ("start", board.fixed_start().is_none().then(|| json!("any"))),
         ("target", (board.fixed_target().is_none() && !rule.is_loop()).then(|| json!("any"))),
         ("loop", rule.is_loop().then_some(json!(true))),

@@ -32,7 +32,7 @@ pub use self::sweep::{MOST_POINTS, Swept};
 #[cfg(feature = "lab")]
 pub use self::threads::Text;
 use crate::check::check_path;
-use crate::format::{Case, End, Format};
+use crate::format::{Case, End, Format, Unit};
 use crate::model::{Board, Cell, Reason, Rule, Verdict};
 use crate::random::Random;
 use crate::solver::{Answer, Question, Solver};
@@ -60,6 +60,7 @@ pub struct Recipe {
     pub pattern: Rule,
     pub lengths: LengthChoice,
     pub format: Format,
+    pub unit: Unit,
     /// Keeps only the cases that have exactly one path.
     pub one_path: bool,
     /// Further draws for a case with a longer path.
@@ -199,18 +200,19 @@ impl Generator {
         needs_parity: bool,
         random: &mut Random,
     ) -> Result<Result<Case, Rejection>, GenerateError> {
-        let Recipe { pattern, lengths, format, .. } = &self.recipe;
+        let Recipe { pattern, lengths, format, unit, .. } = &self.recipe;
+        let case = |board, rule| Case { unit: *unit, ..Case::new(board, rule, *format) };
         let (open, fitting) = (board.open_count() as u64, || Fitting::of(pattern, &board));
         let mut draw = |range, needs_parity| match needs_parity {
             true => fitting()?.draw(&range, random),
             false => Some(random.within(&range)),
         };
         let length = match lengths {
-            LengthChoice::None => return Ok(Ok(Case::new(board, pattern.clone(), *format))),
+            LengthChoice::None => return Ok(Ok(case(board, pattern.clone()))),
             LengthChoice::All => {
                 let rule = pattern.clone().with_all_cells().on(&board);
                 let fits = rule.length().is_none_or(|length| draw(length..=length, needs_parity).is_some());
-                return Ok(fits.then(|| Case::new(board, rule, *format)).ok_or(Rejection::NoFittingLength));
+                return Ok(fits.then(|| case(board, rule)).ok_or(Rejection::NoFittingLength));
             }
             LengthChoice::Random => draw(1..=open, needs_parity),
             LengthChoice::Between(range) => draw(range.clone(), needs_parity),
@@ -227,7 +229,7 @@ impl Generator {
             }
         };
         let rule = length.map(|length| pattern.clone().with_length(Some(length)));
-        Ok(rule.map(|rule| Case::new(board, rule, *format)).ok_or(Rejection::NoFittingLength))
+        Ok(rule.map(|rule| case(board, rule)).ok_or(Rejection::NoFittingLength))
     }
 
     #[inline]

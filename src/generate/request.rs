@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{BoardKind, Climb, GenerateError, GeneratedCases, Judge, Layout, LengthChoice, Recipe, Suite};
 use crate::engine::Config;
-use crate::format::{End, Format, Tags};
+use crate::format::{End, Format, Tags, Unit};
 use crate::model::{Board, Error, Rule};
 
 /// A suite of random cases to be made. The same request gives the same cases on any machine and in
@@ -56,6 +56,8 @@ pub struct SuiteRequest {
     pub looping: bool,
     /// Default: random with single steps, and none under another pattern.
     pub lengths: Option<LengthChoice>,
+    /// What `lengths`, and the lengths that are written, count.
+    pub unit: Unit,
     /// The format that the cases must suit. Default: the first that holds their rule.
     pub format: Option<Format>,
     /// Makes exactly this share of the answers yes, with no case that parity settles.
@@ -97,6 +99,7 @@ impl Default for SuiteRequest {
             target: None,
             looping: false,
             lengths: None,
+            unit: Unit::Steps,
             format: None,
             yes_share: None,
             distinct: false,
@@ -148,6 +151,7 @@ impl SuiteRequest {
             pattern: pattern.with_revisit_start(self.revisit_start),
             lengths,
             format,
+            unit: self.unit,
             one_path: self.one_path,
             favor_long: self.favor_long,
             climb: self.hard_for.map(|config| Climb {
@@ -157,6 +161,10 @@ impl SuiteRequest {
             }),
         };
         self.judge.map_or(Ok(()), |judge| judge.confine(&mut recipe, self.count))?;
+        if let LengthChoice::Between(range) = &mut recipe.lengths {
+            *range =
+                self.unit.steps(*range.start(), self.looping)..=self.unit.steps(*range.end(), self.looping);
+        }
         self.flaw(&recipe).map_or(Ok(recipe), |flaw| Err(GenerateError(flaw)))
     }
 
@@ -251,6 +259,7 @@ impl Recipe {
     pub fn unsaid(&self) -> Unsaid<'_> {
         let Recipe { pattern, format, .. } = self;
         let length = self.lengths.fixed().filter(|_| !holds_lengths(*format));
+        let length = length.map(|steps| steps + self.unit.surplus(pattern.is_loop()));
         let (is_bare, revisit_start) = (*format != Format::Jsonl, pattern.revisit_start());
         let all_cells =
             is_bare && self.lengths == LengthChoice::All && (!holds_lengths(*format) || revisit_start);
@@ -268,10 +277,5 @@ impl Recipe {
             free_ends,
             looping,
         }
-    }
-
-    /// Whether its reader would be given the length, so that a count is of that length alone.
-    pub fn has_given_length(&self) -> bool {
-        self.lengths == LengthChoice::All || self.unsaid().length.is_some()
     }
 }

@@ -110,7 +110,7 @@ impl Kept for Text {
         self.cases.extend(if ticket.index > 0 { case.format.separator() } else { b"" });
         write_case(&case, &mut self.cases);
         if let Some(answer) = answer {
-            text::write_answer(case.format, &answer, false, &mut self.answers);
+            text::write_answer(&case, &answer, false, &mut self.answers);
         }
     }
 }

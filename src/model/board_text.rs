@@ -37,6 +37,11 @@ impl Board {
                 open.push(role != Role::Wall);
             }
         }
+        if open.all() && ['.', '*'].iter().all(|&floor| rows.iter().any(|row| row.contains(floor))) {
+            let message =
+                "this board has both `.` and `*` and no wall: write its walls as `X`, and its floor as `.`";
+            return Err(Error::Symbols(message.into()));
+        }
         let end = |marked: Option<Cell>, is_free| {
             if is_free { Ok(None) } else { marked.map(Some).ok_or(Error::EndpointCount) }
         };

@@ -98,6 +98,8 @@ options! { |request, text, notify|
         /// parity; all, for levels whose path uses every open cell; or none [default: random, or none
         /// under a pattern]
         "lengths" | "length" <"HOW"> => request.lengths = Some(lengths(text, notify)?);
+        /// What the lengths count: steps, or cells with the start [default: steps]
+        "unit" <"UNIT"> => request.unit = text.parse()?;
     }
     "Choosing" {
         /// Make exactly this share of the answers yes, as in 0.5 or 50%. Where it can, a no is one that

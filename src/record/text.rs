@@ -1,7 +1,7 @@
 //! Results as text: one line a case, in the judges' own words.
 
 use super::Answered;
-use crate::format::Format;
+use crate::format::{Case, Format};
 use crate::model::{Count, Lengths, Longest, Verdict};
 use crate::solver::Answer;
 
@@ -11,7 +11,7 @@ pub fn write(answered: &Answered, with_path: bool, out: &mut Vec<u8>) {
         Answer::Solve(outcome) if !with_path => {
             write_verdict(answered.item.case.format, outcome.verdict(), out)
         }
-        answer => write_answer(answered.item.case.format, answer, with_path, out),
+        answer => write_answer(&answered.item.case, answer, with_path, out),
     }
 }
 
@@ -36,12 +36,15 @@ const fn lines(format: Format) -> [([u8; 8], usize); 3] {
     [line(format.word(Verdict::Yes)), line(format.word(Verdict::No)), line(format.word(Verdict::Unknown))]
 }
 
-pub fn write_answer(format: Format, answer: &Answer, with_path: bool, out: &mut Vec<u8>) {
+pub fn write_answer(case: &Case, answer: &Answer, with_path: bool, out: &mut Vec<u8>) {
     match answer {
-        Answer::Solve(outcome) => out.extend(format.word(outcome.verdict()).as_bytes()),
-        Answer::Longest(longest) => out.extend(longest_text(longest).as_bytes()),
+        Answer::Solve(outcome) => out.extend(case.format.word(outcome.verdict()).as_bytes()),
+        Answer::Longest(longest) => out.extend(longest_text(case, longest).as_bytes()),
         Answer::Lengths(Lengths { lengths: Some(lengths), .. }) if lengths.is_empty() => out.extend(b"none"),
-        Answer::Lengths(Lengths { lengths: Some(lengths), .. }) => out.extend(spaced(lengths).as_bytes()),
+        Answer::Lengths(Lengths { lengths: Some(lengths), .. }) => {
+            let written: Vec<u64> = lengths.iter().map(|&steps| case.written_length(steps as u64)).collect();
+            out.extend(spaced(&written).as_bytes());
+        }
         Answer::Count(Count { count: Some(count), .. }) => out.extend(count.to_string().as_bytes()),
         Answer::Lengths(_) | Answer::Count(_) => out.extend(b"UNKNOWN"),
     }
@@ -55,9 +58,10 @@ pub fn write_answer(format: Format, answer: &Answer, with_path: bool, out: &mut 
     out.push(b'\n');
 }
 
-pub fn longest_text(longest: &Longest) -> String {
-    let best = longest.path.as_ref().map_or("none".into(), |path| path.len().to_string());
-    if longest.verdict() == Verdict::Unknown { format!("{best}..{}", longest.bound) } else { best }
+pub fn longest_text(case: &Case, longest: &Longest) -> String {
+    let written = |steps: usize| case.written_length(steps as u64);
+    let best = longest.path.as_ref().map_or("none".into(), |path| written(path.len()).to_string());
+    if longest.verdict() == Verdict::Unknown { format!("{best}..{}", written(longest.bound)) } else { best }
 }
 
 /// The items with a space between each two.

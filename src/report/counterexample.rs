@@ -16,7 +16,7 @@ const SHOWN_LINES: usize = 12;
 pub fn answers(found: &Counterexample) -> Vec<u8> {
     let mut out = Vec::new();
     for (case, truth) in found.cases.iter().zip(&found.truths) {
-        text::write_answer(case.format, truth, true, &mut out);
+        text::write_answer(case, truth, true, &mut out);
     }
     out
 }

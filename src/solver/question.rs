@@ -19,11 +19,12 @@ pub enum Question {
 }
 
 /// Which paths are counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CountOf {
-    /// All, whatever length the rule has. A rule that asks for all cells still holds.
+    /// All, whatever length the rule has.
     AllLengths,
     /// Those of the rule's length, or all if it has none.
+    #[default]
     OwnLength,
 }
 
@@ -41,8 +42,7 @@ impl Question {
     pub(crate) fn length(self, case: &Case) -> Option<u64> {
         match self {
             Question::Solve | Question::Count(CountOf::OwnLength) => case.rule.length(),
-            Question::Count(CountOf::AllLengths) => case.rule.length().filter(|_| case.rule.uses_all_cells()),
-            Question::Longest | Question::Lengths => None,
+            Question::Longest | Question::Lengths | Question::Count(CountOf::AllLengths) => None,
         }
     }
 
@@ -53,7 +53,7 @@ impl Question {
             Question::Solve => Answer::Solve(solver.solve(board, rule)),
             Question::Longest => Answer::Longest(solver.longest(board, rule)),
             Question::Lengths => Answer::Lengths(solver.lengths(board, rule)),
-            Question::Count(CountOf::AllLengths) if !rule.uses_all_cells() => {
+            Question::Count(CountOf::AllLengths) => {
                 Answer::Count(solver.count(board, &rule.clone().with_length(None)))
             }
             Question::Count(_) => Answer::Count(solver.count(board, rule)),

@@ -59,7 +59,7 @@ impl Claim {
         let rule = match *statement {
             Statement::HasPath(true) => case.rule.clone(),
             Statement::Longest(length @ Some(_)) | Statement::LongestWithin(length @ Some(_), _) => {
-                case.rule.clone().with_length(length)
+                case.rule.clone().with_length(length.map(|length| case.steps(length)))
             }
             _ => return untrue(format!("the answer is {statement}, yet it has a path")),
         };

@@ -12,10 +12,11 @@ pub use self::grammar::Grammar;
 pub use self::judge::{Agreement, Flaw};
 pub use self::printed::{Misprint, PrintedClaims};
 pub use self::saved::SavedClaims;
+use crate::format::Case;
 use crate::model::{Cell, Count, Lengths, Reason, Verdict};
 use crate::solver::Answer;
 
-/// An answer to one of the four questions.
+/// An answer to one of the four questions. Its lengths are in the unit of its case.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Statement {
     #[default]
@@ -50,6 +51,19 @@ pub struct Claim {
 }
 
 impl Statement {
+    /// This statement of steps, in the unit of `case`.
+    fn written_for(self, case: &Case) -> Statement {
+        let written = |steps| case.written_length(steps);
+        match self {
+            Statement::Longest(best) => Statement::Longest(best.map(written)),
+            Statement::LongestWithin(best, bound) => {
+                Statement::LongestWithin(best.map(written), written(bound))
+            }
+            Statement::Lengths(lengths) => Statement::Lengths(lengths.into_iter().map(written).collect()),
+            other => other,
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         let has_path = match self {
             Statement::Unknown | Statement::LongestWithin(..) => return Verdict::Unknown,
@@ -85,8 +99,9 @@ impl fmt::Display for Statement {
     }
 }
 
-impl From<&Answer> for Claim {
-    fn from(answer: &Answer) -> Claim {
+impl Claim {
+    /// The solver's `answer` to `case`.
+    pub fn of(answer: &Answer, case: &Case) -> Claim {
         let best = answer.path().map(|path| path.len() as u64);
         let statement = match answer {
             Answer::Solve(outcome) => outcome.verdict().into(),
@@ -101,7 +116,12 @@ impl From<&Answer> for Claim {
             Answer::Lengths(_) | Answer::Count(_) => Statement::Unknown,
         };
         let moves = answer.path().map(ToString::to_string);
-        Claim { statement, moves, reason: Some(answer.reason()), ..Claim::default() }
+        Claim {
+            statement: statement.written_for(case),
+            moves,
+            reason: Some(answer.reason()),
+            ..Claim::default()
+        }
     }
 }
 

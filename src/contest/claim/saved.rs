@@ -54,7 +54,9 @@ impl<R: Read> SavedClaims<R> {
         }
         if self.is_at_record() {
             self.at = self.line.text().len();
-            return self.record().map(Some);
+            let mut claim = self.record()?;
+            claim.statement = case.into_iter().fold(claim.statement, Statement::written_for);
+            return Ok(Some(claim));
         }
         let label = self.label().map(str::to_owned);
         self.at += label.as_ref().map_or(0, String::len);

@@ -157,7 +157,8 @@ impl Stress {
             Ended::Exited(status) if !status.success() => Misbehavior::Crash(status.to_string()),
             Ended::Exited(_) => {
                 let items = (1..).zip(&cases).map(|(number, case)| Numbered { number, case: case.clone() });
-                let answered = items.zip(truths.iter().map(Claim::from)).map(Ok);
+                let answered =
+                    items.zip(truths.iter().zip(&cases).map(|(truth, case)| Claim::of(truth, case))).map(Ok);
                 let Some(rejected) = self.checker.check(answered, stdout.as_bytes())? else {
                     self.slowest_pass = self.slowest_pass.max(took);
                     return Ok(None);

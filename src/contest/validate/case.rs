@@ -110,7 +110,8 @@ impl Seen {
         let board = Board::without_ends(rows, cols, |cell| self.is_open[cell.row * cols + cell.col])
             .and_then(|walls| walls.with_ends(start, target))
             .map_err(|error| error.to_string())?;
-        let all = board.open_count().saturating_sub(usize::from(!self.is_loop)) as u64;
+        let all = board.open_count().saturating_sub(usize::from(!self.is_loop)) as u64
+            + contest.unit.surplus(self.is_loop);
         match self.length.filter(|&length| contest.lengths == Some(LengthChoice::All) && length != all) {
             Some(length) => {
                 Err(format!("expected the length {all}, which uses every open cell, found {length}"))

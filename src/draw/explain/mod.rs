@@ -10,7 +10,7 @@ mod spots;
 use self::arguments::Wanted;
 use super::figure::Figure;
 use super::gallery::heading;
-use crate::format::Case;
+use crate::format::{Case, Unit};
 use crate::model::evidence::{Argument, Evidence, Free, Obstacle, Statement};
 use crate::model::{Board, Path, Reason, Rule, Verdict};
 use crate::record::text;
@@ -34,12 +34,16 @@ pub fn explain(solver: &mut Solver, number: u64, case: &Case, is_longest: bool) 
     solver.as_one_case(|solver| tell(solver, heading(number, case), case))
 }
 
-fn verdict(solver: &mut Solver, heading: String, Case { board, rule, format, .. }: &Case) -> Explanation {
+fn verdict(
+    solver: &mut Solver,
+    heading: String,
+    Case { board, rule, format, unit, .. }: &Case,
+) -> Explanation {
     let rule = &rule.clone().on(board);
     let outcome = solver.solve(board, rule);
     let verdict = outcome.verdict();
     let length = match rule.length() {
-        Some(length) => format!(", length {length}"),
+        Some(length) => format!(", length {}", unit.phrase(length, rule.is_loop())),
         None if rule.uses_all_cells() => ", all cells".into(),
         None => String::new(),
     };
@@ -54,7 +58,7 @@ fn verdict(solver: &mut Solver, heading: String, Case { board, rule, format, .. 
             figure.say(format!("Each step uses up a cell, and the board has only {}.", board.open_count()));
             vec![figure]
         }
-        None if verdict == Verdict::No => refutation(solver, figure, rule, Statement::NoPath),
+        None if verdict == Verdict::No => refutation(solver, figure, rule, *unit, Statement::NoPath),
         None => {
             figure.say(format!(
                 "A limit was reached first ({}), so there is nothing to explain.",
@@ -67,11 +71,11 @@ fn verdict(solver: &mut Solver, heading: String, Case { board, rule, format, .. 
 }
 
 /// The rule's own length is ignored.
-fn longest(solver: &mut Solver, heading: String, Case { board, rule, .. }: &Case) -> Explanation {
-    let rule = &rule.clone().with_length(None);
+fn longest(solver: &mut Solver, heading: String, case: &Case) -> Explanation {
+    let (board, rule) = (&case.board, &case.rule.clone().with_length(None));
     let longest = solver.longest(board, rule);
     let mut figure =
-        Figure::new(format!("{heading}, longest {}", text::longest_text(&longest)), drawn(board, rule));
+        Figure::new(format!("{heading}, longest {}", text::longest_text(case, &longest)), drawn(board, rule));
     let (verdict, length) = (longest.verdict(), longest.path.as_ref().map(Path::len));
     if let Some(path) = longest.path {
         show_path(&mut figure, path, rule);
@@ -82,7 +86,7 @@ fn longest(solver: &mut Solver, heading: String, Case { board, rule, .. }: &Case
         return Explanation { verdict, figures: vec![figure] };
     }
     let statement = length.map_or(Statement::NoPath, Statement::NoneLonger);
-    Explanation { verdict, figures: refutation(solver, figure, rule, statement) }
+    Explanation { verdict, figures: refutation(solver, figure, rule, case.unit, statement) }
 }
 
 /// To a loop, the target is an ordinary cell.
@@ -112,7 +116,13 @@ fn show_path(figure: &mut Figure, path: Path, rule: &Rule) {
 }
 
 /// Adds the argument for a true `statement`.
-fn refutation(solver: &mut Solver, mut figure: Figure, rule: &Rule, statement: Statement) -> Vec<Figure> {
+fn refutation(
+    solver: &mut Solver,
+    mut figure: Figure,
+    rule: &Rule,
+    unit: Unit,
+    statement: Statement,
+) -> Vec<Figure> {
     let nodes = if solver.limits().nodes.is_some() { u64::MAX } else { EVIDENCE_NODES };
     let evidence = match solver.evidence(&figure.board, rule, statement, nodes) {
         Ok(Some(evidence)) => evidence,
@@ -151,7 +161,7 @@ fn refutation(solver: &mut Solver, mut figure: Figure, rule: &Rule, statement: S
             Argument::Cores(cores) => cores.longest,
             _ => board.open_count(),
         };
-        nearest::tell(solver, &mut figures[0], &board, rule, bound);
+        nearest::tell(solver, &mut figures[0], &board, rule, unit, bound);
     }
     if let [first, parts @ ..] = &mut figures[..] {
         for part in parts {

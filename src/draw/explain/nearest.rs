@@ -2,6 +2,7 @@
 
 use super::noun;
 use crate::draw::figure::Figure;
+use crate::format::Unit;
 use crate::model::{Board, Path, Rule, Verdict};
 use crate::solver::Solver;
 
@@ -25,7 +26,7 @@ fn first_of(
 
 /// Says nothing if the rule has no length. Its length must be one that parity and the pattern allow.
 /// No path is longer than `bound`.
-pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule, bound: usize) {
+pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule, unit: Unit, bound: usize) {
     let Some(length) = rule.length() else { return };
     let what = noun(rule);
     let step =
@@ -50,17 +51,20 @@ pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule
     let has_own_ends = [figure.board.fixed_start(), figure.board.fixed_target()]
         == [board.fixed_start(), board.fixed_target()];
     let is_blank = has_own_ends && figure.marks.is_empty();
+    let phrase = |steps| unit.phrase(steps, rule.is_loop());
     for (side, nearest) in [("shorter", shorter), ("longer", longer)] {
         let sentence = match nearest {
             Ok(Some(path)) if figure.path.is_none() && is_blank => {
                 format!(
                     "The nearest {side} length that exists is {}, as drawn.",
-                    figure.path.insert(path).len()
+                    phrase(figure.path.insert(path).len() as u64)
                 )
             }
-            Ok(Some(path)) => format!("The nearest {side} length that exists is {}.", path.len()),
+            Ok(Some(path)) => {
+                format!("The nearest {side} length that exists is {}.", phrase(path.len() as u64))
+            }
             Ok(None) => format!("No {side} {what} exists."),
-            Err(open) => format!("A limit left it open whether length {open} exists."),
+            Err(open) => format!("A limit left it open whether length {} exists.", phrase(open)),
         };
         figure.say(sentence);
     }

@@ -13,14 +13,79 @@ pub(super) struct NextRow {
     pub symbols: usize,
     /// Its cells, if blanks are cells too.
     pub marks: usize,
-    pub may_be_header: bool,
+    /// How many numbers it has, if it has nothing else.
+    pub numbers: usize,
+}
+
+/// A first line that can be a row or a header. It is a row, unless that gives no board.
+pub(super) enum Doubt {
+    /// Where it stands, the format before it, and the lines after it.
+    AsRow(Place, Option<Format>, Vec<Line>),
+    /// What was wrong with it as a row, which is told if it gives no board as a header either.
+    AsHeader(InputError),
 }
 
 impl TextParser {
+    /// Reads `line`, or the end of the input, and goes back to a doubtful header if that fails.
+    pub(super) fn read_in_doubt(&mut self, line: Option<&Line>, out: &mut Parsed) -> Result<(), InputError> {
+        let Err(error) = (match line {
+            Some(line) => self.read(line, out),
+            None => self.read_end(out),
+        }) else {
+            if let Some(Doubt::AsRow(.., lines)) = &mut self.doubt {
+                lines.extend(line.cloned());
+            }
+            return Ok(());
+        };
+        match self.doubt.take() {
+            None => Err(error),
+            Some(Doubt::AsHeader(first_error)) => Err(first_error),
+            Some(Doubt::AsRow(first, format, lines)) => {
+                let cases = self.cases;
+                (self.state, self.format, self.lists) = (State::Between, format, Default::default());
+                self.doubt = Some(Doubt::AsHeader(error.clone()));
+                let mut lines = lines.iter().map(Some).chain([line]);
+                let read = self.read_header(&first, out);
+                read.and_then(|()| lines.try_for_each(|line| self.read_in_doubt(line, out)))
+                    .map_err(|later| if self.cases == cases { error } else { later })
+            }
+        }
+    }
+
+    fn read_header(&mut self, Place { line, offset }: &Place, out: &mut Parsed) -> Result<(), InputError> {
+        let numbers = Numbers::before_digits(line, *offset, &self.legend);
+        let rest =
+            self.numbers(line, &numbers.unwrap_or_else(|| Numbers::at(line, *offset)), &out.options)?;
+        self.steps(line, rest, out)
+    }
+
+    /// Whether `first` fits what follows as a header, a square's side or a case count.
+    fn may_be_header(&self, first: &Place, next: Option<&NextRow>) -> bool {
+        let is_width =
+            |number: u64| next.is_some_and(|next| [next.symbols, next.marks].contains(&(number as usize)));
+        match Numbers::alone(&first.line)[..] {
+            [1..=9] | [(1..), _] | [(1..), _, _] if next.is_none() && !self.cannot_be_row(first) => true,
+            _ if Numbers::before_digits(&first.line, first.offset, &self.legend).is_some() => true,
+            [number] => {
+                // A long lone number is rather a row.
+                let is_side =
+                    |next: &NextRow| next.symbols <= 2 || next.symbols > cell_count(first.line.text());
+                let is_header =
+                    |next: &NextRow| matches!(next.numbers, 2 | 3) || next.numbers == 1 && is_side(next);
+                is_width(number) || self.cases == 0 && next.is_some_and(is_header)
+            }
+            // A header that is swapped is read, for the error to say so.
+            [rows @ (1..), cols] | [rows @ (1..), cols, _] => {
+                is_width(cols) || is_width(rows) && self.cannot_be_row(first)
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn next_row(&self, line: &Line) -> NextRow {
         let row = Row::of_line(line, 0, &self.legend).map(|row| (row.symbols(), row.marks.len()));
         let (symbols, marks) = row.unwrap_or_else(|_| (cell_count(line.text()), line.text().len()));
-        NextRow { symbols, marks, may_be_header: matches!(Numbers::alone(line).len(), 2 | 3) }
+        NextRow { symbols, marks, numbers: Numbers::alone(line).len() }
     }
 
     /// Whether `first` can only be a header or a case count, so that a blank line does not end it.
@@ -33,7 +98,6 @@ impl TextParser {
     pub(super) fn settle_first_line(
         &mut self,
         next: Option<NextRow>,
-        options: &ReadOptions,
         out: &mut Parsed,
     ) -> Result<(), InputError> {
         let State::First(first) = &self.state else { return Ok(()) };
@@ -41,15 +105,12 @@ impl TextParser {
         let Place { line, offset } = &first;
         self.state = State::Between;
         let row = Row::of_line(line, *offset, &self.legend);
-        if let Some(next) = &next
-            && (self.cannot_be_row(&first) || row.as_ref().is_ok_and(|row| row.symbols() != next.symbols))
-            && match Numbers::alone(line)[..] {
-                [_] => next.may_be_header && self.cases == 0,
-                [rows, cols] | [rows, cols, _] => rows > 0 && cols == next.symbols as u64,
-                _ => false,
+        if self.may_be_header(&first, next.as_ref()) {
+            let is_as_wide = |row: &Row| next.as_ref().is_none_or(|next| next.symbols == row.symbols());
+            if !self.separated || !row.as_ref().is_ok_and(is_as_wide) {
+                return self.read_header(&first, out);
             }
-        {
-            return self.numbers(line, &Numbers::at(line, *offset), options).map(drop);
+            self.doubt = Some(Doubt::AsRow(first.clone(), self.format, Vec::new()));
         }
         // Stray spaces are no row of floor.
         if line.is_blank()
@@ -59,7 +120,7 @@ impl TextParser {
         }
         let is_misfit_header = row.is_err() && next.is_some() && Numbers::alone(line).len() == 2;
         self.check_title(line, out)?;
-        let mut draft = self.begin_bare_board(first.clone(), options)?;
+        let mut draft = self.begin_bare_board(first.clone(), &out.options)?;
         // Above a wider row, the words are parts of a row that has spaces in it.
         let are_rows = |rows: &Vec<Row>| next.as_ref().is_none_or(|next| next.marks == rows[0].symbols());
         match self.rows_in_words(&first).filter(are_rows) {

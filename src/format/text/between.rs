@@ -14,7 +14,6 @@ impl TextParser {
         &mut self,
         line: &Line,
         offset: usize,
-        options: &ReadOptions,
         out: &mut Parsed,
     ) -> Result<Option<usize>, InputError> {
         let text = &line.text()[offset..];
@@ -25,14 +24,15 @@ impl TextParser {
         // Where digits are cells, zeros end the input only after boards with headers.
         let is_terminator = self.has_headers
             && numbers.are_zeros()
-            && numbers.values.len() > 1
+            && (numbers.values.len() > 1 || text.trim() == "0")
             && (self.format == Some(Format::Length) || width != Some(numbers.values.len()));
         if !numbers.values.is_empty() && (!has_digits || is_terminator) && !is_numbered_title {
-            return self.numbers(line, &numbers, options);
+            return self.numbers(line, &numbers, &out.options);
         }
         if let Some(after) = header::after_label(line).filter(|&after| after > offset && !has_digits) {
             return Ok(Some(after));
         }
+        let options = &out.options;
         let may_have_targets =
             (options.looping || options.ends()[1].is_some()) && text.contains(['.', '#', '*']);
         let is_word = self.format.is_none()
@@ -93,8 +93,10 @@ impl TextParser {
             let cells = rest.split(|next: char| next.is_ascii_digit()).next().unwrap_or("");
             options.symbols.is_none() && cells.contains(['t', 'T']) && has_only_stride_symbols(cells)
         };
+        let was_side = self.count_was_side(self.last_size.filter(|_| self.cases == 1));
         self.title = None;
         if numbers.values.len() <= 3
+            && !self.legend.has_digits()
             && line.text()[numbers.rest..].starts_with(|next: char| {
                 next.is_ascii_digit() || "+-".contains(next) && self.legend.role(next).is_none()
             })
@@ -110,6 +112,11 @@ impl TextParser {
             (&[(_, count)], _) if may_be_count && is_alone => {
                 self.announced = Some((count, line.clone()));
                 return Ok(None);
+            }
+            (&[side], None | Some(Format::Grid)) if is_alone => {
+                self.announced.take_if(|_| was_side);
+                self.settle(Format::Grid, options);
+                (side, side, None)
             }
             (&[(_, count), (next, _), _, _], None | Some(Format::Length)) if may_be_count && !is_alone => {
                 self.announced = Some((count, line.clone()));
@@ -163,6 +170,21 @@ impl TextParser {
         Ok(())
     }
 
+    /// Whether the lone number at the top is the side of the first board, which has this size. It
+    /// is, if no board without a header follows.
+    fn count_was_side(&self, size: Option<(usize, usize)>) -> bool {
+        let side = self.announced.as_ref().map(|&(count, _)| count as usize);
+        !self.has_headers && size.is_some() && size == side.zip(side)
+    }
+
+    /// Whether `line` is the side of the next square, right below the first.
+    pub(super) fn is_next_side(&self, draft: &Draft, line: &Line) -> bool {
+        self.cases == 0
+            && self.count_was_side(Some((draft.rows(), draft.gapped_width())))
+            && Numbers::alone(line).len() == 1
+            && header::cell_count(line.text()) != draft.rows()
+    }
+
     pub(super) fn check_room(&self, line: &Line, offset: usize) -> Result<(), InputError> {
         match &self.announced {
             Some((count, first)) if self.cases == *count => Err(line.error(
@@ -175,6 +197,7 @@ impl TextParser {
 
     pub(super) fn check_count(&self) -> Result<(), InputError> {
         match &self.announced {
+            _ if self.count_was_side(self.last_size.filter(|_| self.cases == 1)) => Ok(()),
             Some((count, line)) if self.cases != *count => {
                 let message = format!("the case count is {count}, but {} cases follow", self.cases);
                 Err(line.error(line.indent(), message))

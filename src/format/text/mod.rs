@@ -5,12 +5,12 @@ mod bare;
 mod between;
 mod list;
 
-use self::bare::NextRow;
+use self::bare::{Doubt, NextRow};
 use self::list::Item;
 use super::alphabet::Legend;
 use super::asked::Asked;
 use super::draft::Draft;
-use super::header::{self, cell_count};
+use super::header;
 use super::line::Place;
 use super::parsed::Parsed;
 use super::row::{self, QUOTES, Row, SEPARATORS};
@@ -34,11 +34,14 @@ pub(super) struct TextParser {
     legend: Legend,
     lists: list::Scanner,
     state: State,
+    doubt: Option<Doubt>,
     cases: u64,
     /// The leading case count, and its line.
     announced: Option<(u64, Line)>,
     /// A title that no board has followed yet.
     title: Option<Line>,
+    /// The blank line that ended the board before, or the one in hand, until the next is whole.
+    gap: Option<Line>,
     /// The rows and columns of the board before.
     last_size: Option<(usize, usize)>,
     /// A board without a header may begin: none has ended since the last blank line or title.
@@ -59,9 +62,11 @@ impl TextParser {
             legend: Legend::new(options.format.unwrap_or(Format::Grid).symbols(), options.symbols.as_ref()),
             lists: list::Scanner::default(),
             state: State::Between,
+            doubt: None,
             cases: 0,
             announced: None,
             title: None,
+            gap: None,
             last_size: None,
             separated: true,
             fits_stride: options.symbols.is_none(),
@@ -96,16 +101,16 @@ impl TextParser {
         self.has_room()
     }
 
-    pub fn feed(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
-        self.read(line, options, out).map_err(|error| self.suggest_symbols(error))
+    pub fn feed(&mut self, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
+        self.read_in_doubt(Some(line), out).map_err(|error| self.suggest_symbols(error))
     }
 
-    fn read(&mut self, line: &Line, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
+    fn read(&mut self, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
         let is_mark = |symbol: char| SEPARATORS.contains(&symbol) || QUOTES.contains(&symbol);
         let spaced;
         let mut line = line;
         if let Some(start) = if self.lists.is_open() { Some(0) } else { list::start(line, &self.legend) } {
-            return self.read_list(line, start, options, out);
+            return self.read_list(line, start, out);
         } else if header::is_table_markup(line, &self.legend) {
             return Ok(());
         } else if line
@@ -117,27 +122,24 @@ impl TextParser {
                 line.clone().with_spaces_for(|symbol| is_mark(symbol) && self.legend.role(symbol).is_none());
             line = &spaced;
         }
-        let mut offset = Some(line.indent());
+        self.steps(line, Some(line.indent()), out)
+    }
+
+    fn steps(&mut self, line: &Line, mut offset: Option<usize>, out: &mut Parsed) -> Result<(), InputError> {
         while let Some(at) = offset {
-            offset = self.step(line, at, options, out)?;
+            offset = self.step(line, at, out)?;
         }
         Ok(())
     }
 
-    fn read_list(
-        &mut self,
-        line: &Line,
-        start: usize,
-        options: &ReadOptions,
-        out: &mut Parsed,
-    ) -> Result<(), InputError> {
+    fn read_list(&mut self, line: &Line, start: usize, out: &mut Parsed) -> Result<(), InputError> {
         let mut items = Vec::new();
         let scanned = self.lists.feed(line, start, &self.legend, &mut items);
         for item in items {
             match item {
-                Item::Row(row, line) => self.list_row(&row, &line, options, out)?,
+                Item::Row(row, line) => self.list_row(&row, &line, out)?,
                 Item::BoardEnd => {
-                    self.finish_board(options, out)?;
+                    self.finish_board(out)?;
                     (self.separated, self.has_lists) = (true, true);
                 }
                 Item::OtherText => note_other_text(line, out),
@@ -146,60 +148,53 @@ impl TextParser {
         scanned
     }
 
-    fn list_row(
-        &mut self,
-        row: &Row,
-        line: &Line,
-        options: &ReadOptions,
-        out: &mut Parsed,
-    ) -> Result<(), InputError> {
-        let next = NextRow { symbols: row.symbols(), marks: row.marks.len(), may_be_header: false };
-        self.settle_first_line(Some(next), options, out)?;
+    fn list_row(&mut self, row: &Row, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
+        let next = NextRow { symbols: row.symbols(), marks: row.marks.len(), numbers: 0 };
+        self.settle_first_line(Some(next), out)?;
         if let State::Between = self.state {
             self.title.iter().for_each(|title| bare::note_title(title, out));
-            self.state = State::Bare(self.begin_bare_board(line.place(row.offset(0)), options)?);
+            self.state = State::Bare(self.begin_bare_board(line.place(row.offset(0)), &out.options)?);
         }
         match self.state {
             State::Terminated => Err(line.error(row.offset(0), between::AFTER_TERMINATOR)),
-            _ => self.push_row(row, line, options, out),
+            _ => self.push_row(row, line, out),
         }
     }
 
     /// Reads from `offset` on, and returns where to go on if the line holds more.
-    fn step(
-        &mut self,
-        line: &Line,
-        offset: usize,
-        options: &ReadOptions,
-        out: &mut Parsed,
-    ) -> Result<Option<usize>, InputError> {
+    fn step(&mut self, line: &Line, offset: usize, out: &mut Parsed) -> Result<Option<usize>, InputError> {
         let text = &line.text()[offset..];
         let is_empty = text.is_empty() && !self.is_row_of_blanks(line);
         let is_break = is_empty || header::is_fence(text);
         match &self.state {
             State::First(first) if is_break && self.cannot_be_row(first) => return Ok(None),
             State::First(_) | State::Bare(_) if is_break => {
-                self.finish_board(options, out).map_err(|error| blame_blank_line(error, line))?;
+                self.gap = Some(line.clone());
+                self.finish_board(out)?;
                 // With no marks to miss, each half of a board that is cut in two passes for a board.
-                if may_be_floor(line) && out.cases.back().is_some_and(|case| !case.board.has_fixed_ends()) {
+                let has_no_marks = !out.options.ends().contains(&None)
+                    || out.cases.back().is_some_and(|case| !case.board.has_fixed_ends());
+                if may_be_floor(line) && has_no_marks {
                     let notice = Remark::from(format!("the blank line {} ends a board", line.number));
                     out.notice("blank line", with_floor_remedy(notice));
                 }
             }
             State::First(_) => {
-                return self
-                    .settle_first_line(Some(self.next_row(line)), options, out)
-                    .map(|()| Some(offset));
+                return self.settle_first_line(Some(self.next_row(line)), out).map(|()| Some(offset));
+            }
+            State::Bare(draft) if self.is_next_side(draft, line) => {
+                return self.finish_board(out).map(|()| Some(offset));
             }
             State::Bare(_) => {
-                return self
-                    .push_row(&Row::of_line(line, offset, &self.legend)?, line, options, out)
-                    .map(|()| None);
+                return self.push_row(&Row::of_line(line, offset, &self.legend)?, line, out).map(|()| None);
+            }
+            State::Headed(draft, _) if is_empty && is_empty_cells(line) && draft.rows() > 0 => {
+                self.gap = Some(line.clone());
             }
             _ if is_empty => {}
-            State::Headed(..) => return self.headed_rows(line, offset, options, out),
+            State::Headed(..) => return self.headed_rows(line, offset, out),
             _ if is_break => {}
-            State::Between => return self.between_boards(line, offset, options, out),
+            State::Between => return self.between_boards(line, offset, out),
             State::Terminated => self.after_terminator(line, offset, out)?,
         }
         self.separated = true;
@@ -225,7 +220,6 @@ impl TextParser {
         &mut self,
         line: &Line,
         offset: usize,
-        options: &ReadOptions,
         out: &mut Parsed,
     ) -> Result<Option<usize>, InputError> {
         let State::Headed(draft, _) = &self.state else { return Ok(None) };
@@ -235,7 +229,7 @@ impl TextParser {
         if let Some(Ok(row)) = &whole
             && (read > 0 || row.symbols() == cols)
         {
-            return self.push_row(row, line, options, out).map(|()| None);
+            return self.push_row(row, line, out).map(|()| None);
         }
         let is_number =
             |word: &str| !self.legend.has_digits() && word.bytes().all(|byte| byte.is_ascii_digit());
@@ -245,7 +239,9 @@ impl TextParser {
                 .error(offset, format!("missing row: expected row {} of {rows}, found numbers", read + 1)));
         }
         let before_number = &line.text()[offset..first_number.unwrap_or(line.text().len())];
-        let Some(ends) = (read == 0).then(|| row_ends(before_number, rows, cols, follows_header)).flatten()
+        let Some(ends) = (read == 0)
+            .then(|| row_ends(before_number, (rows, cols), follows_header, &self.legend))
+            .flatten()
         else {
             let row = whole.unwrap_or_else(|| Row::of_line(line, offset, &self.legend)).map_err(|error| {
                 match header::is_wordy(&line.text()[offset..], &self.legend) {
@@ -253,26 +249,20 @@ impl TextParser {
                     false => error,
                 }
             })?;
-            return self.push_row(&row, line, options, out).map(|()| None);
+            return self.push_row(&row, line, out).map(|()| None);
         };
         let mut from = offset;
         for end in ends.into_iter().map(|end| offset + end) {
             let text = line.text()[from..end].trim_start();
             let row = Row::of_symbols(text, end - text.len(), &self.legend)
                 .map_err(|(at, remark)| line.error(at, remark))?;
-            self.push_row(&row, line, options, out)?;
+            self.push_row(&row, line, out)?;
             from = end;
         }
         Ok(line.words(from).next().map(|(at, _)| at))
     }
 
-    fn push_row(
-        &mut self,
-        row: &Row,
-        line: &Line,
-        options: &ReadOptions,
-        out: &mut Parsed,
-    ) -> Result<(), InputError> {
+    fn push_row(&mut self, row: &Row, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
         let (State::Headed(draft, _) | State::Bare(draft)) = &mut self.state else { return Ok(()) };
         draft.push(row, line, &self.legend)?;
         if self.format.is_none() {
@@ -283,11 +273,11 @@ impl TextParser {
             self.has_upper_case |= text.contains(['S', 'T']);
             self.has_stride_target |= text.contains('t');
         }
-        if draft.is_whole() { self.finish_board(options, out) } else { Ok(()) }
+        if draft.is_whole() { self.finish_board(out) } else { Ok(()) }
     }
 
-    fn finish_board(&mut self, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
-        self.settle_first_line(None, options, out)?;
+    fn finish_board(&mut self, out: &mut Parsed) -> Result<(), InputError> {
+        self.settle_first_line(None, out)?;
         let (draft, length) = match std::mem::replace(&mut self.state, State::Between) {
             State::Headed(draft, length) => (draft, length),
             State::Bare(draft) => (draft, None),
@@ -296,30 +286,33 @@ impl TextParser {
                 return Ok(());
             }
         };
-        let format = self.format.unwrap_or_else(|| self.first_format(options, out));
-        self.settle(format, options);
+        let format = self.format.unwrap_or_else(|| self.first_format(out));
+        self.settle(format, &out.options);
         let asked = Asked {
             pattern: (format == Format::Stride).then_some(Rule::ONE_TWO),
             length,
             ..Asked::default()
         };
         let origin = draft.origin.clone();
+        let case = draft.finish(&self.legend, out);
         let case =
-            draft.finish(&self.legend, out)?.into_case(&origin, format, asked, &self.legend, options)?;
+            case.and_then(|terrain| terrain.into_case(&origin, format, asked, &self.legend, &out.options));
+        let case = case.map_err(|error| self.blame_blank_line(error, &origin))?;
         self.count_case(&case);
+        self.doubt = None;
         out.push(case);
         Ok(())
     }
 
     /// The format that the symbols of a first board under `rows cols` show.
-    fn first_format(&self, options: &ReadOptions, out: &mut Parsed) -> Format {
+    fn first_format(&self, out: &mut Parsed) -> Format {
         if self.fits_stride && self.has_upper_case {
             let notice = Remark::from("this fits both `stride` and `grid`, and is read as `stride`");
             out.notice("format", notice.with_remedy("to say otherwise", Setting::Format(Format::Grid)));
         } else if !self.fits_stride
             && self.has_stride_target
             && !self.has_upper_case
-            && options.symbols.is_none()
+            && out.options.symbols.is_none()
         {
             out.notice("format", "the first board has symbols other than `s`, `t`, `#` and `*`, so this is read as `grid`, not `stride`");
         }
@@ -333,10 +326,28 @@ impl TextParser {
     }
 
     /// Ends the input.
-    pub fn finish(&mut self, options: &ReadOptions, out: &mut Parsed) -> Result<(), InputError> {
-        let ended = self.lists.finish().and_then(|()| self.check_last_title());
-        let ended = ended.and_then(|()| self.finish_board(options, out)).and_then(|()| self.check_count());
-        ended.map_err(|error| self.suggest_symbols(error))
+    pub fn finish(&mut self, out: &mut Parsed) -> Result<(), InputError> {
+        self.read_in_doubt(None, out).map_err(|error| self.suggest_symbols(error))
+    }
+
+    fn read_end(&mut self, out: &mut Parsed) -> Result<(), InputError> {
+        self.lists.finish()?;
+        self.check_last_title()?;
+        self.finish_board(out)?;
+        self.check_count()
+    }
+
+    /// A table that lacks an end or a row may have been cut in two by a blank row.
+    fn blame_blank_line(&self, error: InputError, origin: &Place) -> InputError {
+        let is_table = origin.line.punctuated().contains(SEPARATORS);
+        let is_near = |gap: &&Line| gap.number + 1 >= origin.line.number && (is_table || may_be_floor(gap));
+        let lacks_part = ["this board has no", "in this", "missing row"]
+            .iter()
+            .any(|cause| error.message().starts_with(cause));
+        let Some(gap) = self.gap.as_ref().filter(is_near).filter(|_| lacks_part) else { return error };
+        let cause = format!("the blank line {} is not read as a row; remove it if it is a slip", gap.number);
+        let remark = Remark::from(cause).with_hint(error.remark().cause());
+        error.reworded(|_| if may_be_floor(gap) { with_floor_remedy(remark) } else { remark })
     }
 
     /// A file that fails at a line of digits before its first board may be drawn in digits.
@@ -352,16 +363,8 @@ impl TextParser {
     }
 }
 
-/// A board that lacks an endpoint may have been cut in two by `line`, a row of blanks.
-fn blame_blank_line(error: InputError, line: &Line) -> InputError {
-    let lacks_endpoint =
-        error.remark().settings().any(|setting| matches!(setting, Setting::Start | Setting::Target));
-    if !lacks_endpoint || !may_be_floor(line) {
-        return error;
-    }
-    error.reworded(|remark| {
-        with_floor_remedy(remark.with_hint(&format!("the blank line {} ends it", line.number)))
-    })
+fn is_empty_cells(line: &Line) -> bool {
+    line.punctuated().contains(SEPARATORS)
 }
 
 fn may_be_floor(line: &Line) -> bool {
@@ -382,11 +385,16 @@ fn has_only_stride_symbols(text: &str) -> bool {
 
 /// Where each row ends, if `text` is several rows and not one. On a line of its own, only a word
 /// for each row shows that: anything else may be a long row, or a header that is swapped.
-fn row_ends(text: &str, rows: usize, cols: usize, follows_header: bool) -> Option<Vec<usize>> {
-    let cells = text.char_indices().filter(|&(_, symbol)| symbol != ' ');
+fn row_ends(
+    text: &str,
+    (rows, cols): (usize, usize),
+    follows_header: bool,
+    legend: &Legend,
+) -> Option<Vec<usize>> {
+    let cells = text.char_indices().filter(|&(_, symbol)| header::ends_cell(symbol, legend));
     let cell_ends = cells.map(|(at, symbol)| at + symbol.len_utf8());
     let ends_word = |&end: &usize| text.as_bytes().get(end).is_none_or(|&next| next == b' ');
-    let (cells, words) = (cell_count(text), cell_ends.clone().filter(ends_word).count());
+    let (cells, words) = (cell_ends.clone().count(), cell_ends.clone().filter(ends_word).count());
     let ends: Vec<usize> = cell_ends.clone().skip(cols - 1).step_by(cols).take(rows).collect();
     let is_whole = cells == rows * cols && (words == 1 || ends.iter().all(ends_word));
     if is_whole && (follows_header || (words == rows && cols > 1)) {
