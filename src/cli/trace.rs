@@ -6,10 +6,12 @@ use super::flags::{self, BudgetFlags, ReadFlags};
 use super::output::{self, ForceFlag, Output, Replaces};
 use super::{Status, messages};
 use crate::batch::{CaseList, Failure, Input, Numbered, Selection, SuiteFeed};
+use crate::draw::gallery::heading;
+use crate::draw::replay::Replay;
 use crate::engine::Config;
 use crate::format::Case;
 use crate::model::Verdict;
-use crate::report::{replay, trace};
+use crate::report::trace;
 use crate::solver::Solver;
 
 /// The events of each search that a page holds, unless told otherwise.
@@ -121,9 +123,15 @@ fn require_one_search(Numbered { number, case }: &Numbered) -> Result<(), Failur
 /// True if a limit ended a search within its recording.
 fn write_page(args: &Args, item: &Numbered, output: &mut Output) -> Result<bool, Failure> {
     let most_events = args.max_events.unwrap_or(PAGE_EVENTS);
-    let (page, runs) = replay::page(item, &args.config, args.budget.limits(), most_events)?;
-    output.write(page)?;
-    for run in runs.iter().filter(|run| run.is_capped) {
+    let replay = Replay::new(
+        heading(item.number, &item.case),
+        &item.case,
+        &args.config,
+        args.budget.limits(),
+        most_events,
+    )?;
+    output.write(replay.page())?;
+    for run in replay.runs.iter().filter(|run| run.is_capped) {
         let advice = if run.event_count() as u64 == most_events { "see --max-events" } else { "it is full" };
         messages::notice(&format!(
             "the page has only the first {} events of {}; {advice}",
@@ -131,7 +139,7 @@ fn write_page(args: &Args, item: &Numbered, output: &mut Output) -> Result<bool,
             run.config
         ));
     }
-    Ok(runs.iter().any(|run| !run.is_capped && run.verdict == Verdict::Unknown))
+    Ok(replay.runs.iter().any(|run| !run.is_capped && run.verdict == Verdict::Unknown))
 }
 
 /// True if a limit ended the search.

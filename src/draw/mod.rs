@@ -5,5 +5,6 @@ pub mod figure;
 pub mod gallery;
 pub mod marks;
 pub mod picture;
+pub mod replay;
 pub mod svg;
 pub mod terminal;

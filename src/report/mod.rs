@@ -9,7 +9,6 @@ pub mod html;
 pub mod latex;
 pub mod plots;
 pub mod rematch;
-pub mod replay;
 pub mod summary;
 pub mod table;
 pub mod trace;

@@ -1,18 +1,16 @@
-//! The page that replays searches: one HTML file that needs no other.
+//! Searches recorded for `replay.js`, and the page that holds both: one HTML file that needs no other.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::json;
 
-use crate::batch::{Failure, Numbered};
+use super::figure::markup_text;
 use crate::budget::Limits;
-use crate::draw::figure::markup_text;
-use crate::draw::gallery::heading;
 use crate::engine::{Config, Technique};
 use crate::format::Case;
-use crate::model::{Reason, Verdict};
+use crate::model::{Board, Reason, Verdict};
 use crate::solver::Solver;
 use crate::solver::trace::{Event, Step};
 
@@ -119,47 +117,59 @@ impl Recorder {
     }
 }
 
-/// The page with one search of `item` for each of `configs`, and what it holds.
-pub fn page(
-    item: &Numbered,
-    configs: &[Config],
-    limits: Limits,
-    most_events: u64,
-) -> Result<(String, Vec<Recording>), Failure> {
-    let Case { board, rule, .. } = &item.case;
-    let (cells, phases) = (board.cells(), rule.strides().len());
-    if cells * phases > MOST_DISTANCES {
-        let size = cells * phases;
-        return Err(format!("a page holds at most {MOST_DISTANCES} cells times strides, not {size}").into());
+/// Searches of one case. As JSON, it is the data that `mountReplay` takes.
+#[derive(Serialize)]
+pub struct Replay<'a> {
+    title: String,
+    board: &'a Board,
+    strides: &'a [u32],
+    length: Option<u64>,
+    revisit_start: bool,
+    distances: Vec<Vec<Option<u32>>>,
+    sentences: BTreeMap<&'static str, &'static str>,
+    pub runs: Vec<Recording>,
+}
+
+impl<'a> Replay<'a> {
+    /// One search of a plain `case` for each of `configs`.
+    pub fn new(
+        heading: String,
+        case: &'a Case,
+        configs: &[Config],
+        limits: Limits,
+        most_events: u64,
+    ) -> Result<Replay<'a>, String> {
+        let Case { board, rule, .. } = case;
+        let (cells, phases) = (board.cells(), rule.strides().len());
+        if cells * phases > MOST_DISTANCES {
+            let size = cells * phases;
+            return Err(format!("a page holds at most {MOST_DISTANCES} cells times strides, not {size}"));
+        }
+        let map = Solver::default()
+            .distances_of_search(board, rule)
+            .map_err(|limit| format!("no distances: {limit}"))?;
+        Ok(Replay {
+            title: heading + &rule.length().map(|length| format!(", length {length}")).unwrap_or_default(),
+            board,
+            strides: rule.strides(),
+            length: rule.length(),
+            revisit_start: rule.revisit_start(),
+            distances: (0..phases)
+                .map(|phase| (0..cells).map(|cell| map.get(cell, phase)).collect())
+                .collect(),
+            sentences: Technique::CUTTING.iter().map(|one| (one.name(), one.row().sentence)).collect(),
+            runs: configs.iter().map(|&config| Recording::new(case, config, limits, most_events)).collect(),
+        })
     }
-    let map = Solver::default()
-        .distances_of_search(board, rule)
-        .map_err(|limit| format!("no distances: {limit}"))?;
-    let distances: Vec<Vec<_>> =
-        (0..phases).map(|phase| (0..cells).map(|cell| map.get(cell, phase)).collect()).collect();
-    let runs: Vec<_> =
-        configs.iter().map(|&config| Recording::new(&item.case, config, limits, most_events)).collect();
-    let title = heading(item.number, &item.case)
-        + &rule.length().map(|length| format!(", length {length}")).unwrap_or_default();
-    let sentences: serde_json::Map<_, _> =
-        Technique::CUTTING.iter().map(|one| (one.name().into(), one.row().sentence.into())).collect();
-    let data = json!({
-        "board": board,
-        "strides": rule.strides(),
-        "length": rule.length(),
-        "revisit_start": rule.revisit_start(),
-        "distances": distances,
-        "sentences": sentences,
-        "runs": runs,
-    });
-    // Without `<`, no name can end the element that holds the data.
-    let data = data.to_string().replace('<', "\\u003c");
-    let html = format!(
-        include_str!("page.html"),
-        title = markup_text(&title),
-        style = include_str!("page.css"),
-        data = data,
-        script = include_str!("page.js")
-    );
-    Ok((html, runs))
+
+    pub fn page(&self) -> String {
+        format!(
+            include_str!("page.html"),
+            title = markup_text(&self.title),
+            style = include_str!("replay.css"),
+            // Without `<`, no name can end the element that holds the data.
+            data = serde_json::json!(self).to_string().replace('<', "\\u003c"),
+            script = include_str!("replay.js")
+        )
+    }
 }
