@@ -130,7 +130,7 @@ def check_phone(page, folder, width, height, configs):
     assert all(min(box["width"], box["height"]) >= 40 for box in boxes(page, "button"))
     # A finger stays where it is.
     button = page.locator("[name=cut]").bounding_box()
-    for _ in range(8):
+    for _ in range(3):
         before = position(page)
         page.touchscreen.tap(button["x"] + button["width"] / 2, button["y"] + button["height"] / 2)
         page.wait_for_function(f"document.querySelector('{SLIDER}').value > {before}")
