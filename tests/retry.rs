@@ -29,7 +29,7 @@ fn a_retry_works_only_the_undecided_cases_in_any_form() {
         assert_eq!(files_in(&scratch), [name, "suites"]);
 
         assert_eq!(scratch.run(&format!("{SOLVE} --node-limit 8 --out {name}")).code, 3);
-        scratch.run(&format!("{SOLVE} --out {name} --resume")).fails_saying("with node limit 8");
+        scratch.run(&format!("{SOLVE} --out {name} --resume")).fails_saying("--retry");
         scratch.run(&format!("{SOLVE} --length 5 --out {name} --retry")).fails_saying("length");
         for (limit, code) in [("--node-limit 20", 3), ("", 0), ("", 0)] {
             let undecided = scratch.read(name).to_lowercase().matches("unknown").count();

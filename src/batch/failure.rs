@@ -34,6 +34,10 @@ pub enum Remedy {
     ResumeOrForce,
     /// Name another file, or force this one's replacement.
     Force,
+    /// Retry the file, which takes other limits.
+    Retry,
+    /// Write the proofs to another file.
+    AnotherProofFile,
     /// Say which question the answers are to.
     AnotherQuestion,
 }

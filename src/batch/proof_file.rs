@@ -39,9 +39,10 @@ impl ProofFile {
         let failed = |error| Failure::io("read", &self.path, error);
         let mut entries = EntryReader::new(BufReader::new(self.output.file()?)).map_err(failed)?;
         let foreign = || match held.results {
-            0 => {
-                Failure::Mendable(format!("{name} holds the proofs of another suite or shard"), Remedy::Force)
-            }
+            0 => Failure::Mendable(
+                format!("{name} holds the proofs of another suite or shard"),
+                Remedy::AnotherProofFile,
+            ),
             _ => refusal(&results.path, &format!("{name} does not hold its proofs")),
         };
         if entries.about.is_none() && entries.line.ends_with(b"\n") && has_answers {

@@ -67,7 +67,7 @@ impl Heir<'_> {
         if let Some(difference) = earlier.difference(&self.meta) {
             self.meta.retried = true;
             let remedy = match earlier.difference(&self.meta) {
-                None => Remedy::Force,
+                None => Remedy::Retry,
                 Some(_) => Remedy::AnotherOutput,
             };
             let why = format!("cannot resume {}: it was made from {difference}", path.display());

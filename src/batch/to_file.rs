@@ -26,6 +26,7 @@ impl From<Failure> for FileError {
     fn from(failure: Failure) -> FileError {
         let remedies: &[Start] = match failure {
             Failure::Mendable(_, Remedy::ResumeOrForce) => &[Start::Resume, Start::Forced],
+            Failure::Mendable(_, Remedy::Retry) => &[Start::Retry],
             Failure::Mendable(..) => &[Start::Forced],
             _ => &[],
         };

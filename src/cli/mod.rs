@@ -246,6 +246,8 @@ fn with_remedy(failure: Failure) -> Failure {
         Remedy::Resume => "run it again with --resume",
         Remedy::ResumeOrForce => "go on with it by --resume, or start afresh by --force",
         Remedy::Force => "name another file for the output, or give --force",
+        Remedy::Retry => "to go on under other limits, use --retry",
+        Remedy::AnotherProofFile => "give each run its own --proof, or remove this one",
         Remedy::AnotherQuestion => "if these answer another question, name it with --question",
     };
     format!("{fault}; {advice}").into()
