@@ -14,7 +14,7 @@ use crate::report::summary::Summary;
 use crate::solver::{CountOf, Question};
 use crate::study::groups::GroupBy;
 use crate::{
-    Board, Cell, Config, End, Format, Limits, ReadOptions, Reader, Rule, Solver, Statement, Verdict,
+    Board, Cell, Config, End, Format, Limits, Numbers, ReadOptions, Reader, Rule, Solver, Statement, Verdict,
     check_path, check_proof,
 };
 
@@ -42,6 +42,7 @@ pub fn suites(bytes: &[u8]) -> bool {
         looping: question >> 5 == 1,
         format: formats.get(usize::from(choice % 8)).copied(),
         symbols: alphabet.parse().ok().filter(|_| is_chosen(4)),
+        numbers: [Numbers::Order, Numbers::Steps].get(usize::from(question >> 5).wrapping_sub(2)).copied(),
         revisit_start: is_chosen(5),
         ..ReadOptions::default()
     };

@@ -97,7 +97,7 @@ mod testing;
 struct Readme;
 
 #[cfg(feature = "batch")]
-pub use batch::{RunError, Runner, Solved};
+pub use batch::{FileError, RunError, Runner, Solved, Start};
 pub use budget::{Handle, Limits, Progress};
 #[cfg(feature = "cache")]
 pub use cache::{Cache, CacheError};
@@ -105,7 +105,9 @@ pub use check::{ProofError, Violation, check_path, check_proof};
 #[cfg(feature = "draw")]
 pub use draw::picture::Picture;
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
-pub use format::{Alphabet, Case, End, Format, InputError, ReadOptions, Reader, Remark, Setting, Tags, Unit};
+pub use format::{
+    Alphabet, Case, End, Format, InputError, Numbers, ReadOptions, Reader, Remark, Setting, Tags, Unit,
+};
 pub use generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest, Swept};
 pub use model::evidence::Statement;
 pub use model::{

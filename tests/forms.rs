@@ -294,13 +294,13 @@ fn what_is_not_read_is_named() {
         ("", "⬜️⬛️\n⬜️⬜️\n", (1, 1), "unknown symbol `⬜`"),
         ("", "AOO\nOWB\n", (2, 1), "name its symbols"),
         ("", " _ _ _\n|S  | |\n|_|_ E|\n", (1, 2), "between cells"),
-        ("", "┌──┬──┐\n│S   E│\n└──┴──┘\n", (1, 1), "between cells"),
         ("", "walls = [(0, 1), (2, 3)]\n", (1, 11), "coordinates"),
         ("", "x,y\n1,2\n3,4\n", (3, 1), "coordinates"),
         ("", "0 1\n2 3\n", (1, 1), "coordinates"),
         ("", ",0,1,2,3\n0,S,.,.,D\n", (1, 2), "numbers of the columns"),
         ("", "GIF89a\u{1}\0\u{1}\0\n", (1, 1), "image"),
         ("", "0\tmaps/a.map\t2\t1\t0\t0\t1\t0\t1\n", (1, 3), "ReadOptions::folder"),
+        (DIGITS, "NaN,0,0\n1,0,2\n", (1, 1), "unknown symbol `NaN`"),
         (DIGITS, "[[1,0],[10,2]]", (1, 9), "unknown symbol `10`"),
         (DIGITS, "1 0\n-2 2\n", (2, 1), "unknown symbol `-2`"),
         (DIGITS, "[[1,0,[0,2]]", (1, 3), "bracket missing"),
@@ -405,6 +405,9 @@ fn results_are_decoded_as_suites_are() {
         assert_eq!(run("stats", &saved).ok(), run("stats", &records).ok());
         assert!(run(&format!("verify {suite} -"), &saved).ok().contains("2 right"));
     }
+    let from_frame = records.replace(r#""length":5"#, r#""length":5.0"#);
+    let array = format!("{:#}", serde_json::json!(common::records(&from_frame)));
+    assert!(run(&format!("verify {suite} -"), array).ok().contains("2 right"));
     let scratch = Scratch::new();
     scratch.write("suite", "2 2 3\nS.\n.D\n");
     scratch.run("solve suite --out answers --proof proofs").ok();

@@ -16,10 +16,17 @@ The board and the rule:
     symbols        Another alphabet, as in "start=1,target=2,wall=3,open=0", or a dict of those.
     format         "length", "stride", "grid", "jsonl" or "map", in place of the one detected.
 
+Clues, which add to a case's own:
+    fences         Sides that the path does not cross, as in [(0, 1, "R")]; or pairs of cells.
+    one_way        Sides that it crosses only in their direction.
+    via, in_order  Cells that it steps on, as in [(2, 0)]; and whether in that order.
+    at             Where it is after so many steps, as in [(5, 2, 0)].
+    numbers        "order" or "steps", to read a board's numbers as a puzzle's.
+
 The limits, past which the verdict is "unknown":
     node_limit     Nodes for each case, as in 5000 or "2M".
     time_limit     Seconds for each case, a timedelta, or text such as "100ms".
-    memory_limit   Bytes in all the tables of a call, or text such as "2GiB", the default.
+    memory_limit   The size of all the tables of a call, as in 2**30 or "2GiB", the default.
     memo_size      Bytes in one memo table. Default: "4MiB".
     jobs           Threads. Default: all cores.
 

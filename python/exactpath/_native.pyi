@@ -47,12 +47,13 @@ class _Array(Protocol):
 
 _Cell: TypeAlias = tuple[int, int]
 _End: TypeAlias = Sequence[int] | str
+_Clues: TypeAlias = Iterable[Sequence[int | str | Sequence[int]]] | _Array
 _Amount: TypeAlias = float | str
 _Span: TypeAlias = float | str | tuple[float, float]
 _Verdict: TypeAlias = Literal["yes", "no", "unknown"]
 _Format: TypeAlias = Literal["length", "stride", "grid", "jsonl", "map"]
 _Tag: TypeAlias = str | float | bool | None
-_BoardLike: TypeAlias = Board | Case | str | Iterable[Iterable[str | float]] | _Array | dict[str, Any]
+_BoardLike: TypeAlias = Board | Case | str | Iterable[Iterable[str | float | None]] | _Array | dict[str, Any]
 
 @type_check_only
 class _Ends(TypedDict, total=False):
@@ -74,6 +75,12 @@ class _Moves(TypedDict, total=False):
 class _RuleOptions(_BoardOptions, _Moves, total=False):
     length: int | Literal["all", "any", "own"] | None
     unit: Literal["steps", "cells"] | None
+    fences: _Clues | None
+    one_way: _Clues | None
+    via: _Clues | None
+    in_order: bool | None
+    at: _Clues | None
+    numbers: Literal["order", "steps"] | None
 
 @type_check_only
 class _SharedLimits(_RuleOptions, total=False):
@@ -172,6 +179,16 @@ class Case:
     def revisit_start(self) -> bool: ...
     @property
     def loop(self) -> bool: ...
+    @property
+    def fences(self) -> list[tuple[int, int, str]]: ...
+    @property
+    def one_way(self) -> list[tuple[int, int, str]]: ...
+    @property
+    def via(self) -> list[_Cell]: ...
+    @property
+    def in_order(self) -> bool: ...
+    @property
+    def at(self) -> list[tuple[int, int, int]]: ...
     @property
     def name(self) -> str | None: ...
     @property

@@ -33,7 +33,11 @@ impl Board {
         let options = keywords.board_options()?;
         keywords.finish()?;
         let of_case = rows.getattr_opt("board")?.filter(|board| board.is_instance_of::<Board>());
-        Ok(Board(case_of_board(of_case.as_ref().unwrap_or(rows), &options)?.board))
+        let case = case_of_board(of_case.as_ref().unwrap_or(rows), &options)?;
+        if case.rule.has_clues() {
+            return Err(value_error("a Board cannot hold clues, such as thin walls or arrows: use Case"));
+        }
+        Ok(Board(case.board))
     }
 
     /// The board whose walls are the true or nonzero cells of a 2-D array or nested list.

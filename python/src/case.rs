@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use exactpath::{Rule, Tags};
+use exactpath::{Rule, Side, Tags};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::board::{Board, case_of_board};
 use crate::keywords::{Dict, Keywords, Overrides};
 use crate::reading::{self, applied, json_text};
-use crate::values::{self, Object, Pickled, board_svg, is_shown, value_error};
+use crate::values::{self, Object, Pickled, board_svg, is_shown, pair, value_error};
 
 /// A board with its rule, and perhaps a name and tags. It never changes.
 ///
@@ -93,6 +93,36 @@ impl Case {
         self.0.rule.is_loop()
     }
 
+    /// The sides that the path does not cross, as `(row, col, "R")`.
+    #[getter]
+    fn fences(&self) -> Vec<(usize, usize, char)> {
+        self.0.rule.clues().fences.iter().map(triple).collect()
+    }
+
+    /// The sides that it crosses only in their direction.
+    #[getter]
+    fn one_way(&self) -> Vec<(usize, usize, char)> {
+        self.0.rule.clues().one_way.iter().map(triple).collect()
+    }
+
+    /// The cells that it steps on.
+    #[getter]
+    fn via(&self) -> Vec<(usize, usize)> {
+        self.0.rule.clues().via.iter().copied().map(pair).collect()
+    }
+
+    /// Whether it meets the `via` cells in their order.
+    #[getter]
+    fn in_order(&self) -> bool {
+        self.0.rule.clues().in_order
+    }
+
+    /// Where it is after so many steps, as `(step, row, col)`.
+    #[getter]
+    fn at(&self) -> Vec<(u64, usize, usize)> {
+        self.0.rule.clues().at.iter().map(|&(step, cell)| (step, cell.row, cell.col)).collect()
+    }
+
     /// The name, or None.
     #[getter]
     fn name(&self) -> Option<&str> {
@@ -124,7 +154,9 @@ impl Case {
         let name =
             self.name().map(|name| format!(", name={:?}", PyString::new(py, name))).unwrap_or_default();
         let tags = if self.0.tags.is_empty() { String::new() } else { format!(", tags={}", self.tags(py)?) };
-        Ok(format!("Case({}{}{name}{tags})", self.board().__repr__(), rule_keywords(&self.0.rule)))
+        let (board, rule, clues) =
+            (self.board().__repr__(), rule_keywords(&self.0.rule), self.clue_keywords());
+        Ok(format!("Case({board}{rule}{clues}{name}{tags})"))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py>> {
@@ -137,7 +169,23 @@ impl Case {
     }
 }
 
+fn triple(side: &Side) -> (usize, usize, char) {
+    (side.cell().row, side.cell().col, ['U', 'D', 'L', 'R'][side.direction() as usize])
+}
+
 impl Case {
+    /// The keywords that give its clues, each after a comma. Rust and Python write these lists alike.
+    fn clue_keywords(&self) -> String {
+        let keywords = [
+            format!(", fences={:?}", self.fences()),
+            format!(", one_way={:?}", self.one_way()),
+            format!(", via={:?}", self.via()),
+            if self.in_order() { ", in_order=True".into() } else { String::new() },
+            format!(", at={:?}", self.at()),
+        ];
+        keywords.into_iter().filter(|keyword| !keyword.ends_with("[]")).collect()
+    }
+
     pub fn state(&self) -> Value {
         json!([self.0.board, self.0.rule, self.0.name, self.0.tags])
     }
@@ -150,7 +198,7 @@ impl Case {
     }
 }
 
-/// The keywords that give `rule`, each after a comma.
+/// The keywords that give `rule` but for its clues, each after a comma.
 pub fn rule_keywords(rule: &Rule) -> String {
     let keywords = [
         (rule.strides() != [1]).then(|| format!(", strides={:?}", rule.strides())),

@@ -8,12 +8,14 @@ use exactpath::{Cache, Config, CountOf, Format, Limits, Question, ReadOptions, p
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyFloat, PyInt, PyString};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString};
 
+use crate::reading::{json_text, listed};
 use crate::values::{Object, value_error, warn};
 
 /// More than any keyword takes, so that an endless iterable is refused.
 const MOST_ITEMS: usize = 100_000;
+const MOST_CLUES: usize = 4_000_000;
 const MOST_JOBS: u64 = 1024;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -156,6 +158,23 @@ impl<'py> Keywords<'py> {
         options.pattern = self.get("strides", &[","], parse::strides)?;
         options.revisit_start = self.switch("revisit_start")?;
         options.looping = self.switch("loop")?;
+        options.numbers = self.get("numbers", &[], str::parse)?;
+        for name in ["fences", "one_way", "via", "in_order", "at"] {
+            let Some(value) = self.take(name) else { continue };
+            let text = match listed(&value)?.try_iter().ok().filter(|_| !value.is_instance_of::<PyString>()) {
+                Some(items) => {
+                    let items = items.take(MOST_CLUES + 1).collect::<PyResult<Vec<_>>>()?;
+                    if items.len() > MOST_CLUES {
+                        return Err(value_error(format!("{name}: expected at most {MOST_CLUES} clues")));
+                    }
+                    json_text(PyList::new(value.py(), items)?.as_any())?
+                }
+                None => json_text(&value)?,
+            };
+            parsed(name, &value, &text, |text, _| {
+                options.add_clues(name, &serde_json::from_str(text).map_err(|error| error.to_string())?)
+            })?;
+        }
         options.unit = self.get("unit", &[], str::parse)?.unwrap_or_default();
         (options.length, options.all_cells, options.any_length) = length.unwrap_or_default();
         Ok(Overrides { any_length: options.any_length, is_empty: self.left.len() == given, options })

@@ -25,6 +25,7 @@ pub fn worded(remark: &Remark) -> String {
         Setting::Start => "start=(row, col) or start=\"any\"".into(),
         Setting::Target => "target=(row, col) or target=\"any\"".into(),
         Setting::Symbols(example) => format!("symbols=\"{example}\""),
+        Setting::Numbers => r#"numbers="order" or numbers="steps""#.into(),
         Setting::Folder => "read() on a scenario file in or above the map's folder".into(),
         other => other.to_string(),
     })
@@ -105,7 +106,7 @@ pub fn one_case(value: &Object, options: &ReadOptions) -> PyResult<Case> {
 /// Rows in the judges' symbols can be read only one way. They skip the reader, which costs more to set
 /// up than most solves.
 fn plain(rows: &[impl AsRef<[u8]>], options: &ReadOptions) -> Option<Case> {
-    (options.symbols.is_none() && options.format.is_none()).then_some(())?;
+    (options.symbols.is_none() && options.format.is_none() && options.numbers.is_none()).then_some(())?;
     let (cols, mut start, mut target, mut floor) = (rows.first()?.as_ref().len(), None, None, None);
     let mut is_plain = rows.iter().all(|row| row.as_ref().len() == cols);
     let walls = Board::without_ends(rows.len(), cols, |cell| {

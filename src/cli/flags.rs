@@ -8,11 +8,10 @@ use clap::{Args, ValueEnum, value_parser};
 use serde_json::{Value, json};
 
 use super::messages;
-use crate::batch::Shard;
 use crate::budget::Limits;
 use crate::engine::Config;
-use crate::format::{Alphabet, End, Format, ReadOptions, Unit};
-use crate::model::Rule;
+use crate::format::{self, Alphabet, End, Format, Numbers, ReadOptions, Unit};
+use crate::model::{Cell, Clues, Rule, Side};
 pub use crate::parse::{amount, bytes, duration, length, strides};
 use crate::solver::{CountOf, Question, Solver};
 
@@ -71,10 +70,55 @@ pub struct ReadFlags {
     /// Another alphabet, as in start=1,target=2,wall=#,open=0
     #[arg(long, value_name = "ROLES")]
     pub symbols: Option<Alphabet>,
+    #[command(flatten)]
+    clues: ClueFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Clues, which add to a case's own and may be repeated")]
+struct ClueFlags {
+    /// Read a board's numbers as a puzzle's: met in rising `order`, or as the `steps` of the path, from 1
+    #[arg(long, value_name = "MEANING")]
+    numbers: Option<Numbers>,
+    /// A side of a cell, one of UDLR, that the path does not cross
+    #[arg(long, value_name = "ROW,COL:DIR", value_parser = |text: &str| format::side(&text.into()))]
+    fence: Vec<Side>,
+    /// A side that it crosses only in that direction
+    #[arg(long, value_name = "ROW,COL:DIR", value_parser = |text: &str| format::side(&text.into()))]
+    one_way: Vec<Side>,
+    /// A cell that it steps on
+    #[arg(long, value_name = "ROW,COL", value_parser = |text: &str| format::cell(&text.into()))]
+    via: Vec<Cell>,
+    /// Meet the --via cells in the order given
+    #[arg(long)]
+    in_order: bool,
+    /// The cell that it is on after that many steps; step 0 is the start
+    #[arg(long, value_name = "STEP:ROW,COL", value_parser = |text: &str| format::step(&text.into()))]
+    at: Vec<(u64, Cell)>,
+}
+
+impl ClueFlags {
+    fn clues(&self) -> Clues {
+        let (fences, one_way, via) = (self.fence.clone(), self.one_way.clone(), self.via.clone());
+        Clues { fences, one_way, via, in_order: self.in_order, at: self.at.clone() }
+    }
+
+    fn describe(&self, options: &mut Value) {
+        fn words<T: ToString>(list: impl IntoIterator<Item = T>) -> Value {
+            json!(list.into_iter().map(|item| item.to_string()).reduce(|all, item| all + " " + &item))
+        }
+        let Clues { fences, one_way, via, in_order, at } = self.clues();
+        options["numbers"] = words(self.numbers);
+        options["fences"] = words(fences);
+        options["one_way"] = words(one_way);
+        options["via"] = words(via);
+        options["in_order"] = json!(in_order.then_some(true));
+        options["at"] = words(at.iter().map(|(step, cell)| format!("{step}:{cell}")));
+    }
 }
 
 impl ReadFlags {
-    /// With `needs_question`, a case with no length, pattern or loop is an error.
+    /// With `needs_question`, a case with no length, pattern, loop or clue is an error.
     pub fn options(&self, needs_question: bool) -> ReadOptions {
         let ReadFlags { format, revisit_start, ends, unit, .. } = *self;
         let length = match self.length {
@@ -95,6 +139,8 @@ impl ReadFlags {
             start_at: ends.start,
             target_at: ends.target,
             symbols,
+            numbers: self.clues.numbers,
+            clues: self.clues.clues(),
             needs_question: needs_question && !any_length,
             ..ReadOptions::default()
         }
@@ -145,6 +191,7 @@ impl ReadFlags {
         options["loop"] = json!(self.ends.looping.then_some(true));
         options["unit"] = json!((self.unit != Unit::Steps).then(|| self.unit.to_string()));
         options["symbols"] = json!(self.symbols.as_ref().map(Alphabet::to_string));
+        self.clues.describe(options);
     }
 }
 
@@ -204,13 +251,6 @@ impl BudgetFlags {
     pub fn limits(&self) -> Limits {
         self.common.with_memo(self.memo_size)
     }
-
-    pub fn describe(&self, options: &mut Value) {
-        options["node_limit"] = json!(self.common.node_limit);
-        options["time_limit_seconds"] = json!(self.common.time_limit.map(|time| time.as_secs_f64()));
-        options["memory_limit"] = json!(self.common.memory_limit);
-        options["memo_size"] = json!(self.memo_size);
-    }
 }
 
 #[derive(Args)]
@@ -227,23 +267,6 @@ impl SolverFlags {
     /// One solver a thread, under one memory limit.
     pub fn solvers(&self) -> Vec<Solver> {
         vec![Solver::new(self.config, self.budget.limits()); self.budget.common.jobs.count()]
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Long runs")]
-pub struct SharingFlags {
-    /// Use the cache in this folder, and create it if need be
-    #[arg(long, value_name = "DIR", env = "EXACTPATH_CACHE", value_parser = any_path())]
-    pub cache: Option<PathBuf>,
-    /// Take only every Nth case, from case K
-    #[arg(long, value_name = "K/N")]
-    pub shard: Option<Shard>,
-}
-
-impl SharingFlags {
-    pub fn shard(&self) -> Shard {
-        self.shard.unwrap_or(Shard::WHOLE)
     }
 }
 

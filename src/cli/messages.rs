@@ -51,6 +51,7 @@ fn as_flag(setting: Setting) -> String {
         Setting::Target => "--target ROW,COL, or --target any to leave it free".into(),
         Setting::Symbols(example) if example.contains(['*', '|']) => format!("--symbols '{example}'"),
         Setting::Symbols(example) => format!("--symbols {example}"),
+        Setting::Numbers => "--numbers order or --numbers steps".into(),
         Setting::Folder => "a scenario file in or above the map's folder".into(),
     }
 }

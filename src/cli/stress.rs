@@ -115,7 +115,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     let shown = Output::stdout().write(report);
     let path = args.out.clone().unwrap_or_else(free_name);
     let [suite, answers] = named.map_or_else(|| claim(&path), Ok)?;
-    suite.save(write_suite(&found.cases))?;
+    suite.save(write_suite(&found.cases)?)?;
     answers.save(counterexample::answers(&found))?;
     messages::notice(&format!("saved as {} and {}", path.display(), answers_path(&path).display()));
     Status::Differs.unless_failed(shown)

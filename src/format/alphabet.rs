@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::line::tidy;
-use crate::model::{Error, Role, Symbols};
+use super::{Format, ReadOptions};
+use crate::model::{Direction, Error, Role, Symbols};
 
 /// How a space is written in an alphabet.
 const SPACE: &str = "space";
@@ -81,6 +82,16 @@ impl fmt::Display for Alphabet {
     }
 }
 
+/// What an open cell says beside that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Note {
+    Arrow(Direction),
+    Fence(Direction),
+    Number(u64),
+    /// Among numbers, a field with nothing in it.
+    Empty,
+}
+
 /// A format's symbols with the user's on top, ready for look-up.
 #[derive(Clone, Debug)]
 pub(super) struct Legend {
@@ -89,11 +100,15 @@ pub(super) struct Legend {
     space: Option<Role>,
     has_digits: bool,
     has_two_floors: bool,
+    has_arrows: bool,
+    has_numbers: bool,
 }
 
 impl Legend {
-    pub fn new(symbols: Symbols, custom: Option<&Alphabet>) -> Legend {
-        let mut alphabet = custom.cloned().unwrap_or_default();
+    pub fn new(format: Format, options: &ReadOptions) -> Legend {
+        let (has_arrows, has_numbers) = (format != Format::Map, options.numbers.is_some());
+        let symbols = if has_numbers { Symbols::NUMBERS } else { format.symbols() };
+        let mut alphabet = options.symbols.clone().unwrap_or_default();
         let has_two_floors = symbols.of(Role::Open) == ".*"
             && !alphabet.named().any(|role| matches!(role, Role::Wall | Role::Open));
         for role in Role::ALL {
@@ -121,9 +136,20 @@ impl Legend {
                 }
             }
         }
-        let has_digits =
-            alphabet.0.iter().flatten().any(|symbol| symbol.ends_with(|last: char| last.is_ascii_digit()));
-        Legend { bytes, space: alphabet.role(SPACE), alphabet, has_digits, has_two_floors }
+        for &byte in b"._-0123456789".iter().filter(|_| has_numbers) {
+            bytes[usize::from(byte)].get_or_insert(Role::Open);
+        }
+        let has_digits = has_numbers
+            || alphabet.0.iter().flatten().any(|symbol| symbol.ends_with(|last: char| last.is_ascii_digit()));
+        Legend {
+            bytes,
+            space: alphabet.role(SPACE),
+            alphabet,
+            has_digits,
+            has_two_floors,
+            has_arrows,
+            has_numbers,
+        }
     }
 
     /// The role of a byte that is a symbol on its own.
@@ -140,30 +166,53 @@ impl Legend {
         }
     }
 
-    /// The role of a word that programs write for one cell, such as `-1`, `255`, `1.0` or `True`.
-    pub fn number(&self, word: &str) -> Option<Role> {
-        if !self.has_digits {
+    /// The direction of an arrow that has not been named as another symbol.
+    pub fn arrow(&self, symbol: char) -> Option<Direction> {
+        let index = "^v<>".find(symbol).filter(|_| self.has_arrows && self.role(symbol).is_none())?;
+        Some([Direction::Up, Direction::Down, Direction::Left, Direction::Right][index])
+    }
+
+    /// What `text` says as one cell: a symbol, or a word that programs write for one, such as `-1`,
+    /// `255`, `1.0` or `True`.
+    pub fn cell(&self, text: &str) -> Option<(Role, Option<Note>)> {
+        let first = text.chars().next()?;
+        if text.len() == first.len_utf8() && !(self.has_numbers && first.is_ascii_digit()) {
+            let arrow = || Some((Role::Open, Some(Note::Arrow(self.arrow(first)?))));
+            return self.role(first).map(|role| (role, None)).or_else(arrow);
+        } else if !self.has_digits {
             return None;
         }
-        let number = match word {
-            _ if word.eq_ignore_ascii_case("true") => "1".into(),
-            _ if word.eq_ignore_ascii_case("false") => "0".into(),
-            _ if word.contains(['.', '+']) && !word.starts_with(['.', '+']) => {
-                (word.parse::<f64>().ok().filter(|float| float.fract() == 0.0)? as i64).to_string()
+        let number = match text {
+            _ if text.eq_ignore_ascii_case("true") => "1".into(),
+            _ if text.eq_ignore_ascii_case("false") => "0".into(),
+            _ if text.contains(['.', '+']) && !text.starts_with(['.', '+']) => {
+                (text.parse::<f64>().ok().filter(|float| float.fract() == 0.0)? as i64).to_string()
             }
-            _ => word.into(),
+            _ => text.into(),
         };
         let is_spelled =
             |role: &Role| self.alphabet.of(*role).iter().flat_map(|symbol| symbol.bytes()).eq(number.bytes());
         let is_number = number.ends_with(|last: char| last.is_ascii_digit());
-        self.alphabet.role(&number).or_else(|| self.alphabet.named().find(is_spelled)).filter(|_| is_number)
+        let named = self.alphabet.role(&number).or_else(|| self.alphabet.named().find(is_spelled));
+        match (named.filter(|_| is_number), number.parse::<u64>()) {
+            (Some(role), _) => Some((role, None)),
+            _ if !self.has_numbers => None,
+            (_, Ok(number)) => Some((Role::Open, (number > 0).then_some(Note::Number(number)))),
+            _ if ["null", "none", "nan"].iter().any(|word| word.eq_ignore_ascii_case(text)) => {
+                Some((Role::Open, None))
+            }
+            // As wide as the numbers beside it: `__` or `XX`.
+            _ => Some((
+                self.role(first).filter(|_| !is_number && text.chars().all(|next| next == first))?,
+                None,
+            )),
+        }
     }
 
-    /// The bytes and the role of a negative number at the front of `text`. Digits after it are the
-    /// next cells.
-    pub fn negative_at(&self, text: &str) -> Option<(usize, Role)> {
+    /// The bytes of a negative number at the front of `text`. Digits after it are the next cells.
+    pub fn negative_at(&self, text: &str) -> Option<usize> {
         let longest = negative_number(text)?.len().min(20);
-        (2..=longest).rev().find_map(|bytes| Some((bytes, self.alphabet.role(&text[..bytes])?)))
+        (2..=longest).rev().find(|&bytes| self.alphabet.role(&text[..bytes]).is_some())
     }
 
     /// The role of a space or an empty cell, if it was named.
@@ -173,6 +222,11 @@ impl Legend {
 
     pub fn has_digits(&self) -> bool {
         self.has_digits
+    }
+
+    /// Whether numbers are clues.
+    pub fn has_numbers(&self) -> bool {
+        self.has_numbers
     }
 
     /// Whether `.` and `*` are both floor only because nobody has said otherwise.
@@ -190,6 +244,7 @@ impl Legend {
         self.alphabet
             .named()
             .map(|role| format!("{} ({})", self.name(role), role.name()))
+            .chain(self.has_numbers.then(|| "a number".into()))
             .collect::<Vec<_>>()
             .join(", ")
     }

@@ -4,7 +4,7 @@ use super::alphabet::Legend;
 use super::map::MapParser;
 use super::row::QUOTES;
 use super::scenario::ScenarioParser;
-use super::{Format, Line, ReadOptions, header};
+use super::{Format, Line, ReadOptions, drawing, header};
 
 /// No title is longer, and the text parser can pass over more.
 const MOST_HELD: usize = 100;
@@ -27,7 +27,7 @@ pub(super) struct Detector {
 
 impl Detector {
     pub fn new(options: &ReadOptions) -> Detector {
-        let legend = Legend::new(Format::Grid.symbols(), options.symbols.as_ref());
+        let legend = Legend::new(Format::Grid, options);
         Detector { format: options.format, legend, titles: Vec::new(), opening: Vec::new() }
     }
 
@@ -106,6 +106,10 @@ impl Detector {
             text.contains(|symbol: char| symbol.is_ascii_digit()) && !text.contains(char::is_alphabetic);
         let is_row =
             header::looks_like_row(text, &self.legend, None) && !header::spells_a_word(text, &self.legend);
-        !is_numbers && !is_row && !text.starts_with('{') && !header::holds_cells(text, &self.legend, None)
+        !is_numbers
+            && !is_row
+            && drawing::top_posts(text, &self.legend) <= 2
+            && !text.starts_with('{')
+            && !header::holds_cells(text, &self.legend, None)
     }
 }

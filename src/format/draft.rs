@@ -1,16 +1,17 @@
 //! A board that is being read, row by row. Once it is whole, it shows whether its spaces and empty
 //! fields are gaps between cells, or floor.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::alphabet::Legend;
+use super::alphabet::{Legend, Note};
 use super::asked::Asked;
 use super::line::Place;
 use super::parsed::Parsed;
 use super::row::{Mark, Row, TOO_WIDE};
 use super::terrain::Terrain;
 use super::{End, InputError, Line, ReadOptions, Remark, Setting};
-use crate::model::{Board, Role};
+use crate::model::{Board, Cell, Direction, Role};
 
 const SPACE_IS_OPEN: Setting = Setting::Symbols("open=space");
 const SWAPPED: &str = "are `rows cols` swapped in the header, as `width height`?";
@@ -49,6 +50,9 @@ pub(super) struct Draft {
     endpoints: [(Option<usize>, bool); 2],
     has_dot: bool,
     has_star: bool,
+    /// Each with its row, its index among that row's marks, and among its symbols.
+    notes: Vec<(usize, usize, usize, Note)>,
+    numbers: HashSet<u64>,
 }
 
 impl Draft {
@@ -70,6 +74,8 @@ impl Draft {
             endpoints: ends.map(|end| (None, end.is_some())),
             has_dot: false,
             has_star: false,
+            notes: Vec::new(),
+            numbers: HashSet::new(),
         }
     }
 
@@ -122,6 +128,7 @@ impl Draft {
             }
         }
         self.note_endpoints(row, line)?;
+        self.take_notes(row, line)?;
         let marks = self.marks.len()..self.marks.len() + row.marks.len();
         self.marks.extend_from_slice(&row.marks);
         let Row { has_fields, is_enclosed, has_dot, has_star, .. } = *row;
@@ -172,6 +179,40 @@ impl Draft {
         Ok(())
     }
 
+    fn take_notes(&mut self, row: &Row, line: &Line) -> Result<(), InputError> {
+        let (mut passed, mut symbols) = (0, 0);
+        for &(index, note) in &row.notes {
+            if let Note::Number(number) = note
+                && !self.numbers.insert(number)
+            {
+                return Err(
+                    line.error(row.offset(index), format!("a second {number}: expected each number once"))
+                );
+            }
+            symbols += row.marks[std::mem::replace(&mut passed, index)..index].iter().flatten().count();
+            self.notes.push((self.extents.len(), index, symbols, note));
+        }
+        Ok(())
+    }
+
+    /// Whether each row begins with `> `, as a quotation does.
+    fn is_quoted(&self) -> bool {
+        let is_mark = |&&(row, index, symbols, note): &&(usize, usize, usize, Note)| {
+            let Extent { marks, has_fields, .. } = &self.extents[row];
+            let is_spaced = !has_fields && self.marks[marks.clone()].get(index + 1) == Some(&None);
+            note == Note::Arrow(Direction::Right) && symbols == 0 && is_spaced
+        };
+        self.notes.iter().filter(is_mark).count() == self.rows().max(2)
+    }
+
+    /// Whether a table of numbers that spells its blanks has only a separator at the end of each row.
+    fn has_spare_column(&self) -> bool {
+        let empty = || self.notes.iter().filter(|&&(.., note)| note == Note::Empty);
+        empty().count() == self.rows()
+            && empty().all(|&(_, index, ..)| index + 1 == self.gapped_width())
+            && self.marks.iter().filter(|&&mark| mark == Some(Role::Open)).count() > self.notes.len()
+    }
+
     /// The columns of the board if blanks are cells, and that gives a rectangle. Blank columns at
     /// its sides are indentation or padding, unless a header or quotes count them in.
     fn floor_columns(&self) -> Option<Range<usize>> {
@@ -200,13 +241,19 @@ impl Draft {
                     .with_remedy("if both are floor", Setting::Symbols("open=.*"));
             return Err(self.origin.error(remark));
         }
+        if self.is_quoted() {
+            return Err(self.origin.error("each row begins with `> `: remove that if it is a quotation, or the spaces if these are arrows"));
+        }
         let blanks = match legend.space() {
+            _ if self.size.is_none() && self.has_spare_column() => {
+                Some((Role::Open, 0..self.gapped_width() - 1))
+            }
             Some(role) => Some((role, self.named_columns(out))),
             None => self.unnamed_columns(out)?.map(|columns| (Role::Open, columns)),
         };
         let rows = self.extents.iter().map(|extent| &self.marks[extent.marks.clone()]);
-        let terrain = match blanks {
-            Some((blank, columns)) => {
+        let terrain = match &blanks {
+            &Some((blank, ref columns)) => {
                 let roles = rows.flat_map(|row| {
                     columns.clone().map(|col| row.get(col).copied().flatten().unwrap_or(blank))
                 });
@@ -214,7 +261,26 @@ impl Draft {
             }
             None => Terrain::new(self.rows(), self.gapped_width(), self.marks.iter().flatten().copied()),
         };
-        terrain.map_err(|error| self.origin.error(error.to_string()))
+        let mut terrain = terrain.map_err(|error| self.origin.error(error.to_string()))?;
+        let empty = || self.notes.iter().filter(|&&(.., note)| note == Note::Empty);
+        let in_row = |edge: usize| empty().filter(|&&(row, ..)| row == edge).count();
+        let in_last_column = empty().filter(|&&(_, index, ..)| index + 1 == terrain.cols).count();
+        if self.size.is_none()
+            && (in_last_column == terrain.rows || in_row(0).max(in_row(terrain.rows - 1)) == terrain.cols)
+        {
+            let size = format!("{}×{}", terrain.rows, terrain.cols);
+            out.notice(
+                "edge",
+                self.notice(&format!("the empty fields at the edge are cells, which makes it {size}")),
+            );
+        }
+        for (row, index, symbols, note) in self.notes {
+            terrain.note(
+                Cell::new(row, blanks.as_ref().map_or(symbols, |(_, columns)| index - columns.start)),
+                note,
+            );
+        }
+        Ok(terrain)
     }
 
     fn has(&self, role: Role) -> bool {

@@ -33,8 +33,8 @@ pub(super) fn explain(error: InputError) -> InputError {
     let text = error.excerpt().0.trim();
     if has_thin_walls(text) {
         let remark = Remark::from(
-            "this seems to have walls drawn between cells, but here a wall fills a cell: \
-             redraw it with `#` for each wall and `.` for each floor cell",
+            "this seems to have walls drawn between cells, but not in a form that is read: \
+             draw a line such as `+--+  +` above and below each row, and `|` for a wall within a row",
         );
         let symbols = Setting::Symbols("wall=+-|,open=space");
         error.reworded(|_| {

@@ -6,21 +6,21 @@ use super::{InputError, Line};
 use crate::model::{Board, Role};
 
 /// The whole numbers at the front of a line.
-pub(super) struct Numbers {
+pub(super) struct Figures {
     /// Each number with its offset. One past `u64` is kept as `u64::MAX`, which no board reaches.
     pub values: Vec<(usize, u64)>,
     /// Where the rest of the line begins.
     pub rest: usize,
 }
 
-impl Numbers {
+impl Figures {
     /// More than any header has.
     const TOO_MANY: usize = 5;
 
-    pub fn at(line: &Line, offset: usize) -> Numbers {
-        let mut numbers = Numbers { values: Vec::new(), rest: line.text().len() };
+    pub fn at(line: &Line, offset: usize) -> Figures {
+        let mut numbers = Figures { values: Vec::new(), rest: line.text().len() };
         for (at, word) in line.words(offset) {
-            if numbers.values.len() == Numbers::TOO_MANY || !word.bytes().all(|byte| byte.is_ascii_digit()) {
+            if numbers.values.len() == Figures::TOO_MANY || !word.bytes().all(|byte| byte.is_ascii_digit()) {
                 numbers.rest = at;
                 break;
             }
@@ -31,17 +31,17 @@ impl Numbers {
 
     /// The numbers of a line that has nothing else.
     pub fn alone(line: &Line) -> Vec<u64> {
-        let Numbers { values, rest } = Numbers::at(line, 0);
+        let Figures { values, rest } = Figures::at(line, 0);
         values.into_iter().map(|(_, value)| value).filter(|_| rest == line.text().len()).collect()
     }
 
     /// The header of a line that goes on with all the cells of its board, where digits are cells.
-    pub fn before_digits(line: &Line, offset: usize, legend: &Legend) -> Option<Numbers> {
-        let Numbers { values, .. } = Numbers::at(line, offset);
+    pub fn before_digits(line: &Line, offset: usize, legend: &Legend) -> Option<Figures> {
+        let Figures { values, .. } = Figures::at(line, offset);
         let cells = values.first()?.1.checked_mul(values.get(1)?.1).filter(|&cells| cells > 1)?;
         line.words(offset).enumerate().skip(2).take(2).find_map(|(count, (rest, _))| {
             let found = line.text()[rest..].chars().filter(|&symbol| ends_cell(symbol, legend)).count();
-            Some(Numbers { values: values.get(..count).filter(|_| found as u64 == cells)?.into(), rest })
+            Some(Figures { values: values.get(..count).filter(|_| found as u64 == cells)?.into(), rest })
         })
     }
 
@@ -88,7 +88,8 @@ fn is_plain(role: Option<Role>) -> bool {
 pub(super) fn looks_like_row(text: &str, legend: &Legend, width: Option<usize>) -> bool {
     let roles = || text.chars().filter(|&symbol| symbol != ' ').map(|symbol| legend.role(symbol));
     let is_mostly_cells = 2 * roles().filter(|&role| is_plain(role)).count() >= cell_count(text);
-    roles().all(|role| role.is_some())
+    text.chars()
+        .all(|symbol| symbol == ' ' || legend.role(symbol).is_some() || legend.arrow(symbol).is_some())
         || (legend.has_digits() && Row::of_symbols(text, 0, legend).is_ok())
         || (width == Some(cell_count(text)) && is_mostly_cells)
 }
@@ -131,7 +132,11 @@ pub(super) fn is_table_markup(line: &Line, legend: &Legend) -> bool {
     let text = line.punctuated().trim();
     let is_rule =
         text.bytes().all(|byte| b"|-: ".contains(&byte)) && text.contains('|') && text.contains("--");
-    is_rule && legend.role('-').is_none() || text.len() == 5 && text.starts_with("sep=")
+    let may_be_cells = match legend.has_numbers() {
+        true => text.contains(' ') && !text.contains("---"),
+        false => legend.role('-').is_some(),
+    };
+    is_rule && !may_be_cells || text.len() == 5 && text.starts_with("sep=")
 }
 
 /// Whether `text` is as wide as a board and has no words, and is not a line ruled between boards.
@@ -146,5 +151,5 @@ pub(super) fn after_label(line: &Line) -> Option<usize> {
     let (label, _) = line.text().split_once(':')?;
     let offset = label.len() + 1;
     let is_case = label.trim_start().get(..4)?.eq_ignore_ascii_case("case");
-    (is_case && Numbers::at(line, offset).values.len() >= 2).then_some(offset)
+    (is_case && Figures::at(line, offset).values.len() >= 2).then_some(offset)
 }

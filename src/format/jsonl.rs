@@ -10,9 +10,9 @@ use super::line::{Place, tidy};
 use super::parsed::Parsed;
 use super::row::Row;
 use super::source::MAX_LINE;
-use super::{Case, Format, InputError, Line, ReadOptions};
+use super::{Case, Format, InputError, Line, ReadOptions, drawing};
 
-const EXAMPLE: &str = r#"{"board": ["S..", "..D"], "length": 3}"#;
+const EXAMPLE: &str = r#"{"board": ["S..", "..D"], "via": [[0, 2]], "fences": [[0, 0, "D"]]}"#;
 
 pub(super) struct JsonParser {
     legend: Legend,
@@ -28,7 +28,7 @@ pub(super) struct JsonParser {
 
 impl JsonParser {
     pub fn new(options: &ReadOptions) -> JsonParser {
-        let legend = Legend::new(Format::Jsonl.symbols(), options.symbols.as_ref());
+        let legend = Legend::new(Format::Jsonl, options);
         JsonParser { legend, text: String::new(), lines: Vec::new(), at: 0, array: None }
     }
 
@@ -129,9 +129,20 @@ impl JsonParser {
         let mut draft = Draft::with_ends(origin.clone(), None, asked.clone().under(&out.options).ends);
         let rows: Vec<&RawValue> =
             serde_json::from_str(board.get()).map_err(|_| origin.error("`board` takes a list of rows"))?;
-        for row in &rows {
-            let place = self.place_of(row.get());
-            draft.push(&self.row(row, &place, rows.len() == 1)?, &place.line, &self.legend)?;
+        let stroke = |row: &&RawValue| {
+            let (text, place) =
+                (serde_json::from_str::<String>(row.get()).unwrap_or_default(), self.place_of(row.get()));
+            (tidy(text.trim_end()).into_owned(), place.line.place(place.offset + 1))
+        };
+        if rows.first().is_some_and(|top| drawing::top_posts(&stroke(top).0, &self.legend) > 0) {
+            for (row, line) in drawing::rows(&Vec::from_iter(rows.iter().map(stroke)), &self.legend)? {
+                draft.push(&row, &line, &self.legend)?;
+            }
+        } else {
+            for row in &rows {
+                let place = self.place_of(row.get());
+                draft.push(&self.row(row, &place, rows.len() == 1)?, &place.line, &self.legend)?;
+            }
         }
         let terrain = draft.finish(&self.legend, out)?;
         Ok(Case {

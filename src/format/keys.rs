@@ -1,4 +1,4 @@
-//! The keys of a case in JSON, and their values as people and data frames write them.
+//! The keys of a case in JSON.
 
 use std::fmt;
 
@@ -7,9 +7,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::asked::Asked;
-use super::line::tidy;
 use super::parsed::Parsed;
-use super::{End, Tags};
+use super::values::{self, end, is_word, items, list, switch, takes, whole};
+use super::{ReadOptions, Tags};
 use crate::model::Rule;
 
 /// What the keys of a case say.
@@ -40,12 +40,17 @@ const KEYS: &[(&str, Take)] = &[
     }),
     ("length", |value, Fields { asked, .. }| {
         (asked.length, asked.all_cells) = (whole(value), is_word(value, "all"));
-        let is_known = asked.length.is_some() || asked.all_cells || is_word(value, "any");
+        let is_known = asked.length.is_some() || asked.all_cells;
         is_known.then_some(()).ok_or_else(|| takes("whole numbers of 0 or more, or \"all\"", value))
     }),
     ("start", |value, fields| end(value).map(|end| fields.asked.ends[0] = Some(end))),
     ("target", |value, fields| end(value).map(|end| fields.asked.ends[1] = Some(end))),
     ("loop", |value, fields| switch(value).map(|is_on| fields.asked.looping = is_on)),
+    ("fences", |value, fields| list(value, values::side).map(|sides| fields.asked.clues.fences = sides)),
+    ("one_way", |value, fields| list(value, values::side).map(|sides| fields.asked.clues.one_way = sides)),
+    ("via", |value, fields| list(value, values::cell).map(|cells| fields.asked.clues.via = cells)),
+    ("in_order", |value, fields| switch(value).map(|is_on| fields.asked.clues.in_order = is_on)),
+    ("at", |value, fields| list(value, values::step).map(|steps| fields.asked.clues.at = steps)),
     ("name", |value, fields| {
         fields.name = Some(value.as_str().map_or_else(|| value.to_string(), String::from));
         Ok(())
@@ -98,6 +103,17 @@ impl<'a> Entries<'a> {
     }
 }
 
+impl ReadOptions {
+    /// Adds the clues that this key of a JSON case would give: `fences`, `one_way`, `via`, `in_order`
+    /// or `at`. An error says what was expected.
+    pub fn add_clues(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        let (_, take) = KEYS.iter().find(|(name, _)| *name == key).ok_or("expected the key of a clue")?;
+        let mut fields = Fields::default();
+        take(value, &mut fields)
+            .map(|()| self.clues = std::mem::take(&mut self.clues).joined(&fields.asked.clues))
+    }
+}
+
 /// What tells one key from another: `In Order` and `inOrder` are `in_order`.
 fn letters(key: &str) -> impl Iterator<Item = char> {
     key.chars().filter(|symbol| !"_- ".contains(*symbol)).map(|letter| letter.to_ascii_lowercase())
@@ -130,53 +146,6 @@ fn other_key(written: &str, value: &RawValue, out: &mut Parsed) -> Result<(), St
             .push(format!("the key `{shown}` is ignored; what is in `tags` goes into the records").into());
     }
     Ok(())
-}
-
-fn takes(what: &str, value: &Value) -> String {
-    format!("expected {what}, not {:.40}", value.to_string())
-}
-
-fn is_word(value: &Value, word: &str) -> bool {
-    value.as_str().is_some_and(|text| tidy(text).trim().eq_ignore_ascii_case(word))
-}
-
-/// The items of a list, or of a string such as `"1,2"` or `"(0, 3)"`. Any other value is one item.
-fn items(value: &Value) -> Vec<Value> {
-    match value {
-        Value::Array(items) => items.clone(),
-        Value::String(text) => {
-            tidy(text).trim().trim_matches(['(', ')', '[', ']']).split([',', ':']).map(Value::from).collect()
-        }
-        Value::Object(cell) => ["row", "col"].iter().filter_map(|key| cell.get(*key).cloned()).collect(),
-        other => vec![other.clone()],
-    }
-}
-
-/// A whole number, which may be written `5.0` or `"5"`. One too large saturates, past any board's size.
-fn integer(value: &Value) -> Option<i128> {
-    let float = || value.as_f64().or_else(|| tidy(value.as_str()?).trim().parse().ok());
-    value.as_u64().map(i128::from).or_else(|| Some(float().filter(|float| float.fract() == 0.0)? as i128))
-}
-
-fn whole(value: &Value) -> Option<u64> {
-    integer(value).filter(|&number| number >= 0).map(|number| u64::try_from(number).unwrap_or(u64::MAX))
-}
-
-fn switch(value: &Value) -> Result<bool, String> {
-    let means = |is_on: bool| {
-        *value == is_on || is_word(value, &is_on.to_string()) || whole(value) == Some(is_on.into())
-    };
-    [true, false].into_iter().find(|&is_on| means(is_on)).ok_or_else(|| takes("true or false", value))
-}
-
-fn end(value: &Value) -> Result<End, String> {
-    let place = |value| i64::try_from(integer(value)?).ok();
-    let end = match &items(value)[..] {
-        [word] if is_word(word, "any") => Some(End::Any),
-        [row, col] => place(row).zip(place(col)).map(|(row, col)| End::At(row, col)),
-        _ => None,
-    };
-    end.ok_or_else(|| takes("\"any\" or [row, col]", value))
 }
 
 impl<'a> Deserialize<'a> for Entries<'a> {

@@ -3,7 +3,7 @@
 use super::alphabet::Legend;
 use super::asked::Asked;
 use super::draft::Draft;
-use super::header::{self, Numbers};
+use super::header::{self, Figures};
 use super::line::Place;
 use super::parsed::Parsed;
 use super::row::Row;
@@ -23,7 +23,7 @@ pub(super) struct MapParser {
 
 impl MapParser {
     pub fn new(options: &ReadOptions) -> MapParser {
-        let legend = Legend::new(Format::Map.symbols(), options.symbols.as_ref());
+        let legend = Legend::new(Format::Map, options);
         MapParser { legend, height: None, width: None, header: None, draft: None, last_width: None }
     }
 
@@ -80,8 +80,8 @@ impl MapParser {
 
     fn header_line(&mut self, line: &Line, options: &ReadOptions) -> Result<(), InputError> {
         let (offset, word) = line.words(0).next().unwrap_or_default();
-        let size = |what: &str| match Numbers::at(line, offset + word.len()) {
-            Numbers { values, rest } if values.len() == 1 && rest == line.text().len() => {
+        let size = |what: &str| match Figures::at(line, offset + word.len()) {
+            Figures { values, rest } if values.len() == 1 && rest == line.text().len() => {
                 header::side(line, values[0], what)
             }
             _ => Err(line.error(offset + word.len(), format!("expected the number of {what}"))),

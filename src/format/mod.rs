@@ -2,7 +2,7 @@
 //!
 //! Bytes become tidy lines (`decoded`, `source`, `line`), and `detect` picks the parser that finds the boards
 //! in them (`text`, `jsonl`, `map`, `scenario`). Every parser then takes the same steps: `row`
-//! splits a row into cells, `draft` joins rows into a rectangle, and `terrain` applies the options
+//! splits a row into cells (`drawing` where the walls are thin), `draft` joins rows into a rectangle, and `terrain` applies the options
 //! to make a case. `clean` reads well-formed judge cases straight from the bytes, and leaves all
 //! else to `text`.
 
@@ -13,6 +13,7 @@ mod clean;
 mod decoded;
 mod detect;
 mod draft;
+mod drawing;
 mod end;
 mod error;
 mod foreign;
@@ -21,9 +22,11 @@ mod jsonl;
 mod keys;
 mod line;
 mod map;
+mod numbers;
 mod options;
 mod parsed;
 mod reader;
+mod records;
 mod remark;
 mod row;
 mod scenario;
@@ -32,6 +35,7 @@ mod tags;
 mod terrain;
 mod text;
 mod unit;
+mod values;
 #[cfg(feature = "lab")]
 mod write;
 
@@ -39,6 +43,7 @@ pub use alphabet::Alphabet;
 pub use case::{Case, Format};
 pub use end::End;
 pub use error::InputError;
+pub use numbers::Numbers;
 pub use options::ReadOptions;
 pub use reader::Reader;
 pub use remark::{Remark, Setting};
@@ -48,7 +53,9 @@ pub use unit::Unit;
 pub(crate) use decoded::Decoded;
 pub(crate) use jsonl::json_error;
 pub(crate) use line::Line;
+pub(crate) use records::{JsonValues, parsed_record};
 pub(crate) use scenario::{is_map, maps_of};
 pub(crate) use source::Source;
+pub(crate) use values::{cell, side, step};
 #[cfg(feature = "lab")]
 pub(crate) use write::{write_case, write_suite};

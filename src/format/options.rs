@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Alphabet, End, Format, Unit};
-use crate::model::Rule;
+use super::{Alphabet, End, Format, Numbers, Unit};
+use crate::model::{Clues, Rule};
 
 /// Settings that override what a suite says. The default overrides nothing.
 #[derive(Clone, Debug, Default)]
@@ -31,11 +31,15 @@ pub struct ReadOptions {
     pub target_at: Option<End>,
     /// Symbols in place of the format's own.
     pub symbols: Option<Alphabet>,
+    /// What the numbers on a board mean. Without it they are symbols.
+    pub numbers: Option<Numbers>,
+    /// Clues for every case, after its own.
+    pub clues: Clues,
     /// Where to look for the maps that a Moving AI scenario names. With none, no file is opened.
     pub folder: Option<PathBuf>,
     /// The unknown JSON keys that have had their notice.
     pub(crate) noted_keys: Vec<String>,
-    /// Refuses a case with no length, pattern or loop.
+    /// Refuses a case with no length, pattern, loop or clue.
     pub(crate) needs_question: bool,
 }
 
@@ -43,6 +47,12 @@ impl ReadOptions {
     /// The start and the target that it gives.
     pub(super) fn ends(&self) -> [Option<End>; 2] {
         [self.start_at, self.target_at]
+    }
+
+    /// Whether it leaves the cells and the ends of each board as a judge's format gives them.
+    pub(super) fn keeps_boards(&self) -> bool {
+        let has_clues = self.numbers.is_some() || self.clues != *Clues::NONE;
+        self.symbols.is_none() && self.ends() == [None; 2] && !self.looping && !has_clues
     }
 
     /// Whether it overrides the length of every case.

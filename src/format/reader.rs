@@ -45,7 +45,7 @@ impl<R: Read> Reader<R> {
         let has_target = options.looping && matches!(options.target_at, Some(End::At(..)));
         let mut reader = Reader {
             source: Source::new(input),
-            plain_cells: options.symbols.is_none() && options.ends() == [None; 2] && !options.looping,
+            plain_cells: options.keeps_boards(),
             parser: Parser::Undecided(Detector::new(&options)),
             parsed: Parsed::new(options),
             error: None,

@@ -21,6 +21,8 @@ pub enum Setting {
     Target,
     /// An [`Alphabet`](super::Alphabet) such as this one.
     Symbols(&'static str),
+    /// What the [`Numbers`](super::Numbers) on a board mean.
+    Numbers,
     /// The folder that holds the files which the input names.
     Folder,
 }
@@ -35,6 +37,7 @@ impl fmt::Display for Setting {
             Setting::Start => f.write_str("`ReadOptions::start_at`"),
             Setting::Target => f.write_str("`ReadOptions::target_at`"),
             Setting::Symbols(example) => write!(f, "`ReadOptions::symbols` = {example:?}"),
+            Setting::Numbers => f.write_str("`ReadOptions::numbers`"),
             Setting::Folder => f.write_str("`ReadOptions::folder`"),
         }
     }
@@ -68,10 +71,6 @@ impl Remark {
     pub fn worded(&self, name: impl Fn(Setting) -> String) -> String {
         let remedy = |&(purpose, setting): &(&str, Setting)| format!("; {purpose}, use {}", name(setting));
         self.cause.clone() + &self.remedies.iter().map(remedy).collect::<String>()
-    }
-
-    pub(super) fn cause(&self) -> &str {
-        &self.cause
     }
 
     pub(super) fn with_remedy(mut self, purpose: &'static str, setting: Setting) -> Remark {

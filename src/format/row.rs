@@ -2,7 +2,7 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::alphabet::Legend;
+use super::alphabet::{Legend, Note};
 use super::{InputError, Line, Remark, Setting};
 use crate::model::{Board, Role};
 
@@ -21,6 +21,8 @@ pub(super) type Fault = (usize, Remark);
 #[derive(Default)]
 pub(super) struct Row {
     pub marks: Vec<Mark>,
+    /// Each with the index of its mark, in order.
+    pub notes: Vec<(usize, Note)>,
     /// The offset of each mark. Empty if they are the bytes from `start` on.
     offsets: Vec<usize>,
     start: usize,
@@ -100,6 +102,13 @@ impl Row {
         }
         let mut row = Row::with_symbols_of(text, offset);
         let is_gap = |symbol: char| symbol == ' ' || symbol == '\t';
+        if legend.has_numbers() && legend.space().is_none() && text.trim().contains(is_gap) {
+            for word in text.split(is_gap).filter(|word| !word.is_empty()) {
+                let at = word.as_ptr().addr() - text.as_ptr().addr();
+                row.push_field(word.trim_matches(QUOTES), offset + at, legend)?;
+            }
+            return Ok(row);
+        }
         // A word such as `1.` is two cells where the dot is a symbol, and so is `11` on its own.
         let may_have_numbers = legend.has_digits() && text.trim().contains(is_gap);
         let (mut at, mut begins_word) = (0, true);
@@ -107,27 +116,25 @@ impl Row {
             let rest = &text[at..];
             let word = (may_have_numbers && begins_word).then(|| rest.split(is_gap).next()).flatten();
             let word = word.filter(|word| !word.contains('.') || legend.role('.').is_none());
-            let number = word.and_then(|word| Some((word.len(), legend.number(word)?)));
-            let (bytes, role) = match number.or_else(|| legend.negative_at(rest)) {
-                Some((bytes, role)) => (bytes, Some(role)),
-                None => (symbol.len_utf8(), legend.role(symbol)),
-            };
-            if role.is_some() || is_gap(symbol) {
-                row.push(role, offset + at, bytes)?;
+            let number = word.and_then(|word| legend.cell(word).map(|_| word.len()));
+            let bytes = number.or_else(|| legend.negative_at(rest)).unwrap_or(symbol.len_utf8());
+            let cell = legend.cell(&rest[..bytes]);
+            if cell.is_some() || is_gap(symbol) {
+                row.push(cell, offset + at, bytes)?;
             } else if !(QUOTES.contains(&symbol)
                 && (begins_word || rest[bytes..].chars().next().is_none_or(is_gap)))
             {
                 let digits = rest[bytes..].bytes().take_while(|byte| symbol == '-' && byte.is_ascii_digit());
                 return Err((offset + at, unknown_symbol(&rest[..bytes + digits.count()], legend)));
             }
-            (at, begins_word) = (at + bytes, role.is_none());
+            (at, begins_word) = (at + bytes, cell.is_none());
         }
         Ok(row)
     }
 
     /// The usual row, one symbol a byte.
     fn packed(text: &str, offset: usize, legend: &Legend) -> Option<Row> {
-        if text.len() > Board::MAX_SIDE || legend.has_digits() && text.contains('-') {
+        if text.len() > Board::MAX_SIDE || legend.has_numbers() || legend.has_digits() && text.contains('-') {
             return None;
         }
         let marks: Vec<Mark> = text.bytes().map(|byte| legend.ascii_role(byte)).collect();
@@ -142,11 +149,9 @@ impl Row {
     /// Adds a cell that has a field of its own.
     pub fn push_field(&mut self, field: &str, offset: usize, legend: &Legend) -> Result<(), Fault> {
         let (offset, cell) = (offset + field.len() - field.trim_start().len(), field.trim());
-        let mut symbols = cell.chars();
-        let mark = match (symbols.next(), symbols.next()) {
-            (None, _) => Some(None),
-            (Some(symbol), None) => legend.role(symbol).map(Some),
-            _ => legend.number(cell).map(Some),
+        let mark = match cell {
+            "" => Some(legend.has_numbers().then_some((Role::Open, Some(Note::Empty)))),
+            _ => legend.cell(cell).map(Some),
         };
         self.has_fields = true;
         self.has_dot |= cell == ".";
@@ -154,13 +159,20 @@ impl Row {
         self.push(mark.ok_or_else(|| (offset, unknown_symbol(cell, legend)))?, offset, cell.len())
     }
 
-    fn push(&mut self, mark: Mark, offset: usize, bytes: usize) -> Result<(), Fault> {
+    /// Adds a cell, or a blank.
+    pub fn push(
+        &mut self,
+        cell: Option<(Role, Option<Note>)>,
+        offset: usize,
+        bytes: usize,
+    ) -> Result<(), Fault> {
         if self.marks.len() == MOST_MARKS {
             return Err((offset, TOO_WIDE.into()));
         }
-        self.marks.push(mark);
+        self.notes.extend(cell.and_then(|(_, note)| Some((self.marks.len(), note?))));
+        self.marks.push(cell.map(|(role, _)| role));
         self.offsets.push(offset);
-        if mark.is_some() {
+        if cell.is_some() {
             self.end = offset + bytes;
         }
         Ok(())
@@ -180,7 +192,7 @@ impl Row {
 pub(super) const TOO_WIDE: &str = "this row has more than the limit of 4,096 columns";
 
 pub(super) fn is_one_cell(text: &str, legend: &Legend) -> bool {
-    text.chars().nth(1).is_none() || legend.number(text).is_some()
+    text.chars().nth(1).is_none() || legend.cell(text).is_some()
 }
 
 /// The fields of a line of CSV as they are written, each with its offset.
@@ -212,10 +224,12 @@ fn unquoted<'a>(field: &'a str, legend: &Legend) -> (usize, &'a str) {
 }
 
 pub(super) fn suggest_digits(remark: Remark) -> Remark {
-    remark.with_remedy(
-        "if digits are the board's symbols, to name them",
-        Setting::Symbols("start=1,target=2,wall=3,open=0"),
-    )
+    remark
+        .with_remedy(
+            "if digits are the board's symbols, to name them",
+            Setting::Symbols("start=1,target=2,wall=3,open=0"),
+        )
+        .with_remedy("if they are a puzzle's numbers", Setting::Numbers)
 }
 
 fn unknown_symbol(symbol: &str, legend: &Legend) -> Remark {

@@ -25,7 +25,7 @@ pub(super) struct ScenarioParser {
 
 impl ScenarioParser {
     pub fn new(options: &ReadOptions) -> ScenarioParser {
-        ScenarioParser { legend: Legend::new(Format::Map.symbols(), options.symbols.as_ref()), map: None }
+        ScenarioParser { legend: Legend::new(Format::Map, options), map: None }
     }
 
     pub fn is_version(line: &Line) -> bool {

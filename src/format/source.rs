@@ -17,7 +17,7 @@ pub(super) const PADDING: usize = 72;
 /// has arrived before it waits for more.
 pub(crate) struct Source<R> {
     input: Decoded<R>,
-    longest_line: usize,
+    pub(super) longest_line: usize,
     buffer: Vec<u8>,
     start: usize,
     end: usize,

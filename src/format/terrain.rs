@@ -1,10 +1,10 @@
 //! A board's cells as they were read, and the one step from there to a case.
 
-use super::alphabet::Legend;
+use super::alphabet::{Legend, Note};
 use super::asked::Asked;
 use super::line::Place;
 use super::{Case, Format, InputError, ReadOptions, Remark, Setting};
-use crate::model::{Board, Cell, Error, Role};
+use crate::model::{Board, Cell, Clues, Direction, Error, Role, Side};
 
 #[derive(Clone)]
 pub(super) struct Terrain {
@@ -13,6 +13,8 @@ pub(super) struct Terrain {
     open: Vec<u64>,
     /// The start and the target that the input gives.
     pub endpoints: [Option<Cell>; 2],
+    clues: Clues,
+    numbers: Vec<(u64, Cell)>,
 }
 
 impl Terrain {
@@ -26,7 +28,23 @@ impl Terrain {
                 endpoints[role as usize] = Some(Cell::new(index / cols, index % cols));
             }
         });
-        Ok(Terrain { rows, cols, open, endpoints })
+        Ok(Terrain { rows, cols, open, endpoints, clues: Clues::default(), numbers: Vec::new() })
+    }
+
+    pub fn note(&mut self, cell: Cell, note: Note) {
+        match note {
+            // Its other sides lead only into it.
+            Note::Arrow(way) => {
+                let sides =
+                    Direction::ALL.into_iter().filter(|&side| side != way).map(|side| Side::new(cell, side));
+                let inner =
+                    sides.filter(|side| side.beyond().row < self.rows && side.beyond().col < self.cols);
+                self.clues.one_way.extend(inner.map(Side::flipped));
+            }
+            Note::Fence(side) => self.clues.fences.push(Side::new(cell, side)),
+            Note::Number(number) => self.numbers.push((number, cell)),
+            Note::Empty => {}
+        }
     }
 
     /// Stands in for ends that no board can have, by a start that has no open neighbor. True if
@@ -59,7 +77,19 @@ impl Terrain {
         legend: &Legend,
         options: &ReadOptions,
     ) -> Result<Case, InputError> {
-        let (Terrain { rows, cols, open, endpoints }, asked) = (self, asked.under(options));
+        let Terrain { rows, cols, open, mut endpoints, mut clues, numbers } = self;
+        let mut asked = asked.under(options);
+        if let Some(meaning) = options.numbers {
+            if numbers.is_empty() && endpoints == [None; 2] {
+                return Err(origin.error("this board has no number"));
+            }
+            asked.all_cells |= asked.length.is_none() && !options.any_length;
+            let open_cells = open.iter().map(|word| u64::from(word.count_ones())).sum();
+            let last =
+                asked.length.map(|length| length.saturating_add(1)).or(asked.all_cells.then_some(open_cells));
+            meaning.apply(numbers, last, &mut asked.ends, &mut endpoints, &mut clues);
+        }
+        asked.clues = clues.joined(&asked.clues);
         let misplaced = |error| origin.error(format!("in this {rows}×{cols} board, {error}"));
         let end = |role: Role, setting: Setting| match (asked.ends[role as usize], endpoints[role as usize]) {
             (Some(given), _) => given.on(rows, cols).map_err(misplaced),
@@ -75,6 +105,7 @@ impl Terrain {
         let board = Board::from_words_without_ends(rows, cols, open)
             .and_then(|walls| walls.with_ends(start, target))
             .map_err(misplaced)?;
+        asked.clues.check_on(&board).map_err(misplaced)?;
         let rule = asked.rule(options).map_err(|remark| origin.error(remark))?.on(&board);
         Ok(Case { unit: options.unit, ..Case::new(board, rule, format) })
     }

@@ -1,9 +1,9 @@
 //! Writes cases in the formats that can hold a suite.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Case, Format};
-use crate::model::{Board, Role, Symbols};
+use crate::model::{Board, Clues, Role, Symbols};
 
 impl Format {
     /// What stands between two cases.
@@ -18,26 +18,35 @@ impl Format {
 }
 
 /// Appends `case` in its own format. What that format cannot say of the rule is left out, and a
-/// free end has no mark.
-pub(crate) fn write_case(case: &Case, out: &mut Vec<u8>) {
+/// free end has no mark: a statement can say those for all its cases. Clues are never left out.
+pub(crate) fn write_case(case: &Case, out: &mut Vec<u8>) -> Result<(), String> {
     let Case { board, rule, format, .. } = case;
     let size = [board.rows() as u64, board.cols() as u64];
     match format {
+        Format::Jsonl => {
+            write_object(case, out);
+            return Ok(());
+        }
+        _ if rule.has_clues() => {
+            return Err(format!("the {format} format cannot hold clues: use JSON Lines"));
+        }
         Format::Length => write_header(
             &[size[0], size[1], rule.length().map_or(0, |steps| case.written_length(steps))],
             out,
         ),
         Format::Stride => write_header(&size, out),
         Format::Grid | Format::Map => {}
-        Format::Jsonl => return write_object(case, out),
     }
     write_rows(board, if *format == Format::Stride { Symbols::STRIDE } else { Symbols::GRID }, out);
+    Ok(())
 }
 
 fn write_object(case: &Case, out: &mut Vec<u8>) {
     let Case { board, rule, tags, .. } = case;
     let length = rule.length().map(|steps| json!(case.written_length(steps)));
     let rows: Vec<String> = (0..board.rows()).map(|row| board.row_text(row, Symbols::GRID)).collect();
+    let Clues { fences, one_way, via, in_order, at } = rule.clues();
+    let list = |list: Value| Some(list).filter(|list| list.get(0).is_some());
     let keys = [
         ("board", Some(json!(rows))),
         ("strides", Some(json!(rule.strides()))),
@@ -45,6 +54,11 @@ fn write_object(case: &Case, out: &mut Vec<u8>) {
         ("start", board.fixed_start().is_none().then(|| json!("any"))),
         ("target", (board.fixed_target().is_none() && !rule.is_loop()).then(|| json!("any"))),
         ("loop", rule.is_loop().then_some(json!(true))),
+        ("fences", list(json!(fences))),
+        ("one_way", list(json!(one_way))),
+        ("via", list(via.iter().map(|cell| json!([cell.row, cell.col])).collect())),
+        ("in_order", in_order.then_some(json!(true))),
+        ("at", list(at.iter().map(|(step, cell)| json!([step, cell.row, cell.col])).collect())),
     ];
     let pairs = keys.into_iter().filter_map(|(key, value)| Some(format!("\"{key}\":{}", value?)));
     let tags = (!tags.is_empty()).then(|| format!("\"tags\":{tags}"));
@@ -52,14 +66,14 @@ fn write_object(case: &Case, out: &mut Vec<u8>) {
 }
 
 /// A whole file of `cases`, which share one format.
-pub(crate) fn write_suite(cases: &[Case]) -> Vec<u8> {
+pub(crate) fn write_suite(cases: &[Case]) -> Result<Vec<u8>, String> {
     let mut out = Vec::new();
     for (index, case) in cases.iter().enumerate() {
         out.extend(if index > 0 { case.format.separator() } else { b"" });
-        write_case(case, &mut out);
+        write_case(case, &mut out)?;
     }
     out.extend(cases.iter().take(1).flat_map(|case| case.format.terminator()));
-    out
+    Ok(out)
 }
 
 fn write_header(numbers: &[u64], out: &mut Vec<u8>) {
@@ -116,9 +130,20 @@ mod tests {
             let rules = [(Format::Length, Rule::exact(length)), (Format::Stride, Rule::ONE_TWO), (Format::Grid, Rule::default()), (Format::Jsonl, both)];
             for (format, rule) in rules {
                 let cases: Vec<Case> = boards.iter().map(|board| Case::new(board.clone(), rule.clone(), format)).collect();
-                let read: Result<Vec<Case>, _> = Reader::new(&write_suite(&cases)[..], ReadOptions::default()).collect();
+                let read: Result<Vec<Case>, _> = Reader::new(&write_suite(&cases).unwrap()[..], ReadOptions::default()).collect();
                 prop_assert_eq!(read, Ok(cases));
             }
+        }
+
+        #[test]
+        fn clues_read_back_or_are_refused((board, rule) in testing::clue_case(30)) {
+            prop_assume!(rule.has_clues() && rule.clues().check_on(&board).is_ok());
+            let board = board.clone().with_ends(board.fixed_start(), board.fixed_target().filter(|_| !rule.is_loop())).unwrap();
+            let options = ReadOptions { revisit_start: rule.revisit_start(), ..ReadOptions::default() };
+            let cases = vec![Case::from((board.clone(), rule.clone().on(&board)))];
+            let read: Result<Vec<Case>, _> = Reader::new(&write_suite(&cases).unwrap()[..], options).collect();
+            prop_assert_eq!(read, Ok(cases));
+            prop_assert!(write_suite(&[Case::new(board, rule, Format::Grid)]).is_err());
         }
 
         #[test]
@@ -137,7 +162,7 @@ mod tests {
             for format in [Format::Length, Format::Stride, Format::Grid, Format::Jsonl] {
                 let cases = vec![Case::new(board.clone(), rule.clone(), format); 3];
                 let options = if format == Format::Jsonl { &in_any_format } else { &told };
-                let read: Result<Vec<Case>, _> = Reader::new(&write_suite(&cases)[..], options.clone()).collect();
+                let read: Result<Vec<Case>, _> = Reader::new(&write_suite(&cases).unwrap()[..], options.clone()).collect();
                 prop_assert_eq!(read, Ok(cases));
             }
         }

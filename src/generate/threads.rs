@@ -108,7 +108,7 @@ impl Kept for Text {
     #[inline]
     fn add(&mut self, Made { ticket, case, answer, .. }: Made) {
         self.cases.extend(if ticket.index > 0 { case.format.separator() } else { b"" });
-        write_case(&case, &mut self.cases);
+        write_case(&case, &mut self.cases).expect("a recipe's format holds its cases");
         if let Some(answer) = answer {
             text::write_answer(&case, &answer, false, &mut self.answers);
         }

@@ -25,6 +25,7 @@ impl Symbols {
     pub const LENGTH: Symbols = Symbols(["S", "D", "X", "."]);
     pub const STRIDE: Symbols = Symbols(["s", "t", "#", "*"]);
     pub const GRID: Symbols = Symbols(["S", "DTEG", "X#", ".*"]);
+    pub const NUMBERS: Symbols = Symbols(["S", "DTEG", "X#", "."]);
     pub const MAP: Symbols = Symbols(["", "", "@OTW", ".GS"]);
 
     pub fn of(self, role: Role) -> &'static str {

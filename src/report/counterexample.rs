@@ -23,7 +23,7 @@ pub fn answers(found: &Counterexample) -> Vec<u8> {
 
 /// The input, the right answers, and what the program printed.
 pub fn evidence(found: &Counterexample) -> String {
-    let texts = [write_suite(&found.cases), answers(found)];
+    let texts = [write_suite(&found.cases).expect("the program was given these cases"), answers(found)];
     let [input, answers] = texts.each_ref().map(|text| String::from_utf8_lossy(text));
     let mut report = format!("Input:\n{input}\nRight answers:\n{answers}");
     report += &excerpt("The program's output", &found.stdout);

@@ -42,7 +42,7 @@ impl Outside {
             return Err("the comparison has ended".into());
         }
         let program = Program { command: self.command.clone(), signal: leash.is_pulled.clone() };
-        let ran = program.run(&write_suite(std::slice::from_ref(case)), self.time_limit);
+        let ran = program.run(&write_suite(std::slice::from_ref(case))?, self.time_limit);
         let Finished { ended, stdout, took, .. } =
             ran.map_err(|error| Failure::io("run", self.command[0].as_ref(), error))?;
         let word = stdout.split_whitespace().next().unwrap_or_default();

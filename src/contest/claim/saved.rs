@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::grammar::{Word, Words, is_moves, names_start};
 use super::{Claim, Grammar, Statement};
 use crate::batch::{Failure, Remedy};
-use crate::format::{Case, InputError, Line, Source, json_error};
+use crate::format::{Case, InputError, JsonValues, Line, Source, json_error, parsed_record};
 use crate::model::{Cell, Verdict};
 use crate::record::fields::{Own, present};
 use crate::solver::{CountOf, Question};
@@ -20,6 +20,8 @@ pub struct SavedClaims<R> {
     line: Line,
     /// How much of the line has been read.
     at: usize,
+    /// The rest of the file, once it has begun an array of records.
+    array: Option<JsonValues>,
 }
 
 /// The fields of a record that claim something.
@@ -44,7 +46,7 @@ struct Fields {
 impl<R: Read> SavedClaims<R> {
     pub fn new(name: String, input: R, question: Question) -> SavedClaims<R> {
         let (grammar, source) = (Grammar::of(question), Source::new(input));
-        SavedClaims { name, grammar, source, line: Line::new(1, ""), at: 0 }
+        SavedClaims { name, grammar, source, line: Line::new(1, ""), at: 0, array: None }
     }
 
     /// The answer to `case`, or one that is surplus. `None` at the end of the file.
@@ -72,11 +74,21 @@ impl<R: Read> SavedClaims<R> {
     /// Goes to the next line if this one is used up. False at the end of the file.
     fn reach_word(&mut self) -> Result<bool, Failure> {
         if self.word().is_none() {
-            let next = self.source.next_filled_line().map_err(|error| self.located(error))?;
+            let next = self.next_line().map_err(|error| self.located(error))?;
             let Some(line) = next else { return Ok(false) };
             (self.line, self.at) = (line, 0);
         }
         Ok(true)
+    }
+
+    fn next_line(&mut self) -> Result<Option<Line>, InputError> {
+        if let Some(array) = &mut self.array {
+            return array.next(&mut self.source);
+        }
+        let line = self.source.next_filled_line()?;
+        let is_array = |line: &&Line| line.text().trim() == "[" || line.text().trim_start().starts_with("[{");
+        self.array = line.as_ref().filter(is_array).map(JsonValues::from_line);
+        if self.array.is_some() { self.next_line() } else { Ok(line) }
     }
 
     fn is_at_record(&self) -> bool {
@@ -93,8 +105,7 @@ impl<R: Read> SavedClaims<R> {
     fn record(&self) -> Result<Claim, Failure> {
         let fault = |message: &str| self.located(self.line.error(0, message));
         let Fields { verdict, moves, start, length, case, id, bound, longest, lengths, count } =
-            serde_json::from_str(self.line.text())
-                .map_err(|error| self.located(json_error(&self.line, &error)))?;
+            parsed_record(self.line.text()).map_err(|error| self.located(json_error(&self.line, &error)))?;
         let (question, statement) = match (longest, lengths, count) {
             (Some(best), ..) if verdict == Some(Verdict::Unknown) => {
                 (Question::Longest, Statement::LongestWithin(best, bound.unwrap_or(u64::MAX)))
@@ -104,6 +115,7 @@ impl<R: Read> SavedClaims<R> {
             (_, _, Some(count)) => {
                 let question = Question::Count(CountOf::AllLengths);
                 let word = count.as_ref().map_or("unknown", |count| count.get().trim_matches('"'));
+                let word = word.strip_suffix(".0").unwrap_or(word);
                 let statement = Grammar::of(question).statement(word);
                 (question, statement.ok_or_else(|| fault("expected a whole number in `count`"))?)
             }

@@ -148,7 +148,7 @@ impl Stress {
         truths: Vec<Answer>,
         timeout: Duration,
     ) -> Result<Option<Counterexample>, Failure> {
-        let ran = self.program.run(&write_suite(&cases), timeout);
+        let ran = self.program.run(&write_suite(&cases)?, timeout);
         let Finished { ended, stdout, stderr, took } =
             ran.map_err(|error| Failure::io("run", self.program.command[0].as_ref(), error))?;
         let fault = match ended {

@@ -1,11 +1,12 @@
 //! The first line of a board without a header. What it is shows only on the line after it: a row,
 //! a whole board, or, where digits are cells, a header after all.
 
-use super::{Parsed, State, TextParser};
+use super::{Parsed, State, TextParser, with_floor_remedy};
+use crate::format::alphabet::Note;
 use crate::format::draft::Draft;
-use crate::format::header::{self, Numbers, cell_count};
+use crate::format::header::{self, Figures, cell_count};
 use crate::format::line::Place;
-use crate::format::row::Row;
+use crate::format::row::{Row, SEPARATORS};
 use crate::format::{Format, InputError, Line, ReadOptions};
 
 /// What is known of the row after a first line.
@@ -43,6 +44,7 @@ impl TextParser {
             Some(Doubt::AsRow(first, format, lines)) => {
                 let cases = self.cases;
                 (self.state, self.format, self.lists) = (State::Between, format, Default::default());
+                self.drawing.clear();
                 self.doubt = Some(Doubt::AsHeader(error.clone()));
                 let mut lines = lines.iter().map(Some).chain([line]);
                 let read = self.read_header(&first, out);
@@ -53,9 +55,9 @@ impl TextParser {
     }
 
     fn read_header(&mut self, Place { line, offset }: &Place, out: &mut Parsed) -> Result<(), InputError> {
-        let numbers = Numbers::before_digits(line, *offset, &self.legend);
+        let numbers = Figures::before_digits(line, *offset, &self.legend);
         let rest =
-            self.numbers(line, &numbers.unwrap_or_else(|| Numbers::at(line, *offset)), &out.options)?;
+            self.numbers(line, &numbers.unwrap_or_else(|| Figures::at(line, *offset)), &out.options)?;
         self.steps(line, rest, out)
     }
 
@@ -63,9 +65,9 @@ impl TextParser {
     fn may_be_header(&self, first: &Place, next: Option<&NextRow>) -> bool {
         let is_width =
             |number: u64| next.is_some_and(|next| [next.symbols, next.marks].contains(&(number as usize)));
-        match Numbers::alone(&first.line)[..] {
+        match Figures::alone(&first.line)[..] {
             [1..=9] | [(1..), _] | [(1..), _, _] if next.is_none() && !self.cannot_be_row(first) => true,
-            _ if Numbers::before_digits(&first.line, first.offset, &self.legend).is_some() => true,
+            _ if Figures::before_digits(&first.line, first.offset, &self.legend).is_some() => true,
             [number] => {
                 // A long lone number is rather a row.
                 let is_side =
@@ -85,12 +87,12 @@ impl TextParser {
     pub(super) fn next_row(&self, line: &Line) -> NextRow {
         let row = Row::of_line(line, 0, &self.legend).map(|row| (row.symbols(), row.marks.len()));
         let (symbols, marks) = row.unwrap_or_else(|_| (cell_count(line.text()), line.text().len()));
-        NextRow { symbols, marks, numbers: Numbers::alone(line).len() }
+        NextRow { symbols, marks, numbers: Figures::alone(line).len() }
     }
 
     /// Whether `first` can only be a header or a case count, so that a blank line does not end it.
     pub(super) fn cannot_be_row(&self, first: &Place) -> bool {
-        (1..=3).contains(&Numbers::alone(&first.line).len())
+        (1..=3).contains(&Figures::alone(&first.line).len())
             && (!self.separated || Row::of_line(&first.line, first.offset, &self.legend).is_err())
     }
 
@@ -105,7 +107,9 @@ impl TextParser {
         let Place { line, offset } = &first;
         self.state = State::Between;
         let row = Row::of_line(line, *offset, &self.legend);
-        if self.may_be_header(&first, next.as_ref()) {
+        let has_empty_cells =
+            row.as_ref().is_ok_and(|row| row.notes.iter().any(|&(_, note)| note == Note::Empty));
+        if !has_empty_cells && self.may_be_header(&first, next.as_ref()) {
             let is_as_wide = |row: &Row| next.as_ref().is_none_or(|next| next.symbols == row.symbols());
             if !self.separated || !row.as_ref().is_ok_and(is_as_wide) {
                 return self.read_header(&first, out);
@@ -118,8 +122,12 @@ impl TextParser {
         {
             return Ok(());
         }
-        let is_misfit_header = row.is_err() && next.is_some() && Numbers::alone(line).len() == 2;
+        let is_misfit_header = row.is_err() && next.is_some() && Figures::alone(line).len() == 2;
         self.check_title(line, out)?;
+        if let Some(gap) = self.gap_beside(&first).filter(|_| self.has_no_marks) {
+            let notice = format!("the blank line {} ends a board", gap.number);
+            out.notice("blank line", with_floor_remedy(notice.into(), gap));
+        }
         let mut draft = self.begin_bare_board(first.clone(), &out.options)?;
         // Above a wider row, the words are parts of a row that has spaces in it.
         let are_rows = |rows: &Vec<Row>| next.as_ref().is_none_or(|next| next.marks == rows[0].symbols());
@@ -140,7 +148,7 @@ impl TextParser {
     fn rows_in_words(&self, first: &Place) -> Option<Vec<Row>> {
         let words = first.line.words(first.offset).filter(|_| self.legend.space().is_none());
         let row = |(at, word)| {
-            Row::of_symbols(word, at, &self.legend).ok().filter(|_| self.legend.number(word).is_none())
+            Row::of_symbols(word, at, &self.legend).ok().filter(|_| self.legend.cell(word).is_none())
         };
         let rows: Vec<Row> = words
             .map(|word| row(word).filter(|row| row.symbols() > 1))
@@ -185,7 +193,10 @@ impl TextParser {
             true => text.split_whitespace().count() == width && header::has_plain_cell(text, &self.legend),
             false => !text.contains(' ') && !text.ends_with(':'),
         };
+        // As in `NaN,0,0`: a row of a table with one bad field.
+        let cells = text.split_whitespace().filter(|word| self.legend.cell(word).is_some()).count();
         if !is_wordy
+            || title.punctuated().contains(SEPARATORS) && cells >= 2 && cells + 1 >= row.words(0).count()
             || header::leading_cells(text, &self.legend) >= width.max(2)
             || cell_count(text) == width && is_laid_out_alike
             || header::holds_cells(text, &self.legend, Some(width))

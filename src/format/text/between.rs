@@ -2,7 +2,7 @@
 
 use super::{Parsed, State, TextParser, has_only_stride_symbols, note_other_text};
 use crate::format::draft::Draft;
-use crate::format::header::{self, Numbers};
+use crate::format::header::{self, Figures};
 use crate::format::row::Row;
 use crate::format::{Format, InputError, Line, ReadOptions, Remark, Setting};
 
@@ -17,7 +17,7 @@ impl TextParser {
         out: &mut Parsed,
     ) -> Result<Option<usize>, InputError> {
         let text = &line.text()[offset..];
-        let numbers = Numbers::at(line, offset);
+        let numbers = Figures::at(line, offset);
         let rest = &line.text()[numbers.rest..];
         let (has_digits, width) = (self.legend.has_digits(), self.last_size.map(|(_, cols)| cols));
         let is_numbered_title = numbers.values.len() == 1 && header::is_wordy(rest, &self.legend);
@@ -41,7 +41,7 @@ impl TextParser {
             && header::spells_a_word(text, &self.legend);
         let is_row = header::looks_like_row(text, &self.legend, width) && !is_word
             || !self.separated && header::is_foreign_row(text, &self.legend, width)
-            || has_digits && !Numbers::alone(line).is_empty();
+            || has_digits && !Figures::alone(line).is_empty();
         if !is_row && self.has_lists && !header::holds_cells(text, &self.legend, None) {
             note_other_text(line, out);
         } else if is_row || has_digits && !header::is_wordy(text, &self.legend) {
@@ -82,7 +82,7 @@ impl TextParser {
     pub(super) fn numbers(
         &mut self,
         line: &Line,
-        numbers: &Numbers,
+        numbers: &Figures,
         options: &ReadOptions,
     ) -> Result<Option<usize>, InputError> {
         let offset = numbers.values[0].0;
@@ -156,7 +156,7 @@ impl TextParser {
         offset: usize,
         out: &mut Parsed,
     ) -> Result<(), InputError> {
-        let (text, numbers) = (&line.text()[offset..], Numbers::at(line, offset));
+        let (text, numbers) = (&line.text()[offset..], Figures::at(line, offset));
         if numbers.are_zeros() && numbers.rest == line.text().len() {
             return Ok(());
         }
@@ -181,7 +181,7 @@ impl TextParser {
     pub(super) fn is_next_side(&self, draft: &Draft, line: &Line) -> bool {
         self.cases == 0
             && self.count_was_side(Some((draft.rows(), draft.gapped_width())))
-            && Numbers::alone(line).len() == 1
+            && Figures::alone(line).len() == 1
             && header::cell_count(line.text()) != draft.rows()
     }
 

@@ -4,7 +4,7 @@
 use crate::format::alphabet::Legend;
 use crate::format::line::{Place, tidy};
 use crate::format::row::{self, QUOTES, Row};
-use crate::format::{InputError, Line, header};
+use crate::format::{InputError, Line, drawing, header};
 use crate::model::Board;
 
 const OPENERS: [char; 3] = ['[', '{', '('];
@@ -195,6 +195,11 @@ impl Scanner {
 /// Hands on `atoms` as the cells of one row, or as a row each.
 fn rows_of(atoms: &[Atom], legend: &Legend, items: &mut Vec<Item>) -> Result<Content, InputError> {
     let Some(first) = atoms.first() else { return Ok(Content::Nothing) };
+    if drawing::top_posts(&first.text, legend) > 0 {
+        let strokes: Vec<_> = atoms.iter().map(|atom| (atom.text.clone(), atom.place.clone())).collect();
+        items.extend(drawing::rows(&strokes, legend)?.into_iter().map(|(row, line)| Item::Row(row, line)));
+        return Ok(Content::Rows);
+    }
     let is_row = |atom: &Atom| {
         let is_number = !atom.is_quoted && atoms.len() > 1 && atom.text.parse::<f64>().is_ok();
         !row::is_one_cell(&atom.text, legend) && !is_number

@@ -10,6 +10,7 @@ use self::list::Item;
 use super::alphabet::Legend;
 use super::asked::Asked;
 use super::draft::Draft;
+use super::drawing::{self, Stroke};
 use super::header;
 use super::line::Place;
 use super::parsed::Parsed;
@@ -33,6 +34,8 @@ pub(super) struct TextParser {
     format: Option<Format>,
     legend: Legend,
     lists: list::Scanner,
+    /// The lines of a drawing that has not ended.
+    drawing: Vec<Stroke>,
     state: State,
     doubt: Option<Doubt>,
     cases: u64,
@@ -51,6 +54,8 @@ pub(super) struct TextParser {
     has_upper_case: bool,
     has_stride_target: bool,
     has_headers: bool,
+    /// The board before needed no marks for its ends, so half of it would have passed for a board.
+    has_no_marks: bool,
     /// A board was a list, so the text round it may be a program, or the rest of a problem statement.
     has_lists: bool,
 }
@@ -59,8 +64,9 @@ impl TextParser {
     pub fn new(options: &ReadOptions) -> TextParser {
         TextParser {
             format: options.format,
-            legend: Legend::new(options.format.unwrap_or(Format::Grid).symbols(), options.symbols.as_ref()),
+            legend: Legend::new(options.format.unwrap_or(Format::Grid), options),
             lists: list::Scanner::default(),
+            drawing: Vec::new(),
             state: State::Between,
             doubt: None,
             cases: 0,
@@ -69,10 +75,11 @@ impl TextParser {
             gap: None,
             last_size: None,
             separated: true,
-            fits_stride: options.symbols.is_none(),
+            fits_stride: options.symbols.is_none() && options.numbers.is_none(),
             has_upper_case: false,
             has_stride_target: false,
             has_headers: false,
+            has_no_marks: false,
             has_lists: false,
         }
     }
@@ -83,7 +90,8 @@ impl TextParser {
         let is_ready = matches!(self.state, State::Between)
             && self.has_room()
             && self.title.is_none()
-            && !self.lists.is_open();
+            && !self.lists.is_open()
+            && self.drawing.is_empty();
         self.format.filter(|format| is_ready && matches!(format, Format::Length | Format::Stride))
     }
 
@@ -106,6 +114,9 @@ impl TextParser {
     }
 
     fn read(&mut self, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
+        if self.takes_stroke(line, out)? {
+            return Ok(());
+        }
         let is_mark = |symbol: char| SEPARATORS.contains(&symbol) || QUOTES.contains(&symbol);
         let spaced;
         let mut line = line;
@@ -129,6 +140,33 @@ impl TextParser {
         while let Some(at) = offset {
             offset = self.step(line, at, out)?;
         }
+        Ok(())
+    }
+
+    /// Whether `line` is part of a drawing. One that is not ends the drawing before it.
+    fn takes_stroke(&mut self, line: &Line, out: &mut Parsed) -> Result<bool, InputError> {
+        if !drawing::goes_on(&self.drawing, line.text()) {
+            self.finish_drawing(out)?;
+        }
+        let is_stroke = !self.drawing.is_empty()
+            || drawing::top_posts(line.text(), &self.legend) > 0
+                && !self.lists.is_open()
+                && !matches!(self.state, State::Bare(_));
+        self.drawing.extend(is_stroke.then(|| (line.text().into(), line.place(0))));
+        Ok(is_stroke)
+    }
+
+    fn finish_drawing(&mut self, out: &mut Parsed) -> Result<(), InputError> {
+        // One line alone is ruled between boards.
+        let strokes = Some(std::mem::take(&mut self.drawing)).filter(|strokes| strokes.len() > 1);
+        let Some(strokes) = strokes else { return Ok(()) };
+        let rows = drawing::rows(&strokes, &self.legend)?;
+        if !rows.is_empty() {
+            self.fits_stride = false;
+            rows.iter().try_for_each(|(row, line)| self.list_row(row, line, out))?;
+            self.finish_board(out)?;
+        }
+        self.separated = true;
         Ok(())
     }
 
@@ -171,13 +209,6 @@ impl TextParser {
             State::First(_) | State::Bare(_) if is_break => {
                 self.gap = Some(line.clone());
                 self.finish_board(out)?;
-                // With no marks to miss, each half of a board that is cut in two passes for a board.
-                let has_no_marks = !out.options.ends().contains(&None)
-                    || out.cases.back().is_some_and(|case| !case.board.has_fixed_ends());
-                if may_be_floor(line) && has_no_marks {
-                    let notice = Remark::from(format!("the blank line {} ends a board", line.number));
-                    out.notice("blank line", with_floor_remedy(notice));
-                }
             }
             State::First(_) => {
                 return self.settle_first_line(Some(self.next_row(line)), out).map(|()| Some(offset));
@@ -188,7 +219,7 @@ impl TextParser {
             State::Bare(_) => {
                 return self.push_row(&Row::of_line(line, offset, &self.legend)?, line, out).map(|()| None);
             }
-            State::Headed(draft, _) if is_empty && is_empty_cells(line) && draft.rows() > 0 => {
+            State::Headed(draft, _) if is_empty && has_separator(line) && draft.rows() > 0 => {
                 self.gap = Some(line.clone());
             }
             _ if is_empty => {}
@@ -201,10 +232,13 @@ impl TextParser {
         Ok(None)
     }
 
-    /// Where a space is a symbol, a blank line that is wide enough is a row.
+    /// Where a space or an empty field is a cell, a blank line that is wide enough is a row.
     fn is_row_of_blanks(&self, line: &Line) -> bool {
         let least = match &self.state {
-            _ if self.legend.space().is_none() || !line.is_blank() => return false,
+            _ if !line.is_blank() => return false,
+            _ if self.legend.space().is_none() && !(self.legend.has_numbers() && has_separator(line)) => {
+                return false;
+            }
             State::Headed(draft, _) | State::Bare(draft) => draft.least_width(),
             State::First(first) => {
                 Row::of_line(&first.line, 0, &self.legend).map_or(0, |row| row.marks.len())
@@ -298,6 +332,8 @@ impl TextParser {
         let case =
             case.and_then(|terrain| terrain.into_case(&origin, format, asked, &self.legend, &out.options));
         let case = case.map_err(|error| self.blame_blank_line(error, &origin))?;
+        self.has_no_marks =
+            !out.options.ends().contains(&None) || !case.board.has_fixed_ends() || self.legend.has_numbers();
         self.count_case(&case);
         self.doubt = None;
         out.push(case);
@@ -321,7 +357,7 @@ impl TextParser {
 
     fn settle(&mut self, format: Format, options: &ReadOptions) {
         if self.format.replace(format).is_none() {
-            self.legend = Legend::new(format.symbols(), options.symbols.as_ref());
+            self.legend = Legend::new(format, options);
         }
     }
 
@@ -331,29 +367,35 @@ impl TextParser {
     }
 
     fn read_end(&mut self, out: &mut Parsed) -> Result<(), InputError> {
+        self.finish_drawing(out)?;
         self.lists.finish()?;
         self.check_last_title()?;
         self.finish_board(out)?;
         self.check_count()
     }
 
+    /// The blank line in, above or below the board at `origin`, if it may be meant for one of its rows.
+    fn gap_beside(&self, origin: &Place) -> Option<&Line> {
+        let is_table = has_separator(&origin.line);
+        self.gap
+            .as_ref()
+            .filter(|gap| gap.number + 1 >= origin.line.number && (is_table || may_be_floor(gap)))
+    }
+
     /// A table that lacks an end or a row may have been cut in two by a blank row.
     fn blame_blank_line(&self, error: InputError, origin: &Place) -> InputError {
-        let is_table = origin.line.punctuated().contains(SEPARATORS);
-        let is_near = |gap: &&Line| gap.number + 1 >= origin.line.number && (is_table || may_be_floor(gap));
         let lacks_part = ["this board has no", "in this", "missing row"]
             .iter()
             .any(|cause| error.message().starts_with(cause));
-        let Some(gap) = self.gap.as_ref().filter(is_near).filter(|_| lacks_part) else { return error };
+        let Some(gap) = self.gap_beside(origin).filter(|_| lacks_part) else { return error };
         let cause = format!("the blank line {} is not read as a row; remove it if it is a slip", gap.number);
-        let remark = Remark::from(cause).with_hint(error.remark().cause());
-        error.reworded(|_| if may_be_floor(gap) { with_floor_remedy(remark) } else { remark })
+        error.reworded(|remark| with_floor_remedy(remark.after(&format!("{cause}; ")), gap))
     }
 
     /// A file that fails at a line of digits before its first board may be drawn in digits.
     fn suggest_symbols(&self, error: InputError) -> InputError {
         let text = error.excerpt().0;
-        let is_digits = text.bytes().all(|byte| byte.is_ascii_digit() || b" \t,;|\"[]-.".contains(&byte))
+        let is_digits = text.bytes().all(|byte| byte.is_ascii_digit() || b" \t,;|\"[]-._X#".contains(&byte))
             && text.contains(|symbol: char| symbol.is_ascii_digit());
         let has_remedy = error.remark().settings().next().is_some();
         if self.cases == 0 && is_digits && !self.legend.has_digits() && !has_remedy {
@@ -363,7 +405,7 @@ impl TextParser {
     }
 }
 
-fn is_empty_cells(line: &Line) -> bool {
+fn has_separator(line: &Line) -> bool {
     line.punctuated().contains(SEPARATORS)
 }
 
@@ -371,8 +413,12 @@ fn may_be_floor(line: &Line) -> bool {
     line.is_blank() && line.punctuated().len() >= 2
 }
 
-fn with_floor_remedy(remark: Remark) -> Remark {
-    remark.with_remedy("if that line is a row of floor", Setting::Symbols("open=space"))
+fn with_floor_remedy(remark: Remark, gap: &Line) -> Remark {
+    if may_be_floor(gap) {
+        remark.with_remedy("if that line is a row of floor", Setting::Symbols("open=space"))
+    } else {
+        remark
+    }
 }
 
 fn note_other_text(line: &Line, out: &mut Parsed) {
