@@ -27,7 +27,7 @@ fn each_point_of_a_sweep_has_the_cases_of_its_own_flags() {
 #[test]
 fn a_bad_sweep_is_refused_before_any_case_is_written() {
     for (flags, cause) in [
-        ("seed=1,2", "size, walls, loops or lengths"),
+        ("seed=1,2", "walls, loops, strides or lengths"),
         ("walls=40:0:5", "FROM:TO:STEP"),
         ("walls=0:40:0", "FROM:TO:STEP"),
         ("walls=90:110:10", "`110`"),
@@ -40,13 +40,6 @@ fn a_bad_sweep_is_refused_before_any_case_is_written() {
     ] {
         assert_eq!(run(&format!("generate --sweep {flags}"), "").fails_saying(cause).out, "");
     }
-}
-
-#[test]
-fn a_size_with_no_unit_is_never_silently_bytes() {
-    assert!(run("solve --memory-limit 100", "1 2 1\nSD\n").err.contains("taken as 100 B"));
-    assert!(run("solve --memo-size 4096", "1 2 1\nSD\n").err.contains("4.0 KiB"));
-    assert_eq!(run("solve --memo-size 0 --memory-limit 1MB", "1 2 1\nSD\n").err, "");
 }
 
 /// A folder with `suite`: 12 cases at each of 0, 10 and 20% walls.
@@ -91,7 +84,7 @@ fn groups_are_in_the_order_of_their_numbers_and_keep_their_types() {
         |value| format!(r#"{{"case": 1, "verdict": "no", "seconds": 1, "tags": {{"k": {value}}}}}"#) + "\n";
     let saved: String = values.map(record).concat();
     let groups = records(&run("stats --by tags.k --output jsonl", &saved).ok());
-    assert_eq!(json!(column(&groups, "tags.k")), json!([-1, "9x9", 9.0, "10x10", 10, "a", true, null]));
+    assert_eq!(json!(column(&groups, "tags.k")), json!([-1, 9.0, "9x9", 10, "10x10", "a", true, null]));
     assert!(run("stats --by tags.q", &saved).err.contains("no case has `tags.q`"));
     run("stats --by colour", "").fails_saying("tags.NAME");
     let many: String = (0..20_001)
@@ -148,10 +141,11 @@ fn a_difference_is_a_finding_only_if_its_interval_supports_it() {
         scratch.read("report")
     };
     // One slow case doubles the total.
-    assert!(report([vec![21.0], vec![1.0; 19]].concat()).contains("b and a show no difference in time"));
+    assert!(report([vec![21.0], vec![1.0; 19]].concat()).contains("too few cases differ in time"));
+    assert!(report([0.5, 2.0].repeat(10)).contains("may lie on either side of 1"));
     assert!(report([0.2, 0.3125].repeat(10)).contains("b takes 4× ("));
-    assert!(report(vec![2.0; 10]).contains("b takes 2× more time than a"));
-    assert!(report(vec![2.0; 9]).contains("no ratio is a finding"));
+    assert!(report(vec![2.0; 10]).contains("b takes 2× (1.68–2.38) more time than a"));
+    assert!(report(vec![2.0; 9]).contains("0.5× (too few cases)"));
 }
 
 #[test]
@@ -167,7 +161,7 @@ fn shards_drawn_afterwards_give_the_report_of_the_whole_run() {
         scratch.run(&format!("{compare} --shard {part}/3 --cases s{part}")).ok();
     }
     assert_eq!(scratch.run("stats s3 s1 s2 --by tags.walls --plots shards").err, "");
-    for plot in ["sweep", "memo-size", "scatter"] {
+    for plot in ["sweep", "memo-hits", "memo", "scatter"] {
         assert_eq!(
             scratch.read(&format!("shards/{plot}.svg")),
             scratch.read(&format!("run/{plot}.svg")),
@@ -194,6 +188,90 @@ fn each_memo_size_runs_as_it_would_alone() {
     assert_eq!(column(&both, "config"), ["classic@256B", "classic@1MiB"]);
     assert_eq!(column(&both, "memo"), [&compare("256B")[0]["memo"], &compare("1MiB")[0]["memo"]]);
     assert!(both[0]["memo_hit_rate"].as_f64() < both[1]["memo_hit_rate"].as_f64());
+}
+
+#[test]
+fn the_memo_is_measured_against_none_and_by_depth_under_each_pattern() {
+    let scratch = Scratch::new();
+    scratch
+        .run("generate --count 40 --size 6x6 --walls 5 --lengths 70-100% --sweep strides=1/1,2 --out suite")
+        .ok();
+    let compare = "compare suite --memo-size 0,1MiB --node-limit 5k --by strides --output jsonl";
+    let rows = records(&scratch.run(&format!("{compare} --cases cases --depths run.csv --plots plots")).ok());
+    assert_eq!(column(&rows, "strides"), [["1"; 4], ["1,2"; 4]].concat());
+    assert_eq!(column(&rows[..4], "baseline"), ["classic@0B", "classic@0B", "full@0B", "full@0B"]);
+    let without = records(
+        &scratch
+            .run("compare suite --config classic-memo,full-memo --node-limit 5k --by strides --output jsonl")
+            .ok(),
+    );
+    assert!(rows.iter().step_by(2).map(|row| &row["nodes"]).eq(column(&without, "nodes")));
+    assert!(scratch.read("plots/memo-size.svg").contains("Time, as a ratio to no memo"));
+    assert!(
+        ["classic@1MiB, phase 0", "classic@1MiB, phase 1"]
+            .iter()
+            .all(|line| scratch.read("plots/memo.svg").contains(line))
+    );
+
+    let depths = scratch.read("run.csv");
+    let depths: Vec<(String, String, u64, u64, u64, u64, u64, f64)> =
+        csv::Reader::from_reader(depths.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert!(depths.iter().all(|at| at.3 == at.2 % at.1.split(',').count() as u64));
+    for row in rows {
+        let own = depths.iter().filter(|at| row["config"] == at.0 && row["strides"] == at.1);
+        let [probes, hits] = own.fold([0, 0], |[probes, hits], at| [probes + at.5, hits + at.6]);
+        assert_eq!([&row["memo"]["probes"], &row["memo"]["hits"]], [probes, hits]);
+    }
+    scratch.run("stats cases --depths saved.csv").ok();
+    assert_eq!(scratch.read("saved.csv"), scratch.read("run.csv"));
+    scratch.run("compare suite --memo-size 1KiB,1GiB").fails_saying("classic@1GiB needs a memory limit");
+}
+
+#[test]
+fn par_2_is_in_the_unit_of_the_limit_and_the_table_fits_a_screen() {
+    let scratch = Scratch::new();
+    scratch.run("generate --count 30 --size 7x7 --lengths 70-100% --out suite").ok();
+    let text = scratch.run("compare suite --node-limit 2k").ok();
+    assert!(text.lines().count() <= 45 && text.lines().all(|line| line.chars().count() <= 100), "{text}");
+    assert!(text.replace('\n', " ").contains("PAR-2 is the mean nodes"));
+
+    let none = &records(&scratch.run("compare suite --config none --node-limit 2k --output jsonl").ok())[0];
+    let undecided = 30 - none["decided"].as_u64().unwrap();
+    assert!(undecided > 0 && none["par2_micros"].is_null());
+    assert_eq!(none["par2_nodes"], (none["nodes"].as_u64().unwrap() + 2000 * undecided) as f64 / 30.0);
+
+    let hopeless = "9 9 79\nS........\n".to_owned() + &".........\n".repeat(7) + "........D\n";
+    let timed = &records(&run("compare --config none --time-limit 5ms --output jsonl", hopeless).ok())[0];
+    assert!(timed["par2_micros"] == 10_000.0 && timed["par2_nodes"].is_null(), "{timed}");
+    assert!(timed["micros"].as_f64() > Some(4900.0), "the limit is one of CPU time: {timed}");
+}
+
+#[test]
+fn a_latex_table_longer_than_a_page_can_break() {
+    let scratch = with_sweep();
+    let latex = |flags| scratch.run(&format!("compare suite --node-limit 100 --output latex {flags}")).ok();
+    assert!(!latex("").contains("longtable"));
+    let long = latex("--by tags.walls");
+    let table = long.split("{longtable}").nth(1).unwrap();
+    assert!(long.starts_with("% These tables need \\usepackage{booktabs,longtable}"));
+    assert_eq!(from(table, "\\endhead").matches("\\\\\n").count(), 3 * 23);
+}
+
+#[test]
+fn cases_are_grouped_by_their_suite_and_results_by_their_file() {
+    let scratch = Scratch::new();
+    for (name, cases) in [("a", 2), ("empty", 0), ("b", 3)] {
+        scratch.write(name, "1 2 1\nSD\n".repeat(cases) + "0 0 0\n");
+        scratch.run(&format!("solve {name} --out {name}.jsonl")).ok();
+    }
+    for (command, files) in [
+        ("compare a empty b --config full --cases cases", ["a", "b"]),
+        ("stats cases", ["a", "b"]),
+        ("stats a.jsonl b.jsonl", ["a.jsonl", "b.jsonl"]),
+    ] {
+        let rows = records(&scratch.run(&format!("{command} --by file --output jsonl")).ok());
+        assert!(column(&rows, "file") == files && column(&rows, "cases") == [2, 3], "{rows:?}");
+    }
 }
 
 #[test]

@@ -2,20 +2,30 @@
 
 use std::sync::Arc;
 
-use exactpath::{Cell, Comparison, Config, Limits, Lineup, Solver};
+use exactpath::{Cell, Comparison, Config, Limits, Lineup, Record, Solver};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet, PyTuple};
+use serde_json::Value;
 
 use crate::board::{Board, cell_at};
 use crate::case::Cases;
 use crate::gil::{self, attached, detached, run_error};
 use crate::keywords::{Dict, Keywords, bytes, items};
+use crate::table::{Editor, Table};
 use crate::values::{self, Object, pair, value_error, warn};
 
 /// Joins a line-up in which everyone has a prune, so that a lost path still shows. It has no row.
 const REFEREE: &str = "the default solver";
 const MOST_REPEATS: u64 = 1000;
+
+/// What each row is of, beside a configuration.
+#[derive(Clone, Copy, PartialEq)]
+enum Per {
+    Group,
+    Case,
+    Depth,
+}
 
 /// A node of the search, as a prune sees it. It is a copy, and may be kept.
 #[pyclass(module = "exactpath", frozen)]
@@ -182,6 +192,9 @@ fn lineup(mut names: Vec<String>, prunes: &Prunes, keywords: &mut Keywords) -> P
 /// The other keys are the columns of `compare --output csv`. The keywords are those of the board, the
 /// rule and the limits, and `by` and `repeat`; `memo_size` may be a list. With no limit given, each case
 /// gets 100,000 nodes.
+///
+/// With `per="case"` there is a dict for each case and configuration, as in `compare --cases`, and with
+/// `per="depth"` the memo's figures of `compare --depths`.
 #[pyfunction]
 #[pyo3(signature = (cases, configs = None, prunes = None, **options))]
 pub fn compare<'py>(
@@ -189,31 +202,54 @@ pub fn compare<'py>(
     configs: Option<&Object>,
     prunes: Option<&Dict>,
     options: Option<&Dict<'py>>,
-) -> PyResult<Vec<Bound<'py, PyDict>>> {
+) -> PyResult<Vec<Object<'py>>> {
     let py = cases.py();
     let mut keywords = Keywords::new("compare", options)?;
     let names = [configs.map_or(Ok(Vec::new()), items)?, keywords.each("config")?].concat();
     let (overrides, prunes) = (keywords.overrides()?, prunes_of(prunes)?);
     let lineup = lineup(names, &prunes, &mut keywords)?;
+    let choices = [("config", Per::Group), ("case", Per::Case), ("depth", Per::Depth)];
+    let per = keywords.choice("per", &choices)?.unwrap_or(Per::Group);
     keywords.finish()?;
     let cases = Cases::new(cases, &overrides)?;
 
-    let (comparison, summary) = detached(py, || {
-        lineup.run(cases.stream()).map(|comparison| {
-            let summary = lineup.summary(&comparison);
-            (comparison, summary)
-        })
+    let (comparison, records) = detached(py, || match per {
+        Per::Case => lineup.run_with_records(cases.stream()),
+        _ => lineup.run(cases.stream()).map(|comparison| (comparison, Vec::new())),
     })?
     .map_err(run_error)?;
-    let mut rows = Vec::new();
-    for fields in &summary {
-        let row = values::dict(py, fields.iter().map(|(name, value)| (name, value)))?;
-        let name: String = row.as_any().get_item("config")?.extract()?;
-        let lost = comparison.disagreements().iter().filter(|case| case.denied_by.contains(&name));
-        row.set_item("disagreements", PyTuple::new(py, lost.map(|case| case.number).collect::<Vec<_>>())?)?;
-        rows.extend((name != REFEREE).then_some(row));
-    }
     warn_of_disagreement(py, &comparison)?;
+    let dict =
+        |fields: Vec<(String, Value)>| values::dict(py, fields.iter().map(|(name, value)| (name, value)));
+    let rows: PyResult<Vec<_>> = match per {
+        Per::Group => lineup.summary(&comparison).into_iter().map(dict).collect(),
+        Per::Depth => comparison.memo_by_depth().map(dict).collect(),
+        Per::Case => case_rows(py, &records, &prunes),
+    };
+    let mut shown = Vec::new();
+    for row in rows?.into_iter().map(Bound::into_any) {
+        let name: String = row.get_item("config")?.extract()?;
+        if per == Per::Group {
+            let lost = comparison.disagreements().iter().filter(|case| case.denied_by.contains(&name));
+            row.set_item(
+                "disagreements",
+                PyTuple::new(py, lost.map(|case| case.number).collect::<Vec<_>>())?,
+            )?;
+        }
+        shown.extend((name != REFEREE).then_some(row));
+    }
+    Ok(shown)
+}
+
+/// The rows of `solve_many`, with the cuts of each of `prunes`.
+fn case_rows<'py>(py: Python<'py>, records: &[Record], prunes: &Prunes) -> PyResult<Vec<Bound<'py, PyDict>>> {
+    let (mut editor, mut table) = (Editor::default(), Table::new(py));
+    records.iter().for_each(|record| editor.add(record));
+    table.extend(py, &editor.take())?;
+    let rows: Vec<Bound<PyDict>> = table.dicts.extract(py)?;
+    for (row, record) in rows.iter().zip(records) {
+        prunes.iter().try_for_each(|(name, _)| row.set_item(format!("pruned_{name}"), record.cuts(name)))?;
+    }
     Ok(rows)
 }
 

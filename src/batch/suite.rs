@@ -1,8 +1,8 @@
 //! The cases of several files as one numbered stream.
 
 use std::io::{self, Read};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 
@@ -83,9 +83,17 @@ pub struct SuiteGauge {
     cases_read: AtomicU64,
     /// Those read that the run is to answer.
     cases: AtomicU64,
+    /// Each file begun, with the number of the cases before it.
+    files: Mutex<Vec<(u64, String)>>,
 }
 
 impl SuiteGauge {
+    /// The file of a case that has been read.
+    pub fn file_of(&self, number: u64) -> Option<String> {
+        let files = self.files.lock().ok()?;
+        files.iter().rfind(|(before, _)| *before < number).map(|(_, name)| name.clone())
+    }
+
     pub fn cases_read(&self) -> u64 {
         self.cases_read.load(Relaxed)
     }
@@ -204,6 +212,7 @@ impl Feed for SuiteFeed {
             let Some((name, reader)) = &mut self.current else {
                 let Some(input) = self.inputs.next() else { break };
                 let counted = Counted { input: input.open()?, gauge: self.gauge.clone() };
+                _ = self.gauge.files.lock().map(|mut files| files.push((self.cases_read, input.name())));
                 self.options.folder = Some(input.folder());
                 self.current = Some((input.name(), Reader::new(counted, self.options.clone())));
                 continue;

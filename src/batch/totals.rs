@@ -1,4 +1,4 @@
-//! Sums over the cases of a run.
+//! Sums over some cases: those of a run, of a group of saved results, or of one entrant of a study.
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
@@ -7,10 +7,11 @@ use super::Answered;
 use crate::engine::Stats;
 use crate::model::{Reason, Verdict};
 
-#[derive(Clone, Debug, Default)]
-pub struct Totals {
+/// The reasons of saved results are text, since they may be another program's.
+#[derive(Clone, Debug)]
+pub struct Totals<R = Reason> {
     verdicts: [u64; 3],
-    pub reasons: BTreeMap<Reason, u64>,
+    pub reasons: BTreeMap<R, u64>,
     pub stats: Stats,
     pub nanos: u64,
     pub cache_misses: u64,
@@ -18,18 +19,31 @@ pub struct Totals {
     pub first_panic: Option<u64>,
 }
 
+impl<R> Default for Totals<R> {
+    fn default() -> Totals<R> {
+        let (verdicts, reasons, stats) = Default::default();
+        Totals { verdicts, reasons, stats, nanos: 0, cache_misses: 0, first_panic: None }
+    }
+}
+
 impl Totals {
+    /// Adds all but the verdict.
+    pub fn add_work(&mut self, answered: &Answered, missed_cache: bool) {
+        self.cache_misses += u64::from(missed_cache);
+        self.add_cost(Some(answered.answer.reason()), Some(answered.stats), answered.nanos);
+    }
+}
+
+impl<R: Ord> Totals<R> {
     #[inline]
     pub fn add_verdict(&mut self, verdict: Verdict) {
         self.verdicts[verdict as usize] += 1;
     }
 
-    /// Adds all but the verdict.
-    pub fn add_work(&mut self, answered: &Answered, missed_cache: bool) {
-        self.cache_misses += u64::from(missed_cache);
-        *self.reasons.entry(answered.answer.reason()).or_default() += 1;
-        self.stats += answered.stats;
-        self.nanos += answered.nanos;
+    pub fn add_cost(&mut self, reason: Option<R>, stats: Option<&Stats>, nanos: u64) {
+        reason.into_iter().for_each(|reason| *self.reasons.entry(reason).or_default() += 1);
+        stats.into_iter().for_each(|stats| self.stats += stats);
+        self.nanos = self.nanos.saturating_add(nanos);
     }
 
     pub fn with(&self, verdict: Verdict) -> u64 {

@@ -24,6 +24,14 @@ pub struct Limits {
     pub threads: usize,
 }
 
+impl Limits {
+    /// The bytes that a memo may have. The other engines' tables need room under the memory limit too.
+    #[inline]
+    pub(crate) fn memo_bytes(&self) -> usize {
+        self.memo.min(self.memory / 4)
+    }
+}
+
 impl Default for Limits {
     fn default() -> Limits {
         Limits { nodes: None, time: None, memory: 2 << 30, memo: 4 << 20, threads: 1 }

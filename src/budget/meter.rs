@@ -1,6 +1,6 @@
 //! Counts the work done on a case, and says when to stop.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::handle::Activity;
 use super::memory::{Loan, Reservation};
@@ -30,6 +30,8 @@ pub(crate) struct Meter {
     pub account: Account,
     pub handle: Handle,
     pub activity: Activity,
+    /// A clock that is slower than the wall's, and what it must show too before the time is up.
+    pub deadline: Option<(fn() -> Duration, Duration)>,
     /// The node count at which the turn or the case ends.
     ceiling: u64,
     until_poll: usize,
@@ -48,7 +50,16 @@ impl Meter {
     pub fn new(limits: Limits, account: Account) -> Meter {
         let (ceiling, handle, activity) =
             (limits.nodes.unwrap_or(u64::MAX), Handle::default(), Activity::default());
-        Meter { limits, account, handle, activity, ceiling, until_poll: STEPS_PER_POLL, carries_over: false }
+        Meter {
+            limits,
+            account,
+            handle,
+            activity,
+            deadline: None,
+            ceiling,
+            until_poll: STEPS_PER_POLL,
+            carries_over: false,
+        }
     }
 
     /// Begins a case, with a fresh budget.
@@ -126,7 +137,9 @@ impl Meter {
         self.handle.publish(self.activity);
         if self.handle.is_stopped() {
             Err(Stop::Interrupted)
-        } else if self.limits.time.is_some_and(|limit| since.elapsed() >= limit) {
+        } else if self.limits.time.is_some_and(|limit| since.elapsed() >= limit)
+            && self.deadline.is_none_or(|(clock, end)| clock() >= end)
+        {
             Err(Stop::Time)
         } else {
             Ok(())

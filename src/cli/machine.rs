@@ -15,7 +15,7 @@ pub fn describe(jobs: usize) -> String {
     let model = cpu_info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     format!(
-        "{}{ARCH}, {cores} cores, {OS}; {jobs} threads used",
+        "{}{ARCH}, {cores} cores, {OS}; threads used: {jobs}",
         model.map(|(_, name)| format!("{}, ", name.trim())).unwrap_or_default()
     )
 }

@@ -1,10 +1,10 @@
 //! The flags with which `compare` and `stats` draw a comparison.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{machine, output};
-use crate::batch::{Failure, Input, guard_inputs};
-use crate::report::{html, plots};
+use super::machine;
+use crate::batch::{Failure, Output, Outputs};
+use crate::report::{comparison, html, plots};
 use crate::study::Comparison;
 
 #[derive(clap::Args)]
@@ -16,29 +16,37 @@ pub struct ReportFlags {
     /// Write each plot into this folder as SVG
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
+    /// Write the memo's probes and hits as CSV, with a row for each pattern, configuration and depth
+    #[arg(long, value_name = "FILE")]
+    depths: Option<PathBuf>,
     /// The two configurations of the scatter plot and the findings [default: the baseline, and full or
     /// the last]
     #[arg(long, value_name = "C,C", value_delimiter = ',')]
     scatter: Vec<String>,
 }
 
+/// The files that those flags name.
+pub struct ReportFiles {
+    report: Option<Output>,
+    depths: Option<Output>,
+    plots: Vec<(&'static str, Output)>,
+}
+
 impl ReportFlags {
     pub fn is_wanted(&self) -> bool {
-        self.report.is_some() || self.plots.is_some()
+        self.report.is_some() || self.plots.is_some() || self.depths.is_some()
     }
 
-    fn plot_path(&self, name: &str) -> Option<PathBuf> {
-        self.plots.as_ref().map(|folder| folder.join(name).with_extension("svg"))
-    }
-
-    /// Makes the folder of the plots, and guards these outputs together with the `others`.
-    pub fn prepare(&self, inputs: &[Input], others: &[Option<&Path>]) -> Result<(), Failure> {
+    pub fn claim(&self, outputs: &mut Outputs) -> Result<ReportFiles, Failure> {
+        let mut plots = Vec::new();
         if let Some(folder) = &self.plots {
-            std::fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, error))?;
+            outputs.folder(folder)?;
+            for name in plots::NAMES {
+                plots.push((name, outputs.or_stdout(Some(&folder.join(name).with_extension("svg")), "svg")?));
+            }
         }
-        let plots = plots::NAMES.map(|name| self.plot_path(name));
-        let own = plots.iter().chain([&self.report]).map(Option::as_deref);
-        guard_inputs(inputs, &others.iter().copied().chain(own).collect::<Vec<_>>())
+        let depths = outputs.file(self.depths.as_deref(), "csv")?;
+        Ok(ReportFiles { report: outputs.file(self.report.as_deref(), "html")?, depths, plots })
     }
 
     pub fn pair(&self, compared: &Comparison) -> Result<[usize; 2], Failure> {
@@ -51,19 +59,23 @@ impl ReportFlags {
     }
 
     /// `facts` say what made the comparison, beside the command and the version.
-    pub fn write(&self, compared: &Comparison, facts: &[(&str, String)]) -> Result<(), Failure> {
+    pub fn write(
+        &self,
+        files: ReportFiles,
+        compared: &Comparison,
+        facts: &[(&str, String)],
+    ) -> Result<(), Failure> {
         if !self.is_wanted() {
             return Ok(());
         }
         let pair = self.pair(compared)?;
-        let plots = plots::all(compared, pair)?;
-        for plot in &plots {
-            self.plot_path(plot.name).iter().try_for_each(|path| output::save(path, &plot.svg))?;
+        let plots = plots::all(compared, pair);
+        files.depths.map_or(Ok(()), |output| output.save(comparison::depths_csv(compared)))?;
+        for (name, output) in files.plots {
+            plots.iter().find(|plot| plot.name == name).map_or(Ok(()), |plot| output.save(plot.svg()))?;
         }
         let version = format!("exactpath {}", env!("CARGO_PKG_VERSION"));
         let facts = [&[("Command", machine::command_line())], facts, &[("Version", version)]].concat();
-        self.report
-            .iter()
-            .try_for_each(|path| output::save(path, html::report(compared, &plots, pair, &facts)))
+        files.report.map_or(Ok(()), |output| output.save(html::report(compared, &plots, pair, &facts)))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::output::Output;
+use super::output::{self, ForceFlag, Output, Replaces};
 use super::report::ReportFlags;
 use super::{Status, messages};
 use crate::batch::{Failure, Input};
@@ -33,7 +33,8 @@ enum Kind {
 pub struct Args {
     /// Results saved as JSON Lines, by exactpath or by another program [default: standard input]
     results: Vec<PathBuf>,
-    /// Group by size, verdict, reason, config, length, open, walls or tags.NAME; give several
+    /// Group by size, verdict, reason, config, length, open, walls, strides, file or tags.NAME; give
+    /// several
     #[arg(long, visible_alias = "group-by", value_name = "KEY", value_delimiter = ',')]
     by: Vec<GroupBy>,
     /// What to write [default: by the ending of --out, or else text]
@@ -43,20 +44,27 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    force: ForceFlag,
+    #[command(flatten)]
     report: ReportFlags,
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let inputs = Input::all(&args.results)?;
-    args.report.prepare(&inputs, &[args.out.as_deref()])?;
+    let (kind, mut outputs) = (output::form(args.output, args.out.as_deref())?, args.force.outputs(&inputs));
+    let output = outputs.claim(args.out.as_deref(), Replaces::NothingDear)?;
+    let report = args.report.claim(&mut outputs)?;
     let mut rematch = args.report.is_wanted().then(|| Rematch::new(&args.by)).transpose()?;
-    let mut warnings = write(args, Records::new(inputs, rematch.as_mut()))?;
+    let mut warnings = write(args, Records::new(inputs, rematch.as_mut()), kind, output)?;
     let mut disputes = 0;
     if let Some(rematch) = rematch {
         let (compared, gaps) = rematch.finish()?;
         let cases = format!("{}, from saved results", compared.cases());
-        args.report
-            .write(&compared, &[("Cases", gaps.iter().fold(cases, |cases, gaps| cases + "; " + gaps))])?;
+        args.report.write(
+            report,
+            &compared,
+            &[("Cases", gaps.iter().fold(cases, |cases, gaps| cases + "; " + gaps))],
+        )?;
         warnings = gaps.into_iter().chain(findings::warnings(&compared)).collect();
         disputes = compared.disputes.len() as u64;
     }
@@ -65,21 +73,16 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
 }
 
 /// Writes the summary or the records, and returns any warnings.
-fn write(args: &Args, records: Records) -> Result<Vec<String>, Failure> {
-    let by_ending = || Kind::from_str(args.out.as_ref()?.extension()?.to_str()?, true).ok();
-    let (kind, out) = (args.output.or_else(by_ending).unwrap_or(Kind::Text), args.out.as_deref());
-    match (kind, out, args.by.is_empty()) {
-        (Kind::Parquet, Some(path), true) => records.into_rows()?.write_parquet(path)?,
+fn write(args: &Args, records: Records, kind: Kind, mut output: Output) -> Result<Vec<String>, Failure> {
+    match (kind, output.path(), args.by.is_empty()) {
+        (Kind::Parquet, Some(_), true) => records.into_rows()?.write_parquet(output)?,
         (Kind::Parquet, ..) => {
             return Err("Parquet holds every record, in a file: give --out, and no --by".into());
         }
-        (Kind::Csv, _, true) => {
-            let (rows, mut output) = (records.into_rows()?, Output::open(out)?);
-            rows.write_csv(|bytes| output.write(bytes))?;
-        }
+        (Kind::Csv, _, true) => records.into_rows()?.write_csv(|bytes| output.write(bytes))?,
         _ => {
             let summary = Summary::of(records, &args.by)?;
-            let written = Output::open(out)?.write(match kind {
+            let written = output.save(match kind {
                 Kind::Jsonl => summary.jsonl(),
                 Kind::Csv => summary.csv(),
                 Kind::Latex => summary.latex().into_bytes(),

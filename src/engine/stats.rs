@@ -28,14 +28,14 @@ impl MemoStats {
 
 impl AddAssign for MemoStats {
     fn add_assign(&mut self, other: MemoStats) {
-        self.probes += other.probes;
-        self.hits += other.hits;
-        self.stores += other.stores;
-        self.evictions += other.evictions;
+        self.probes = self.probes.saturating_add(other.probes);
+        self.hits = self.hits.saturating_add(other.hits);
+        self.stores = self.stores.saturating_add(other.stores);
+        self.evictions = self.evictions.saturating_add(other.evictions);
     }
 }
 
-/// The work done on one case. Add several with `+=`.
+/// The work done on one case. Add several with `+=`, which saturates.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
     pub(crate) nodes: u64,
@@ -85,7 +85,7 @@ impl Stats {
 
     pub(crate) fn add_own_cuts(&mut self, name: &Arc<str>, cuts: u64) {
         match self.own_cuts.iter_mut().find(|(known, _)| known == name) {
-            Some((_, total)) => *total += cuts,
+            Some((_, total)) => *total = total.saturating_add(cuts),
             None => self.own_cuts.extend((cuts > 0).then(|| (name.clone(), cuts))),
         }
     }
@@ -129,7 +129,7 @@ impl Stats {
 
 impl AddAssign<&Stats> for Stats {
     fn add_assign(&mut self, other: &Stats) {
-        self.nodes += other.nodes;
+        self.nodes = self.nodes.saturating_add(other.nodes);
         self.off = self.off.union(other.off);
         self.cuts.iter_mut().zip(other.cuts).for_each(|(total, cuts)| *total += cuts);
         other.own_cuts.iter().for_each(|(name, cuts)| self.add_own_cuts(name, *cuts));

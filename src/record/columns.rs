@@ -98,6 +98,13 @@ static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
         all("question", Text(|record| Some(record.question().name().into()))),
         all("free", Text(|record| record.free.as_deref().map(Cow::from))),
         all("loop", Boolean(Box::new(|record| record.is_loop))),
+        only("compare", "file", Text(|record| record.file.as_deref().map(Cow::from))),
+        only(
+            "compare",
+            "memo_probes_by_depth",
+            List(|record| Some(record.stats.memo.probes_by_depth.clone())),
+        ),
+        only("compare", "memo_hits_by_depth", List(|record| Some(record.stats.memo.hits_by_depth.clone()))),
     ]);
     columns
 });

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Answered;
-use crate::engine::{MemoStats, Stats};
+use crate::engine::{MemoStats, Stats, Technique};
 use crate::format::Tags;
 use crate::model::{Path, Reason, Verdict};
 use crate::solver::{Answer, CountOf, Question};
@@ -52,6 +52,9 @@ pub struct Record {
     /// Only in the rows of a `compare` that runs several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memo_size: Option<u64>,
+    /// The suite of the case. Only in the rows of a `compare` that reads several, or groups by file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// The row and column of the path's first cell. Only where the start is free.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
     pub start: Own<[u64; 2]>,
@@ -86,25 +89,42 @@ pub struct Work {
     pub memo: Memo,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Memo {
     pub probes: u64,
     pub hits: u64,
     pub stores: u64,
     pub evictions: u64,
     pub hit_rate: f64,
+    /// By the moves made, from 0. Only in the rows of `compare`, under a named configuration.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub probes_by_depth: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hits_by_depth: Vec<u64>,
 }
 
 impl From<MemoStats> for Memo {
     fn from(memo: MemoStats) -> Memo {
         let MemoStats { probes, hits, stores, evictions } = memo;
-        Memo { probes, hits, stores, evictions, hit_rate: memo.hit_rate() }
+        Memo { probes, hits, stores, evictions, hit_rate: memo.hit_rate(), ..Memo::default() }
     }
 }
 
 impl Work {
     pub fn nanos(&self) -> u64 {
         (self.micros * 1e3).round() as u64
+    }
+
+    /// The counts again, with all the memo's at depth 0. `None` for another program.
+    pub fn counts(&self) -> Option<Stats> {
+        let (mut stats, Memo { probes, hits, stores, evictions, .. }) = (Stats::default(), &self.memo);
+        stats.nodes = self.nodes?;
+        self.pruned.iter().for_each(|(name, &cuts)| stats.add_own_cuts(&name.as_ref().into(), cuts));
+        let off = Technique::ALL.into_iter().filter(|technique| self.off.contains(&technique.name().into()));
+        stats.off = off.fold(stats.off, |off, technique| off.with(technique));
+        *stats.memo_at(0) =
+            MemoStats { probes: *probes, hits: *hits, stores: *stores, evictions: *evictions };
+        Some(stats)
     }
 
     pub fn new(stats: &Stats, nanos: u64, cached: bool) -> Work {
@@ -163,6 +183,7 @@ impl Record {
             walls: Some(board.cells() as u64 - open),
             tags: item.case.tags.clone(),
             memo_size: None,
+            file: None,
             start: board
                 .fixed_start()
                 .is_none()

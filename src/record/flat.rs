@@ -64,12 +64,18 @@ impl Record {
 
     /// Each field's name, and its value if it has one. All records of one question have the same names.
     pub fn fields(&self) -> impl Iterator<Item = (&'static str, Option<Field<'_>>)> {
-        columns::of(self.0.question(), false).map(|column| (column.name.as_str(), self.value(column)))
+        columns::of(self.0.question(), self.0.config.is_some())
+            .map(|column| (column.name.as_str(), self.value(column)))
     }
 
     /// The value of the field with this name, if it has one.
     pub fn get(&self, name: &str) -> Option<Field<'_>> {
         self.value(columns::all().find(|column| column.name == name)?)
+    }
+
+    /// The nodes that the technique or the prune of your own with this name cut.
+    pub fn cuts(&self, name: &str) -> u64 {
+        self.0.stats.pruned.get(name).copied().unwrap_or(0)
     }
 
     #[inline]

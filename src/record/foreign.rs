@@ -102,6 +102,7 @@ impl TryFrom<Fields> for Foreign {
             walls,
             tags,
             memo_size: None,
+            file: None,
             start: None,
             question: None,
             free: None,

@@ -1,10 +1,8 @@
 //! Saved results in another form, record by record.
 
-use std::path::Path;
-
 use super::rematch::Rematch;
 use crate::batch::saved::SavedRecords;
-use crate::batch::{Failure, Input, Meta};
+use crate::batch::{Failure, Input, Meta, Output};
 use crate::record::columns::{self, Column};
 use crate::record::csv;
 use crate::record::fields::Record;
@@ -43,12 +41,17 @@ impl<'a> Records<'a> {
         Records { inputs: inputs.into_iter(), current: None, rematch }
     }
 
+    /// The file of the last record.
+    pub fn file(&self) -> Option<&str> {
+        self.current.as_ref().map(|(file, _)| file.name.as_str())
+    }
+
     fn read(&mut self) -> Result<Option<(Record, usize)>, Failure> {
         loop {
             if let Some((file, entrant)) = &mut self.current
                 && let Some(record) = file.next_of_any_program()?
             {
-                self.rematch.iter_mut().try_for_each(|rematch| rematch.add(&record, entrant))?;
+                self.rematch.iter_mut().try_for_each(|rematch| rematch.add(&record, &file.name, entrant))?;
                 return Ok(Some((record, file.line.len())));
             }
             let Some(input) = self.inputs.next() else { return Ok(None) };
@@ -93,12 +96,12 @@ impl<I: Iterator<Item = Saved>> Rows<I> {
     }
 
     #[cfg(feature = "parquet")]
-    pub fn write_parquet(self, path: &Path) -> Result<(), Failure> {
+    pub fn write_parquet(self, output: Output) -> Result<(), Failure> {
         let Rows { columns, mut records } = self;
-        let failed = |error| Failure::io("write", path, error);
+        let path = output.path().map(ToOwned::to_owned).unwrap_or_default();
+        let failed = |error| Failure::io("write", &path, error);
         let mut writer =
-            crate::record::parquet::ParquetWriter::new(crate::batch::create_output(path)?, columns)
-                .map_err(failed)?;
+            crate::record::parquet::ParquetWriter::new(output.into_file()?, columns).map_err(failed)?;
         let converted = records.try_for_each(|record| {
             record.and_then(|(record, bytes)| writer.add(record, bytes).map_err(failed))
         });
@@ -106,7 +109,7 @@ impl<I: Iterator<Item = Saved>> Rows<I> {
     }
 
     #[cfg(not(feature = "parquet"))]
-    pub fn write_parquet(self, _: &Path) -> Result<(), Failure> {
+    pub fn write_parquet(self, _: Output) -> Result<(), Failure> {
         Err("this build has no Parquet support: install it with the `parquet` feature".into())
     }
 }

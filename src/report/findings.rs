@@ -4,10 +4,13 @@ use super::effects::{self, Effect};
 use super::table::{amount, counted, percent, ratio};
 use crate::engine::Technique;
 use crate::model::Verdict;
-use crate::study::ablations::{FULL, feeders, left_out};
+use crate::study::ablations::{FULL, left_out};
 use crate::study::groups::absent_keys;
-use crate::study::paired::{Cost, Estimate, FEWEST_FOR_INTERVAL};
-use crate::study::{Comparison, Entrant, Score};
+use crate::study::paired::{Cost, Estimate};
+use crate::study::rows::memo_curves;
+use crate::study::{Comparison, Entrant, size_name};
+
+const MOST_CURVES: usize = 12;
 
 /// What casts doubt on the figures.
 pub fn warnings(comparison: &Comparison) -> Vec<String> {
@@ -32,7 +35,7 @@ pub fn warnings(comparison: &Comparison) -> Vec<String> {
 /// How the entrant `other` differs from the entrant `base`, and why.
 pub fn all(comparison: &Comparison, pair @ [base, other]: [usize; 2]) -> Vec<String> {
     let [base, other] = [base, other].map(|index| &comparison.entrants()[index]);
-    let mut findings = Vec::new();
+    let mut findings = memo_sizes(comparison);
     if base.name != other.name && comparison.cases() > 0 {
         findings.extend(ratios(comparison, pair));
         findings.push(totals(base, other));
@@ -43,7 +46,7 @@ pub fn all(comparison: &Comparison, pair @ [base, other]: [usize; 2]) -> Vec<Str
     findings.extend(peak(comparison, pair[0]));
     findings.extend(peak(comparison, pair[1]).filter(|_| base.name != other.name));
     findings.extend(techniques(comparison));
-    let off: Vec<&str> = other.score().stats.techniques_off().map(Technique::name).collect();
+    let off: Vec<&str> = other.score().stats().techniques_off().map(Technique::name).collect();
     if !off.is_empty() {
         findings.push(format!("Off in {}, for lack of a length or a memo: {}.", other.name, off.join(", ")));
     }
@@ -51,37 +54,61 @@ pub fn all(comparison: &Comparison, pair @ [base, other]: [usize; 2]) -> Vec<Str
     findings
 }
 
-fn ratios(comparison: &Comparison, pair: [usize; 2]) -> Vec<String> {
+fn ratios(comparison: &Comparison, pair: [usize; 2]) -> Option<String> {
     let [base, other] = pair.map(|index| comparison.entrants()[index].name());
     let Effect { nodes, time, .. } = Effect::new(comparison, String::new(), pair);
-    if time.is_none_or(|time| time.interval.is_none()) {
-        return vec![format!(
-            "Fewer than {FEWEST_FOR_INTERVAL} cases give no intervals, so no ratio is a finding."
-        )];
-    }
     let sentence = |saving: Estimate, cost: &str, less: &str| match saving {
         _ if saving.is_above(1.0) => format!("{other} takes {} {less} {cost} than {base}", ratio(saving)),
         _ if saving.inverse().is_above(1.0) => {
             format!("{other} takes {} more {cost} than {base}", ratio(saving.inverse()))
         }
-        _ => format!("{other} and {base} show no difference in {cost}, at {}", ratio(saving)),
+        Estimate { interval: None, .. } => {
+            format!("too few cases differ in {cost} to rank {other} and {base}")
+        }
+        _ => format!(
+            "the {cost} of {base} over that of {other} may lie on either side of 1, at {}",
+            ratio(saving)
+        ),
     };
     let parts = [(nodes, "nodes", "fewer"), (time, "time", "less")];
     let parts: Vec<_> =
         parts.into_iter().filter_map(|(saving, cost, less)| Some(sentence(saving?, cost, less))).collect();
-    vec![format!("By the geometric mean over the cases, with its 95% interval, {}.", parts.join("; "))]
+    (!parts.is_empty()).then(|| format!("By the geometric mean, {}.", parts.join("; ")))
+}
+
+/// For each configuration and group, the size of memo that saves the most time, if any is shown to.
+fn memo_sizes(comparison: &Comparison) -> Vec<String> {
+    let mut findings = Vec::new();
+    for (name, rows) in memo_curves(comparison).into_iter().take(MOST_CURVES) {
+        let times =
+            rows[1..].iter().filter_map(|row| Some((row.entrant().memo_size?, row.memo_ratio(Cost::Nanos)?)));
+        let Some((size, time)) = times.min_by(|a, b| a.1.value.total_cmp(&b.1.value)) else { continue };
+        let cautious = time.among(rows.len() - 1);
+        let verdict = match cautious.interval {
+            None => "too few cases to tell",
+            _ if cautious.inverse().is_above(1.0) => "the memo pays",
+            _ if cautious.is_above(1.0) => "the memo does not pay",
+            _ => "the memo is not shown to pay",
+        };
+        let (size, time, least) = (size_name(size), ratio(time), rows[0].entrant().memo_size.unwrap_or(0));
+        findings.push(match least {
+            0 => format!("{name}: {verdict}. At best, with {size}, it takes {time} the time."),
+            _ => format!("{name}: at best, {size} takes {time} the time of {}.", size_name(least)),
+        });
+    }
+    findings
 }
 
 fn totals(base: &Entrant, other: &Entrant) -> String {
     let [before, after] = [base, other].map(Entrant::score);
-    let [nodes_before, nodes_after] = [before, after].map(|score| amount(score.stats.nodes() as f64));
+    let [nodes_before, nodes_after] = [before, after].map(|score| amount(score.stats().nodes() as f64));
     let nodes = format!(", and visits {nodes_after} nodes in all against {nodes_before}");
     format!(
         "{} decides {} of {} against {} for {}{}.",
         other.name,
-        after.decided,
-        counted(after.cases, "case"),
-        before.decided,
+        after.decided(),
+        counted(after.cases(), "case"),
+        before.decided(),
         base.name,
         if base.is_outside || other.is_outside { "" } else { &nodes },
     )
@@ -115,10 +142,10 @@ fn by_answer(comparison: &Comparison, pair: [usize; 2]) -> Vec<String> {
 }
 
 fn at_the_limit(entrant: &Entrant) -> Option<String> {
-    let Score { cases, decided, .. } = *entrant.score();
+    let (cases, decided) = (entrant.score().cases(), entrant.score().decided());
     (decided < cases).then(|| {
         format!(
-            "{} leaves {} undecided. They count with what it had spent at the limit, so its true cost is higher.",
+            "{} leaves {} undecided, so its true cost is higher than the ratios say.",
             entrant.name,
             counted(cases - decided, "case"),
         )
@@ -155,19 +182,8 @@ fn techniques(comparison: &Comparison) -> Vec<String> {
         let top: Vec<String> = supported.take(3).collect();
         findings.extend((!top.is_empty()).then(|| format!("{lead}: {}.", top.join("; "))));
     }
-    for technique in
-        Technique::ALL.into_iter().filter(|&technique| comparison.position(left_out(technique)).is_some())
-    {
-        let feeders = feeders(technique).map(Technique::name).collect::<Vec<_>>().join(" and ");
-        if !feeders.is_empty() {
-            findings.push(format!(
-                "{} also loses what {feeders} would feed to {technique}.",
-                left_out(technique)
-            ));
-        }
-    }
     let hit_rate = |config| {
-        let memo = comparison.entrants()[comparison.position(config)?].score().stats.memo();
+        let memo = comparison.entrants()[comparison.position(config)?].score().stats().memo();
         (memo.probes > 0).then(|| percent(memo.hit_rate()))
     };
     if let (Some(plain), Some(by_region)) = (hit_rate(left_out(Technique::Region)), hit_rate(FULL)) {
@@ -182,6 +198,6 @@ pub fn start_up(comparison: &Comparison) -> Option<String> {
     let outside = comparison.entrants().iter().filter(|entrant| entrant.is_outside);
     let names: Vec<&str> = outside.map(Entrant::name).collect();
     (!names.is_empty()).then(|| {
-        format!("The times of {} include start-up if a program was started for each case; those of exactpath do not.", names.join(", "))
+        format!("The times of {} include start-up and waiting if a program was started for each case; those of exactpath do not.", names.join(", "))
     })
 }

@@ -7,20 +7,19 @@ use crate::draw::figure::markup_text;
 use crate::study::Comparison;
 
 const STYLE: &str = "
-body { font: 15px/1.45 system-ui, sans-serif; color: #1c2026; background: white; max-width: 1160px; margin: 24px auto; padding: 0 16px }
+body { font: 15px/1.45 system-ui, sans-serif; color: #1c2026; background: white; max-width: 1060px; margin: 24px auto; padding: 0 16px }
 h1 { font-size: 26px; margin-bottom: 4px } h2 { font-size: 20px; margin: 24px 0 8px } h3 { font-size: 15px }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 14px; margin: 8px 0 } dt { color: #59616b } dd { margin: 0; overflow-wrap: anywhere }
-.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(480px, 100%), 1fr)); gap: 16px }
-figure { margin: 0 } .double { grid-column: 1 / -1 } svg { max-width: 100%; height: auto } figcaption, .note { color: #59616b; font-size: 13px }
+.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(420px, 100%), 1fr)); gap: 16px }
+figure { margin: 0 } figure.plots { grid-column: 1 / -1; row-gap: 4px } svg { width: 100%; max-width: 560px; height: auto }
+figcaption { grid-column: 1 / -1 } figcaption, .note { color: #59616b; font-size: 13px } li { overflow-wrap: anywhere }
 .wide { overflow-x: auto } table { border-collapse: collapse; font-size: 13px; width: 100% }
 th, td { padding: 3px 8px; text-align: left; border-bottom: 1px solid #e3e6ea } th { background: #f2f4f7 }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums } td:first-child { white-space: nowrap }
 ";
 
-const DEFINITIONS: &str = "A ratio covers every case, and one at the limit counts with what was spent on it. Intervals are \
-from a seeded bootstrap over the cases. Nodes and time are totals. PAR-2 is the mean time, with an undecided case counted as \
-twice the time at which it was stopped. A case is a yes or no case if any configuration decided it so. A cut is credited to \
-the first technique that makes it.";
+const DEFINITIONS: &str = "A ratio covers every case, and one at the limit counts with what was spent on it. Nodes and time \
+are totals. A case is a yes or no case if any configuration decided it so. A cut is credited to the first technique that makes it.";
 
 /// `facts` are the names and values of what made the report.
 pub fn report(compared: &Comparison, plots: &[Plot], pair: [usize; 2], facts: &[(&str, String)]) -> String {
@@ -33,15 +32,17 @@ pub fn report(compared: &Comparison, plots: &[Plot], pair: [usize; 2], facts: &[
     let findings =
         if findings.is_empty() { findings } else { format!("<h2>Findings</h2>\n<ul>\n{findings}</ul>\n") };
     let figure = |plot: &Plot| {
-        let class = if plot.is_wide { " class='double'" } else { "" };
+        let panels = plot.svg_panels();
+        let class = if panels.len() > 1 { " class='plots'" } else { "" };
         format!(
             "<figure{class}>{}<figcaption>{}</figcaption></figure>\n",
-            plot.svg,
+            panels.concat(),
             markup_text(&plot.caption)
         )
     };
     let figures: String = plots.iter().map(figure).collect();
-    let tables: String = comparison::tables(compared, Room::Screen).map(|table| table.html()).collect();
+    let tables: String =
+        comparison::tables(compared, Room::Web).into_iter().map(|table| table.html()).collect();
     format!(
         "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n\
          <meta name='viewport' content='width=device-width, initial-scale=1'>\n\

@@ -5,16 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use bincode::config::standard;
 use rusqlite::Connection;
-use serde::{Deserialize, Serialize};
 
 use super::table::counted;
 use crate::batch::Failure;
-use crate::engine::{MemoStats, Stats, Technique};
 use crate::model::Verdict;
 use crate::record::fields::{Record, Work};
 use crate::study::groups::{Group, GroupBy, check_rows};
+use crate::study::paired::Cost;
 use crate::study::{Comparison, Entrant, Heat, Trial, by_authority};
 
 const MOST_ENTRANTS: usize = 500;
@@ -27,38 +25,12 @@ pub struct Rematch {
     groups: BTreeMap<Group, usize>,
     /// The sum of every count so far. While it fits, so do all the sums of a comparison.
     total: u64,
+    /// Records do not say their limits, but a case that one stopped has spent it.
+    limits: [Option<u64>; 2],
 }
 
-/// What a comparison needs of a record.
-#[derive(Serialize, Deserialize)]
-struct Kept {
-    entrant: usize,
-    group: usize,
-    name: Option<String>,
-    verdict: Verdict,
-    nanos: u64,
-    nodes: Option<u64>,
-    cuts: Vec<(String, u64)>,
-    off: Vec<String>,
-    memo: [u64; 4],
-}
-
-impl Kept {
-    fn trial(&self) -> Trial {
-        let stats = self.nodes.map(|nodes| {
-            let (mut stats, [probes, hits, stores, evictions]) = (Stats::default(), self.memo);
-            stats.nodes = nodes;
-            self.cuts.iter().for_each(|(name, cuts)| stats.add_own_cuts(&name.as_str().into(), *cuts));
-            let off = Technique::ALL
-                .into_iter()
-                .filter(|technique| self.off.iter().any(|name| name == technique.name()));
-            stats.off = off.fold(stats.off, |off, technique| off.with(technique));
-            *stats.memo_at(0) = MemoStats { probes, hits, stores, evictions };
-            stats
-        });
-        Trial { verdict: self.verdict, nanos: self.nanos, stats, fault: None }
-    }
-}
+/// What a comparison needs of a record: its entrant, group, name, strides, verdict and work.
+type Kept = (usize, usize, Option<String>, Vec<u32>, Verdict, Work);
 
 fn unsorted(error: impl std::fmt::Display) -> Failure {
     format!("cannot sort the records in a temporary file: {error}").into()
@@ -75,30 +47,33 @@ impl Rematch {
             entrants: Vec::new(),
             groups: BTreeMap::new(),
             total: 0,
+            limits: [None; 2],
         })
     }
 
-    /// A record that names no configuration is that of the entrant `source`.
-    pub fn add(&mut self, record: &Record, source: &str) -> Result<(), Failure> {
-        let Work { nodes, pruned, off, memo, .. } = &record.stats;
-        let known_groups = self.groups.len();
-        let kept = Kept {
-            entrant: self.entrant(record.config.as_deref().unwrap_or(source), record)?,
-            group: *self.groups.entry(Group::of(record, &self.by)).or_insert(known_groups),
-            name: record.name.clone(),
-            verdict: record.verdict,
-            nanos: record.stats.nanos(),
-            nodes: *nodes,
-            cuts: pruned.iter().map(|(name, &cuts)| (name.to_string(), cuts)).collect(),
-            off: off.iter().map(ToString::to_string).collect(),
-            memo: [memo.probes, memo.hits, memo.stores, memo.evictions],
-        };
+    /// A record that names no configuration is that of the entrant `source`. Its `file` then tells
+    /// entrants apart, and not cases.
+    pub fn add(&mut self, record: &Record, file: &str, source: &str) -> Result<(), Failure> {
+        let Record { config, name, strides, verdict, stats: work, .. } = record;
+        let entrant = self.entrant(config.as_deref().unwrap_or(source), record)?;
+        let (known_groups, group) =
+            (self.groups.len(), Group::of(record, config.as_ref().and(Some(file)), &self.by));
+        let group = *self.groups.entry(group).or_insert(known_groups);
         check_rows(self.groups.len())?;
-        let mut counts = kept.memo.iter().chain(pruned.values()).chain(nodes).chain([&kept.nanos]);
-        self.total = counts
+        let (Work { nodes, pruned, memo, .. }, nanos) = (work, work.nanos());
+        let counts = [&memo.probes, &memo.hits, &memo.stores, &memo.evictions, &nanos];
+        self.total = (counts.into_iter().chain(pruned.values()).chain(nodes))
             .try_fold(self.total, |total, &count| total.checked_add(count))
             .ok_or_else(|| format!("the counts of case {} are too large to add up", record.case))?;
-        let bytes = bincode::serde::encode_to_vec(&kept, standard()).map_err(unsorted)?;
+        let stopped_by = match record.reason.as_deref() {
+            Some("node-limit") => Some((Cost::Nodes, *nodes)),
+            Some("time-limit" | "crash" | "no-verdict") | None => Some((Cost::Nanos, Some(nanos))),
+            _ => None,
+        };
+        if let Some((cost, spent)) = stopped_by.filter(|_| *verdict == Verdict::Unknown) {
+            self.limits[cost as usize] = self.limits[cost as usize].max(spent);
+        }
+        let bytes = serde_json::to_vec(&(entrant, group, name, strides, verdict, work)).map_err(unsorted)?;
         let mut insert =
             self.database.prepare_cached("INSERT INTO records VALUES (?, ?, ?)").map_err(unsorted)?;
         insert.execute((record.case.cast_signed(), &record.id, bytes)).map(drop).map_err(unsorted)
@@ -121,8 +96,7 @@ impl Rematch {
         if self.entrants.is_empty() {
             self.entrants.push(Entrant::new("-"));
         }
-        let mut comparison = Comparison::new(&self.entrants, &self.by);
-        comparison.has_depths = false;
+        let mut comparison = Comparison::new(&self.entrants, &self.by, self.limits);
         let groups: BTreeMap<usize, &Group> =
             self.groups.iter().map(|(group, &index)| (index, group)).collect();
         // Records with no `id` come first among those of their number.
@@ -133,10 +107,7 @@ impl Rematch {
         let (mut case, mut numbers): (Option<Gathered>, u64) = (None, 0);
         for row in rows {
             let (number, id, bytes) = row.map_err(unsorted)?;
-            let (number, (kept, _)) = (
-                number.cast_unsigned(),
-                bincode::serde::decode_from_slice(&bytes, standard()).map_err(unsorted)?,
-            );
+            let (number, kept) = (number.cast_unsigned(), serde_json::from_slice(&bytes).map_err(unsorted)?);
             numbers += u64::from(case.as_ref().is_none_or(|case| case.number != number));
             if let Some(whole) =
                 case.take_if(|case| case.number != number || case.id.is_some() && case.id != id)
@@ -173,6 +144,7 @@ struct Gathered {
     id: Option<String>,
     has_bare_record: bool,
     name: Option<String>,
+    strides: Vec<u32>,
     /// For each entrant, its trial and the group of its record.
     trials: Vec<Option<(Trial, usize)>>,
 }
@@ -184,20 +156,30 @@ impl Gathered {
             id: None,
             has_bare_record: false,
             name: None,
+            strides: Vec::new(),
             trials: (0..entrants).map(|_| None).collect(),
         }
     }
 
     fn add(&mut self, id: Option<String>, kept: Kept, entrants: &[Entrant]) -> Result<(), Failure> {
-        if self.trials[kept.entrant].replace((kept.trial(), kept.group)).is_some() {
-            let (number, name) = (self.number, entrants[kept.entrant].name());
+        let (entrant, group, name, strides, verdict, work) = kept;
+        let (nanos, stats, depths) =
+            (work.nanos(), work.counts(), [work.memo.probes_by_depth, work.memo.hits_by_depth]);
+        if self.trials[entrant]
+            .replace((Trial { verdict, nanos, stats, depths, fault: None }, group))
+            .is_some()
+        {
+            let (number, name) = (self.number, entrants[entrant].name());
             return Err(format!(
                 "`{name}` has two records of case {number}: give each run its own `config` or file name"
             )
             .into());
         }
         self.has_bare_record |= id.is_none();
-        (self.id, self.name) = (id, self.name.take().or(kept.name));
+        (self.id, self.name) = (id, self.name.take().or(name));
+        if !strides.is_empty() {
+            self.strides = strides;
+        }
         Ok(())
     }
 
@@ -212,6 +194,6 @@ impl Gathered {
             known.inspect(|&known| level.clone_from(known));
         }
         let trials = self.trials.into_iter().map(|entry| entry.map(|(trial, _)| trial)).collect();
-        Heat { number: self.number, name: self.name, group, trials }
+        Heat { number: self.number, name: self.name, strides: self.strides, group, trials }
     }
 }

@@ -4,63 +4,67 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::comparison::csv_of;
 use super::convert::Records;
 use super::latex;
 use super::table::{Table, amount, percent, time};
-use crate::batch::Failure;
+use crate::batch::{Failure, Totals};
+use crate::model::Verdict;
 use crate::record::fields::Record;
-use crate::record::{csv, json_line};
+use crate::record::json_line;
 use crate::study::Spread;
 use crate::study::groups::{Group, GroupBy, absent_keys, check_rows};
+use crate::study::rows::Fields;
 
 const PERCENTILES: [(&str, f64); 4] = [("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("max", 1.0)];
 
+const VERDICTS: [Verdict; 3] = [Verdict::Yes, Verdict::No, Verdict::Unknown];
+
+/// The records of one group.
 #[derive(Default)]
-struct Totals {
-    verdicts: [u64; 3],
+struct Part {
+    totals: Totals<String>,
     nodes: Spread,
     nanos: Spread,
-    probes: f64,
-    hits: f64,
-    cached: u64,
-    reasons: BTreeMap<String, u64>,
 }
 
-impl Totals {
-    fn cases(&self) -> u64 {
-        self.verdicts.iter().sum()
-    }
-
+impl Part {
     /// False for the records of a program that gives no nodes.
     fn has_nodes(&self) -> bool {
-        self.nodes.len > 0 || self.cases() == 0
+        self.nodes.len > 0 || self.totals.cases() == 0
+    }
+
+    /// Of the memo, and of the cache.
+    fn hit_rates(&self) -> [f64; 2] {
+        let cached = self.totals.reasons.get("cache").copied().unwrap_or(0);
+        [self.totals.stats.memo().hit_rate(), cached as f64 / self.totals.cases().max(1) as f64]
     }
 
     fn reasons_text(&self) -> String {
-        let mut reasons: Vec<_> = self.reasons.iter().collect();
+        let mut reasons: Vec<_> = self.totals.reasons.iter().collect();
         reasons.sort_by_key(|&(_, cases)| std::cmp::Reverse(cases));
         reasons.into_iter().map(|(reason, cases)| format!("{reason} {cases}")).collect::<Vec<_>>().join(", ")
     }
 
-    fn figures(&self, group: &Group, by: &[GroupBy]) -> Vec<(String, Value)> {
-        let [yes, no, unknown] = self.verdicts;
-        let mut figures = vec![("group".to_owned(), json!(group.to_string()))];
+    fn figures(&self, group: &Group, by: &[GroupBy]) -> Fields {
+        let (totals, mut figures) = (&self.totals, Fields::new());
         let nodes = |nodes: u64| json!(self.has_nodes().then_some(nodes));
+        let micros = |nanos: u64| json!(nanos as f64 / 1e3);
         let mut add = |name: &str, value| figures.push((name.into(), value));
-        [("cases", self.cases()), ("yes", yes), ("no", no), ("unknown", unknown)]
-            .into_iter()
-            .for_each(|(name, cases)| add(name, json!(cases)));
-        add("nodes", nodes(u64::try_from(self.nodes.total).unwrap_or(u64::MAX)));
+        add("group", json!(group.to_string()));
+        add("cases", json!(totals.cases()));
+        VERDICTS.into_iter().for_each(|verdict| add(verdict.name(), json!(totals.with(verdict))));
+        add("nodes", nodes(totals.stats.nodes()));
         PERCENTILES
             .into_iter()
             .for_each(|(name, at)| add(&format!("nodes_{name}"), nodes(self.nodes.at(at))));
-        add("micros", json!(self.nanos.total as f64 / 1e3));
+        add("micros", micros(totals.nanos));
         PERCENTILES
             .into_iter()
-            .for_each(|(name, at)| add(&format!("micros_{name}"), json!(self.nanos.at(at) as f64 / 1e3)));
-        add("memo_hit_rate", json!(self.hits / self.probes.max(1.0)));
-        add("cache_hit_rate", json!(self.cached as f64 / self.cases().max(1) as f64));
-        add("reasons", json!(self.reasons));
+            .for_each(|(name, at)| add(&format!("micros_{name}"), micros(self.nanos.at(at))));
+        add("memo_hit_rate", json!(self.hit_rates()[0]));
+        add("cache_hit_rate", json!(self.hit_rates()[1]));
+        add("reasons", json!(totals.reasons));
         figures.extend(group.fields(by));
         figures
     }
@@ -68,7 +72,7 @@ impl Totals {
 
 pub struct Summary {
     by: Vec<GroupBy>,
-    groups: BTreeMap<Group, Totals>,
+    groups: BTreeMap<Group, Part>,
 }
 
 impl Summary {
@@ -78,20 +82,19 @@ impl Summary {
 
     pub fn of(mut records: Records, by: &[GroupBy]) -> Result<Summary, Failure> {
         let mut summary = Summary::new(by);
-        records.try_for_each(|record| summary.add(&record?.0)).map(|()| summary)
+        while let Some((mut record, _)) = records.next().transpose()? {
+            record.file = record.file.or_else(|| records.file().map(String::from));
+            summary.add(&record)?;
+        }
+        Ok(summary)
     }
 
     pub fn add(&mut self, record: &Record) -> Result<(), Failure> {
-        let totals = self.groups.entry(Group::of(record, &self.by)).or_default();
-        totals.verdicts[record.verdict as usize] += 1;
-        record.stats.nodes.into_iter().for_each(|nodes| totals.nodes.add(nodes));
-        totals.nanos.add(record.stats.nanos());
-        totals.probes += record.stats.memo.probes as f64;
-        totals.hits += record.stats.memo.hits as f64;
-        totals.cached += u64::from(record.stats.cached);
-        if let Some(reason) = &record.reason {
-            *totals.reasons.entry(reason.clone()).or_default() += 1;
-        }
+        let Part { totals, nodes, nanos } = self.groups.entry(Group::of(record, None, &self.by)).or_default();
+        totals.add_verdict(record.verdict);
+        totals.add_cost(record.reason.clone(), record.stats.counts().as_ref(), record.stats.nanos());
+        record.stats.nodes.into_iter().for_each(|count| nodes.add(count));
+        nanos.add(record.stats.nanos());
         check_rows(self.groups.len())
     }
 
@@ -101,19 +104,19 @@ impl Summary {
 
     fn tables(&self) -> [Table; 3] {
         let table =
-            |title: &str, header: &[&str], ends_in_words, cells: &dyn Fn(&Totals) -> Vec<String>| Table {
+            |title: &str, header: &[&str], ends_in_words, cells: &dyn Fn(&Part) -> Vec<String>| Table {
                 title: title.into(),
                 header: ["group"].iter().chain(header).map(|&name| name.into()).collect(),
                 rows: self
                     .groups
                     .iter()
-                    .map(|(group, totals)| [vec![group.to_string()], cells(totals)].concat())
+                    .map(|(group, part)| [vec![group.to_string()], cells(part)].concat())
                     .collect(),
                 labels: 1,
                 ends_in_words,
             };
-        let spread = |spread: &Spread, show: &dyn Fn(f64) -> String| {
-            let (total, percentiles) = (spread.total as f64, PERCENTILES.map(|(_, at)| spread.at(at) as f64));
+        let spread = |total: u64, spread: &Spread, show: &dyn Fn(f64) -> String| {
+            let (total, percentiles) = (total as f64, PERCENTILES.map(|(_, at)| spread.at(at) as f64));
             [total, total / spread.len.max(1) as f64].into_iter().chain(percentiles).map(show).collect()
         };
         let spread_header = ["total", "mean", "p50", "p90", "p99", "max"];
@@ -121,21 +124,24 @@ impl Summary {
             "Verdicts",
             &["cases", "yes", "no", "unknown", "memo hits", "cache hits", "reasons"],
             true,
-            &|totals| {
-                let counts =
-                    [totals.cases()].into_iter().chain(totals.verdicts).map(|cases| cases.to_string());
-                let rates = [
-                    totals.hits / totals.probes.max(1.0),
-                    totals.cached as f64 / totals.cases().max(1) as f64,
-                ];
-                counts.chain(rates.map(percent)).chain([totals.reasons_text()]).collect()
+            &|part| {
+                let counts = [part.totals.cases()]
+                    .into_iter()
+                    .chain(VERDICTS.map(|verdict| part.totals.with(verdict)));
+                counts
+                    .map(|cases| cases.to_string())
+                    .chain(part.hit_rates().map(percent))
+                    .chain([part.reasons_text()])
+                    .collect()
             },
         );
-        let nodes = table("Nodes", &spread_header, false, &|totals| {
-            spread(&totals.nodes, &|nodes| if totals.has_nodes() { amount(nodes) } else { "-".into() })
+        let nodes = table("Nodes", &spread_header, false, &|part| {
+            let show = |nodes| if part.has_nodes() { amount(nodes) } else { "-".into() };
+            spread(part.totals.stats.nodes(), &part.nodes, &show)
         });
-        let times =
-            table("Time", &spread_header, false, &|totals| spread(&totals.nanos, &|nanos| time(nanos / 1e3)));
+        let times = table("Time", &spread_header, false, &|part| {
+            spread(part.totals.nanos, &part.nanos, &|nanos| time(nanos / 1e3))
+        });
         [verdicts, nodes, times]
     }
 
@@ -144,27 +150,19 @@ impl Summary {
     }
 
     pub fn latex(&self) -> String {
-        latex::tables(self.tables())
+        latex::tables(&self.tables())
     }
 
     pub fn jsonl(&self) -> Vec<u8> {
         let mut out = Vec::new();
-        for (group, totals) in &self.groups {
-            json_line(&Value::from_iter(totals.figures(group, &self.by)), &mut out);
+        for (group, part) in &self.groups {
+            json_line(&Value::from_iter(part.figures(group, &self.by)), &mut out);
         }
         out
     }
 
     pub fn csv(&self) -> Vec<u8> {
-        let mut out = Vec::new();
-        let header = Totals::default().figures(&Group::default(), &self.by);
-        csv::write_row(header.into_iter().map(|(name, _)| name), &mut out);
-        for (group, totals) in &self.groups {
-            csv::write_row(
-                totals.figures(group, &self.by).iter().map(|(_, value)| csv::field(value)),
-                &mut out,
-            );
-        }
-        out
+        let rows = self.groups.iter().map(|(group, part)| part.figures(group, &self.by));
+        csv_of(Part::default().figures(&Group::default(), &self.by), rows)
     }
 }

@@ -1,9 +1,12 @@
 //! Tables for people to read, and the numbers in them.
 
-use comfy_table::{CellAlignment, presets};
+use unicode_width::UnicodeWidthStr;
 
 use crate::draw::figure::{markup_text, printable};
 use crate::study::paired::{Cost, Estimate};
+
+/// The columns of a terminal.
+pub const SCREEN: usize = 100;
 
 pub struct Table {
     pub title: String,
@@ -20,19 +23,34 @@ impl Table {
         column >= self.labels && !(self.ends_in_words && column + 1 == self.header.len())
     }
 
+    fn widths(&self) -> Vec<usize> {
+        let rows = || self.rows.iter().chain([&self.header]);
+        (0..self.header.len())
+            .map(|column| rows().map(|row| printable(&row[column]).width()).max().unwrap_or(0))
+            .collect()
+    }
+
+    /// Without as many of its last columns as go past the screen, but with the first `needed`.
+    pub fn fitted(mut self, needed: usize) -> Table {
+        let ends = self.widths().into_iter().scan(0, |end, width| {
+            *end += width + 2;
+            Some(*end - 2)
+        });
+        let columns = ends.take_while(|&end| end <= SCREEN).count().max(needed);
+        self.rows.iter_mut().chain([&mut self.header]).for_each(|row| row.truncate(columns));
+        self
+    }
+
     pub fn text(&self) -> String {
-        let mut table = comfy_table::Table::new();
-        table.load_style(presets::NOTHING).set_header(self.header.iter().map(|cell| printable(cell)));
-        table.add_rows(self.rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
-        for (index, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, 2));
-            column.set_cell_alignment(if self.is_numeric(index) {
-                CellAlignment::Right
-            } else {
-                CellAlignment::Left
+        let widths = self.widths();
+        let line = |row: &Vec<String>| {
+            let cells = row.iter().map(|cell| printable(cell)).enumerate().map(|(column, cell)| {
+                let gap = " ".repeat(widths[column] - cell.width());
+                if self.is_numeric(column) { gap + &cell } else { cell + &gap }
             });
-        }
-        format!("{}\n{}\n", printable(&self.title), table.trim_fmt())
+            cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
+        };
+        wrapped(&self.title, "") + &[&self.header].into_iter().chain(&self.rows).map(line).collect::<String>()
     }
 
     pub fn html(&self) -> String {
@@ -53,6 +71,19 @@ impl Table {
             row(&self.header, "th")
         )
     }
+}
+
+/// As whole lines that fit the screen, all but the first after `indent`.
+pub fn wrapped(text: &str, indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in printable(text).split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.width() + word.width() < SCREEN => line.extend([" ", word]),
+            Some(_) => lines.push(format!("{indent}{word}")),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.join("\n") + "\n"
 }
 
 /// About three significant digits, with no needless zeros.
@@ -86,9 +117,8 @@ pub fn cost(cost: Cost, value: f64) -> String {
 
 /// As in `12.3× (9.8–15.1)`.
 pub fn ratio(Estimate { value, interval }: Estimate) -> String {
-    let interval = interval.filter(|[low, high]| low < high);
-    let interval = interval.map(|[low, high]| format!(" ({}–{})", rounded(low), rounded(high)));
-    format!("{}×{}", rounded(value), interval.unwrap_or_default())
+    let interval = interval.map(|[low, high]| format!("{}–{}", rounded(low), rounded(high)));
+    format!("{}× ({})", rounded(value), interval.as_deref().unwrap_or("too few cases"))
 }
 
 /// As in `1 case` and `2 cases`.

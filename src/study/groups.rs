@@ -22,10 +22,13 @@ pub enum GroupBy {
     Length,
     Open,
     Walls,
+    Strides,
+    /// The suite, where a record names it, and otherwise the file that holds the record.
+    File,
     Tag(String),
 }
 
-const NAMED: [(&str, GroupBy); 7] = [
+const NAMED: [(&str, GroupBy); 9] = [
     ("size", GroupBy::Size),
     ("verdict", GroupBy::Verdict),
     ("reason", GroupBy::Reason),
@@ -33,10 +36,12 @@ const NAMED: [(&str, GroupBy); 7] = [
     ("length", GroupBy::Length),
     ("open", GroupBy::Open),
     ("walls", GroupBy::Walls),
+    ("strides", GroupBy::Strides),
+    ("file", GroupBy::File),
 ];
 
 impl GroupBy {
-    fn level(&self, record: &Record) -> Level {
+    fn level(&self, record: &Record, file: Option<&str>) -> Level {
         Level::new(match self {
             GroupBy::Size => json!(record.rows.zip(record.cols).map(|(rows, cols)| format!("{rows}x{cols}"))),
             GroupBy::Verdict => json!(record.verdict),
@@ -45,9 +50,16 @@ impl GroupBy {
             GroupBy::Length => json!(record.length),
             GroupBy::Open => json!(record.open),
             GroupBy::Walls => json!(record.walls),
+            GroupBy::Strides => json!((!record.strides.is_empty()).then(|| pattern_name(&record.strides))),
+            GroupBy::File => json!(record.file.as_deref().or(file)),
             GroupBy::Tag(name) => json!(record.tags.get(name)),
         })
     }
+}
+
+/// As in `1,2`.
+pub fn pattern_name(strides: &[u32]) -> String {
+    strides.iter().map(u32::to_string).collect::<Vec<_>>().join(",")
 }
 
 impl FromStr for GroupBy {
@@ -80,9 +92,9 @@ pub struct Level {
 
 impl Level {
     fn new(value: Value) -> Level {
-        let mut parts = value.as_str().unwrap_or_default().trim_end_matches('%').split(['x', '-']);
+        let mut parts = value.as_str().unwrap_or_default().trim_end_matches('%').split(['x', '-', ',']);
         let mut next = || parts.next()?.parse().ok().filter(|number: &f64| number.is_finite());
-        let place = [value.as_f64().or_else(&mut next), next()].map(|number| number.unwrap_or(f64::INFINITY));
+        let place = [value.as_f64().or_else(&mut next).unwrap_or(f64::INFINITY), next().unwrap_or(0.0)];
         Level { value, place }
     }
 
@@ -135,8 +147,8 @@ impl fmt::Display for Level {
 pub struct Group(pub Vec<Level>);
 
 impl Group {
-    pub fn of(record: &Record, by: &[GroupBy]) -> Group {
-        Group(by.iter().map(|by| by.level(record)).collect())
+    pub fn of(record: &Record, file: Option<&str>, by: &[GroupBy]) -> Group {
+        Group(by.iter().map(|by| by.level(record, file)).collect())
     }
 
     /// Each level under the name of its key.

@@ -1,30 +1,28 @@
-//! Runs each entrant on each case.
+//! Who is compared, and on how many threads.
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
 use serde_json::Value;
 
 use super::ablations::{default_configs, presets_with_memo};
-use super::groups::{Group, GroupBy};
+use super::groups::GroupBy;
+use super::lane::{Heats, Scorer};
 use super::outside::{Leash, Outside};
 use super::rows::{Row, flat_fields, rows};
-use super::score::{Trial, by_authority};
-use super::{Comparison, Disagreement, Entrant, Heat};
-use crate::batch::pipeline::{self, Ending, Feed, Outlet, Piece, Run, Sink};
-use crate::batch::{Answered, Failure, Numbered, RunError, feed_from};
+use super::{Comparison, Entrant};
+use crate::batch::pipeline::{self, Ending, Feed, Outlet};
+use crate::batch::{Failure, Numbered, RunError, feed_from};
 use crate::budget::Limits;
-use crate::engine::{Config, Stats};
+use crate::engine::Config;
 use crate::format::Case;
-use crate::model::{Outcome, Reason};
-use crate::random::Random;
 use crate::record::fields::Record;
-use crate::record::{columns, csv, json_line};
-use crate::solver::{Answer, Question, Solver};
+use crate::record::flat;
+use crate::solver::Solver;
 
 /// Solvers to be compared on the same cases, each under a name. The baseline of speed-ups is the
-/// one named `textbook`, or else the first. Give them limits: a weak one can take very long.
+/// one named `textbook`, or else the same with its smallest memo, or else the first.
+/// Give them limits: a weak one can take very long.
 /// All threads together keep to the memory limit of the first, and heed its [`Solver::stop_if`].
 ///
 /// ```
@@ -46,30 +44,28 @@ use crate::solver::{Answer, Question, Solver};
 #[must_use]
 pub struct Lineup {
     /// Those of `solvers`, and then those of `programs`.
-    entrants: Vec<Entrant>,
-    solvers: Vec<Solver>,
-    programs: Vec<Outside>,
+    pub(super) entrants: Vec<Entrant>,
+    pub(super) solvers: Vec<Solver>,
+    pub(super) programs: Vec<Outside>,
     jobs: usize,
-    repeat: usize,
+    pub(super) repeat: usize,
     by: Vec<GroupBy>,
-}
-
-/// The form of the record of each case and entrant.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RowForm {
-    Jsonl,
-    Csv,
 }
 
 /// Whoever follows a comparison while it runs.
 pub trait Follower {
-    /// The form of the records that it wants, if any.
-    fn row_form(&self) -> Option<RowForm> {
-        None
+    fn wants_records(&self) -> bool {
+        false
     }
 
-    fn write_rows(&mut self, _rows: &[u8]) -> Result<(), Failure> {
+    /// Those of each entrant on the next case.
+    fn take_records(&mut self, _records: Vec<Record>) -> Result<(), Failure> {
         Ok(())
+    }
+
+    /// The suite of the case with this number, if it is to be told.
+    fn file_of(&self, _number: u64) -> Option<String> {
+        None
     }
 
     /// Called once, with the solvers that will run.
@@ -82,6 +78,17 @@ pub trait Follower {
 }
 
 impl Follower for () {}
+
+impl Follower for Vec<flat::Record> {
+    fn wants_records(&self) -> bool {
+        true
+    }
+
+    fn take_records(&mut self, records: Vec<Record>) -> Result<(), Failure> {
+        self.extend(records.into_iter().map(flat::Record));
+        Ok(())
+    }
+}
 
 impl Lineup {
     /// A node limit high enough to tell the techniques apart, and low enough for `none` to get
@@ -122,7 +129,7 @@ impl Lineup {
     }
 
     /// Runs each entrant so far with each of these sizes of memo, in bytes. With several sizes,
-    /// their names become such as `full@64KiB`.
+    /// their names become such as `full@64KiB`. A size of 0 is no memo.
     pub fn memo_sizes(mut self, sizes: &[usize]) -> Lineup {
         let sizes = BTreeSet::from_iter(sizes);
         if sizes.is_empty() {
@@ -147,7 +154,7 @@ impl Lineup {
     }
 
     /// Also groups the cases of the [`summary`](Lineup::summary) by `size`, `verdict`, `reason`,
-    /// `length`, `open`, `walls` or `tags.NAME`. The error says what was expected.
+    /// `length`, `open`, `walls`, `strides` or `tags.NAME`. The error says what was expected.
     pub fn by(mut self, key: &str) -> Result<Lineup, String> {
         self.by.push(key.parse()?);
         Ok(self)
@@ -156,7 +163,7 @@ impl Lineup {
     /// The figures of a comparison that this line-up made, by name: a row for each entrant and group.
     pub fn summary(&self, comparison: &Comparison) -> Vec<Vec<(String, Value)>> {
         let prunes = Vec::from_iter(BTreeSet::from_iter(self.solvers.iter().flat_map(Solver::prune_names)));
-        let limits = |row: Row| self.solvers.get(row.entrant).map(Solver::limits).unwrap_or_default();
+        let limits = |row: Row| self.solvers.get(row.index).map(Solver::limits).unwrap_or_default();
         rows(comparison).map(|(group, row)| flat_fields(group, row, limits(row), &prunes)).collect()
     }
 
@@ -173,11 +180,28 @@ impl Lineup {
         &self,
         cases: impl IntoIterator<Item = Result<Case, E>, IntoIter: Send + 'static>,
     ) -> Result<Comparison, RunError<E>> {
-        let mut comparison = self.empty_comparison(&self.by);
+        self.followed(cases, &mut ())
+    }
+
+    /// Like [`run`](Lineup::run), and keeps the record of each case and entrant, case by case.
+    pub fn run_with_records(
+        &self,
+        cases: impl IntoIterator<Item: Into<Case>, IntoIter: Send + 'static>,
+    ) -> Result<(Comparison, Vec<flat::Record>), RunError> {
+        let mut records = Vec::new();
+        Ok((self.followed(cases.into_iter().map(|case| Ok(case.into())), &mut records)?, records))
+    }
+
+    fn followed<E: Send + 'static>(
+        &self,
+        cases: impl IntoIterator<Item = Result<Case, E>, IntoIter: Send + 'static>,
+        follower: &mut dyn Follower,
+    ) -> Result<Comparison, RunError<E>> {
+        let mut comparison = self.empty_comparison(&self.by).map_err(RunError::Failed)?;
         let ended = feed_from(cases, |feed| match self.jobs {
-            1 => catch_unwind(AssertUnwindSafe(|| self.feed_here(feed, &mut comparison)))
+            1 => catch_unwind(AssertUnwindSafe(|| self.feed_here(feed, &mut comparison, follower)))
                 .unwrap_or_else(|_| Err("a panic ended the run".into())),
-            _ => self.feed(feed, &mut comparison, &mut ()),
+            _ => self.feed(feed, &mut comparison, follower),
         });
         // A case that was cut short would pass for one that reached a limit.
         if self.solvers[0].is_stopped() { Err(RunError::Stopped) } else { ended.map(|()| comparison) }
@@ -199,8 +223,28 @@ impl Lineup {
         Ok(self)
     }
 
-    pub(crate) fn empty_comparison(&self, by: &[GroupBy]) -> Comparison {
-        Comparison::new(&self.entrants, by)
+    /// It refuses a memo that would be smaller than its entrant's name says.
+    pub(crate) fn empty_comparison(&self, by: &[GroupBy]) -> Result<Comparison, String> {
+        let limits = || self.solvers.iter().map(Solver::limits);
+        let is_cut =
+            |(entrant, limits): &(&Entrant, Limits)| entrant.memo_size > Some(limits.memo_bytes() as u64);
+        if let Some((entrant, _)) = self.entrants.iter().zip(limits()).find(is_cut) {
+            return Err(format!(
+                "{} needs a memory limit of four times its memo: raise the limit",
+                entrant.name
+            ));
+        }
+        let times = limits()
+            .filter_map(|limits| limits.time)
+            .chain(self.programs.iter().map(|program| program.time_limit));
+        let nanos = times.max().map(|time| u64::try_from(time.as_nanos()).unwrap_or(u64::MAX));
+        Ok(Comparison::new(&self.entrants, by, [limits().filter_map(|limits| limits.nodes).max(), nanos]))
+    }
+
+    /// As many as were asked for, and can each keep the largest memo within a quarter of the memory.
+    pub(crate) fn threads(&self) -> usize {
+        let memo = self.solvers.iter().map(|solver| solver.limits().memo_bytes()).max().unwrap_or(0);
+        (self.solvers[0].limits().memory / 4 / memo.max(1)).clamp(1, self.jobs)
     }
 
     /// Adds cases to `comparison`. After a failure it holds all those before it.
@@ -208,31 +252,20 @@ impl Lineup {
         &self,
         feed: impl Feed<Item = Numbered>,
         comparison: &mut Comparison,
-        follower: &mut impl Follower,
+        follower: &mut dyn Follower,
     ) -> Result<Ending<Heats>, Failure> {
-        let row_form = follower.row_form();
-        if row_form == Some(RowForm::Csv) {
-            follower.write_rows(&csv::header(columns::of(Question::Solve, true)))?;
-        }
-        let hosts = vec![self.host(); self.jobs];
+        let hosts = vec![self.host(); self.threads()];
         follower.begin(&hosts);
-        let leash = Leash::default();
+        let (leash, mut scorer) =
+            (Leash::default(), Scorer { comparison, follower, first: &self.solvers[0] });
         let workers = hosts.into_iter().map(|host| {
-            let (lineup, leash, by) = (self.clone(), leash.clone(), comparison.by.clone());
-            let mut lane = Lane { lineup, host, leash, by, row_form };
+            let mut lane = scorer.lane(self, host, leash.clone());
             move |item: &Numbered, outlet: Outlet<Heats>| {
-                let attempts = lane.attempts(item);
-                outlet.put(|heats| {
-                    let heat = attempts.map(|attempts| lane.heat(item, attempts, &mut heats.rows));
-                    heats.add(heat);
-                });
+                let scored = lane.heat(item);
+                outlet.put(|heats| heats.add(scored));
             }
         });
-        let ending = pipeline::run(
-            feed,
-            workers.collect(),
-            &mut Scorer { comparison, follower, first: &self.solvers[0] },
-        );
+        let ending = pipeline::run(feed, workers.collect(), &mut scorer);
         leash.pull();
         ending
     }
@@ -242,9 +275,10 @@ impl Lineup {
         &self,
         mut feed: impl Feed<Item = Numbered>,
         comparison: &mut Comparison,
+        follower: &mut dyn Follower,
     ) -> Result<Ending<Heats>, Failure> {
-        let (lineup, by, mut batch) = (self.clone(), comparison.by.clone(), Vec::new());
-        let mut lane = Lane { lineup, host: self.host(), leash: Leash::default(), by, row_form: None };
+        let (mut scorer, mut batch) = (Scorer { comparison, follower, first: &self.solvers[0] }, Vec::new());
+        let mut lane = scorer.lane(self, self.host(), Leash::default());
         loop {
             feed.fill(&mut batch)?;
             if batch.is_empty() {
@@ -254,9 +288,7 @@ impl Lineup {
                 if lane.host.is_stopped() {
                     return Ok(Ending::Stopped(Vec::new()));
                 }
-                let attempts = lane.attempts(&item)?;
-                let (heat, disagreement) = lane.heat(&item, attempts, &mut Vec::new());
-                comparison.add(heat, disagreement.map(|boxed| *boxed))?;
+                scorer.score(lane.heat(&item)?)?;
             }
         }
     }
@@ -280,148 +312,4 @@ pub fn size_name(bytes: u64) -> String {
     let fitting = units.into_iter().find(|&(unit, _)| bytes > 0 && bytes.is_multiple_of(unit));
     let (unit, name) = fitting.unwrap_or((1, "B"));
     format!("{}{name}", bytes / unit)
-}
-
-/// What one thread works with.
-struct Lane {
-    lineup: Lineup,
-    host: Solver,
-    leash: Leash,
-    by: Vec<GroupBy>,
-    row_form: Option<RowForm>,
-}
-
-/// A trial, with what else its record says.
-struct Attempt {
-    trial: Trial,
-    answer: Answer,
-    /// In place of that of `answer`, which for an outside program is empty.
-    outside_reason: Option<&'static str>,
-}
-
-impl Lane {
-    /// The median attempt of each entrant. Whoever comes first meets cold caches and an untrained
-    /// branch predictor, so the order is shuffled for each round of each case.
-    fn attempts(&mut self, Numbered { number, case }: &Numbered) -> Result<Vec<Attempt>, Failure> {
-        let mut random = fastrand::Rng::with_seed(*number);
-        let mut order: Vec<usize> = (0..self.lineup.entrants.len()).collect();
-        let mut rounds: Vec<_> = order.iter().map(|_| Vec::with_capacity(self.lineup.repeat)).collect();
-        for _ in 0..self.lineup.repeat {
-            random.shuffle(&mut order);
-            for &index in &order {
-                rounds[index].push(self.attempt(index, case)?);
-            }
-        }
-        Ok(rounds.into_iter().map(median).collect())
-    }
-
-    fn attempt(&mut self, index: usize, case: &Case) -> Result<Attempt, Failure> {
-        let Lane { lineup: Lineup { solvers, programs, .. }, host, leash, .. } = self;
-        let Some(solver) = solvers.get_mut(index) else {
-            let (trial, reason) = programs[index - solvers.len()].run(case, leash)?;
-            let answer = Answer::Solve(Outcome::without_path(Reason::Exhausted));
-            return Ok(Attempt { trial, answer, outside_reason: Some(reason) });
-        };
-        host.trade_settings(solver);
-        let started = Instant::now();
-        let outcome = host.solve(&case.board, &case.rule);
-        let nanos = started.elapsed().as_nanos() as u64;
-        host.trade_settings(solver);
-        let trial =
-            Trial { verdict: outcome.verdict(), nanos, stats: Some(host.stats().clone()), fault: None };
-        Ok(Attempt { trial, answer: Answer::Solve(outcome), outside_reason: None })
-    }
-
-    fn record(&self, item: &Numbered, index: usize, attempt: &Attempt) -> Record {
-        let (Attempt { trial, answer, outside_reason }, no_stats) = (attempt, Stats::default());
-        let stats = trial.stats.as_ref().unwrap_or(&no_stats);
-        let mut record =
-            Record::new(&Answered { item, question: Question::Solve, answer, stats, nanos: trial.nanos });
-        let entrant = &self.lineup.entrants[index];
-        (record.config, record.memo_size) = (Some(entrant.name.clone()), entrant.memo_size);
-        (record.verdict, record.stats.nodes) = (trial.verdict, trial.nodes());
-        record.reason = outside_reason.map(String::from).or(record.reason);
-        record
-    }
-
-    /// The heat of a case, whose records are appended to `rows`.
-    fn heat(&self, item: &Numbered, attempts: Vec<Attempt>, rows: &mut Vec<u8>) -> Scored {
-        let records = attempts.iter().enumerate().map(|(index, attempt)| self.record(item, index, attempt));
-        match self.row_form {
-            Some(RowForm::Csv) => {
-                records.for_each(|record| csv::write(&record, columns::of(Question::Solve, true), rows))
-            }
-            Some(RowForm::Jsonl) => records.for_each(|record| json_line(&record, rows)),
-            None => {}
-        }
-        let surest = (0..attempts.len()).min_by_key(|&index| by_authority(&attempts[index].trial));
-        let record =
-            surest.filter(|_| !self.by.is_empty()).map(|index| self.record(item, index, &attempts[index]));
-        let group = record.map(|record| Group::of(&record, &self.by)).unwrap_or_default();
-        let answers = self.lineup.entrants.iter().zip(&attempts).take(self.lineup.solvers.len());
-        let disagreement =
-            Disagreement::among(item, answers.map(|(entrant, attempt)| (entrant.name(), &attempt.answer)));
-        let trials = attempts.into_iter().map(|attempt| Some(attempt.trial)).collect();
-        (
-            Heat { number: item.number, name: item.case.name.clone(), group, trials },
-            disagreement.map(Box::new),
-        )
-    }
-}
-
-/// Of an even number it is the faster of the middle two, with the mean of their times.
-fn median(mut attempts: Vec<Attempt>) -> Attempt {
-    attempts.sort_by_key(|attempt| attempt.trial.nanos);
-    let upper = attempts[attempts.len() / 2].trial.nanos;
-    let mut lower = attempts.swap_remove((attempts.len() - 1) / 2);
-    lower.trial.nanos = lower.trial.nanos.midpoint(upper);
-    lower
-}
-
-type Scored = (Heat, Option<Box<Disagreement>>);
-
-/// Some consecutive cases.
-#[derive(Default)]
-pub struct Heats {
-    /// Each with the end of its records in `rows`.
-    by_case: Vec<(Result<Scored, Failure>, usize)>,
-    rows: Vec<u8>,
-    bytes: usize,
-}
-
-impl Heats {
-    fn add(&mut self, scored: Result<Scored, Failure>) {
-        for trial in scored.iter().flat_map(|(heat, _)| heat.trials.iter().flatten()) {
-            let by_depth = trial.stats.as_ref().map_or(0, |stats| size_of_val(stats.memo_by_depth()));
-            self.bytes += size_of::<Trial>() + by_depth;
-        }
-        self.by_case.push((scored, self.rows.len()));
-    }
-}
-
-impl Piece for Heats {
-    fn weight(&self) -> usize {
-        self.bytes + self.rows.len()
-    }
-}
-
-struct Scorer<'a, F> {
-    comparison: &'a mut Comparison,
-    follower: &'a mut F,
-    first: &'a Solver,
-}
-
-impl<F: Follower> Sink<Heats> for Scorer<'_, F> {
-    fn write(&mut self, Run { piece, .. }: Run<Heats>) -> Result<(), Failure> {
-        let mut scored_rows = 0;
-        let added = piece.by_case.into_iter().try_for_each(|(scored, end)| {
-            let (heat, disagreement) = scored?;
-            self.comparison.add(heat, disagreement.map(|boxed| *boxed)).map(|()| scored_rows = end)
-        });
-        self.follower.write_rows(&piece.rows[..scored_rows]).and(added)
-    }
-
-    fn tick(&mut self) -> Result<bool, Failure> {
-        Ok(self.follower.tick(self.comparison.cases()) && !self.first.is_stopped())
-    }
 }

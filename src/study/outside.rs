@@ -59,6 +59,6 @@ impl Outside {
             (_, Some(verdict)) => (verdict, took, "outside", None),
         };
         let nanos = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
-        Ok((Trial { verdict, nanos, stats: None, fault }, reason))
+        Ok((Trial { verdict, nanos, stats: None, depths: Default::default(), fault }, reason))
     }
 }

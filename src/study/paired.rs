@@ -1,13 +1,18 @@
-//! Geometric means of the entrants' costs on the same cases, with bootstrap intervals.
+//! Geometric means of the entrants' costs on the same cases, with intervals.
 //!
-//! The cases are kept as sums in a fixed number of batches, and those are resampled. While there
-//! are no more cases than batches, that is the plain bootstrap. Later cases join a batch at random.
+//! An interval is Student's, on the logarithms. That alone is far too narrow here: a technique often
+//! does next to nothing on most cases and saves almost all on a rare one, which a suite may not hold.
+//! So the interval also allows for a few such cases that were not drawn.
+//!
+//! The cases are kept as sums in a fixed number of batches. Past that many, they join one at random.
 
 use super::score::Trial;
 
-const RESAMPLES: usize = 1000;
-/// The bootstrap of fewer is far too sure of itself.
-pub const FEWEST_FOR_INTERVAL: usize = 10;
+/// With fewer cases that differ there is no interval.
+const FEWEST_DIFFERING: usize = 10;
+/// A kind of case of which a suite should hold this many is missing from one suite in twelve.
+const UNSEEN_CASES: f64 = 2.5;
+const Z: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {
@@ -18,7 +23,7 @@ pub enum Cost {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
-    /// The 95% interval.
+    /// The 95% interval, unless too few cases differ.
     pub interval: Option<[f64; 2]>,
 }
 
@@ -56,11 +61,13 @@ pub struct Paired {
     pub cases: u64,
     most_batches: usize,
     batches: Vec<Batch>,
+    /// For each entrant and cost, the least and the greatest logarithm.
+    extremes: Vec<[[f64; 2]; 2]>,
 }
 
 impl Paired {
     pub fn new(most_batches: usize) -> Paired {
-        Paired { cases: 0, most_batches, batches: Vec::new() }
+        Paired { cases: 0, most_batches, batches: Vec::new(), extremes: Vec::new() }
     }
 
     /// The logarithms of a trial's costs. A cost of 0 counts as 1.
@@ -71,6 +78,10 @@ impl Paired {
     /// Adds a case, with the `logs` of each entrant.
     pub fn add(&mut self, logs: &[[f64; 2]]) {
         self.cases += 1;
+        self.extremes.resize(logs.len(), [[f64::INFINITY, 0.0]; 2]);
+        for ([least, most], &log) in self.extremes.as_flattened_mut().iter_mut().zip(logs.as_flattened()) {
+            (*least, *most) = (least.min(log), most.max(log));
+        }
         if self.batches.len() < self.most_batches {
             return self.batches.push(Batch { cases: 1, logs: logs.to_vec() });
         }
@@ -80,48 +91,119 @@ impl Paired {
     }
 
     pub fn mean(&self, cost: Cost, entrant: usize) -> Option<Estimate> {
-        self.estimate(|logs| logs[entrant][cost as usize])
+        self.estimate(self.span(cost, [entrant; 2]), &|logs| logs[entrant][cost as usize])
     }
 
     /// Of the cost of the entrant `more` over that of `fewer`, case by case.
     pub fn ratio(&self, cost: Cost, [more, fewer]: [usize; 2]) -> Option<Estimate> {
-        self.estimate(|logs| logs[more][cost as usize] - logs[fewer][cost as usize])
+        self.estimate(self.span(cost, [more, fewer]), &|logs| {
+            logs[more][cost as usize] - logs[fewer][cost as usize]
+        })
     }
 
-    fn estimate(&self, log: impl Fn(&[[f64; 2]]) -> f64) -> Option<Estimate> {
-        let sums: Vec<(f64, u64)> =
-            self.batches.iter().map(|batch| (log(&batch.logs), batch.cases)).collect();
-        let value = (sums.iter().map(|sum| sum.0).sum::<f64>() / self.cases as f64).exp();
-        let interval = || (sums.len() >= FEWEST_FOR_INTERVAL).then(|| bootstrap(&sums));
-        value.is_finite().then(|| Estimate { value, interval: interval() })
+    /// From the cheapest case of either entrant to the dearest: the most that one case could differ by.
+    fn span(&self, cost: Cost, pair: [usize; 2]) -> f64 {
+        let [a, b] =
+            pair.map(|entrant| self.extremes.get(entrant).map_or([0.0; 2], |both| both[cost as usize]));
+        a[1].max(b[1]) - a[0].min(b[0])
+    }
+
+    fn estimate(&self, span: f64, log: &dyn Fn(&[[f64; 2]]) -> f64) -> Option<Estimate> {
+        let sums = || self.batches.iter().map(|batch| (log(&batch.logs), batch.cases as f64));
+        let (cases, batches) = (self.cases as f64, self.batches.len() as f64);
+        let mean = sums().map(|(sum, _)| sum).sum::<f64>() / cases;
+        let differing = sums().filter(|&(sum, _)| sum != 0.0).count();
+        let interval = (differing >= FEWEST_DIFFERING).then(|| {
+            let squares: f64 = sums().map(|(sum, cases)| (sum - mean * cases).powi(2)).sum();
+            // Within 1% of Student's quantile, from 9 degrees of freedom.
+            let quantile = Z * (1.0 + 1.4 / (differing - 1) as f64);
+            let seen = quantile * (squares * batches / (batches - 1.0)).sqrt();
+            let half = seen.hypot(UNSEEN_CASES * span) / cases;
+            [(mean - half).exp(), (mean + half).exp()]
+        });
+        mean.is_finite().then(|| Estimate { value: mean.exp(), interval })
     }
 }
 
-/// The percentile interval of the geometric mean, from each batch's sum of logarithms and cases.
-fn bootstrap(sums: &[(f64, u64)]) -> [f64; 2] {
-    let mut random = fastrand::Rng::with_seed(0);
-    let resample = |_| {
-        let drawn = sums.iter().map(|_| sums[random.usize(..sums.len())]);
-        let (logs, cases) = drawn.fold((0.0, 0), |all, one| (all.0 + one.0, all.1 + one.1));
-        logs / cases as f64
-    };
-    let mut means: Vec<f64> = (0..RESAMPLES).map(resample).collect();
-    means.sort_by(f64::total_cmp);
-    [RESAMPLES / 40, RESAMPLES - 1 - RESAMPLES / 40].map(|index| means[index].exp())
+/// The 95% interval of the share `some` in `all`, by Agresti and Coull.
+pub fn share_interval(some: u64, all: u64) -> [f64; 2] {
+    let all = all as f64 + Z * Z;
+    let middle = (some as f64 + Z * Z / 2.0) / all;
+    let half = Z * (middle * (1.0 - middle) / all).sqrt();
+    [(middle - half).max(0.0), (middle + half).min(1.0)]
 }
 
 #[test]
-fn the_interval_is_as_wide_as_theory_says_with_few_cases_and_with_many() {
-    for cases in [100, 10_000] {
-        let mut paired = Paired::new(256);
-        // The logarithm of the ratio has the mean 1 and the standard deviation 1.
-        (0..cases).for_each(|case| paired.add(&[[f64::from(case % 2 * 2), 5.0], [0.0, f64::NAN]]));
-        let ratio = paired.ratio(Cost::Nodes, [0, 1]).unwrap();
-        let [low, high] = ratio.interval.unwrap().map(f64::ln);
-        let width = (high - low) / (2.0 * 1.96 / f64::from(cases).sqrt());
-        assert!((ratio.value.ln() - 1.0).abs() < 1e-9 && low < 1.0 && 1.0 < high);
-        assert!((0.85..1.15).contains(&width), "{width}");
-        assert_eq!(paired.ratio(Cost::Nanos, [0, 1]), None);
+fn with_many_cases_the_interval_is_as_narrow_as_theory_allows() {
+    let mut paired = Paired::new(256);
+    // The logarithm of the ratio has the mean 1 and the standard deviation 1.
+    (0..10_000).for_each(|case| paired.add(&[[f64::from(case % 2 * 2), 5.0], [0.0, f64::NAN]]));
+    let ratio = paired.ratio(Cost::Nodes, [0, 1]).unwrap();
+    let [low, high] = ratio.interval.unwrap().map(f64::ln);
+    let width = (high - low) / (2.0 * Z / 100.0);
+    assert!((ratio.value.ln() - 1.0).abs() < 1e-9 && (0.85..1.15).contains(&width), "{width}");
+    assert_eq!(paired.ratio(Cost::Nanos, [0, 1]), None);
+}
+
+#[test]
+fn intervals_hold_the_true_value_in_nine_suites_of_ten() {
+    use crate::{Limits, ReadOptions, Reader, Solver};
+
+    let mut random = fastrand::Rng::with_seed(1);
+    for suite in ["exact8", "stride8"] {
+        let file = std::fs::File::open(format!("{}/suites/{suite}.in", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let limits = Limits { nodes: Some(10_000), ..Limits::default() };
+        let mut solvers = ["textbook", "classic", "full-memo", "full"]
+            .map(|name| Solver::new(name.parse().unwrap(), limits));
+        let logs = |case: Result<crate::Case, _>| {
+            let case = case.unwrap();
+            solvers.each_mut().map(|solver| {
+                solver.solve(&case.board, &case.rule);
+                [(solver.stats().nodes().max(1) as f64).ln(); 2]
+            })
+        };
+        let population: Vec<_> = Reader::new(file, ReadOptions::default()).map(logs).collect();
+        let figures = |cases: &mut dyn Iterator<Item = &[[f64; 2]; 4]>| {
+            let mut paired = Paired::new(128);
+            cases.for_each(|logs| paired.add(logs));
+            let ratios = [[0, 1], [0, 3], [2, 3]].map(|pair| paired.ratio(Cost::Nodes, pair));
+            Vec::from_iter(
+                ratios.into_iter().chain([0, 3].map(|one| paired.mean(Cost::Nodes, one))).flatten(),
+            )
+        };
+        let truths = figures(&mut population.iter());
+        for size in [10, 20, 50, 200, 1000] {
+            let mut counts = [[0; 2]; 5];
+            for _ in 0..500 {
+                let drawn = figures(&mut (0..size).map(|_| &population[random.usize(..population.len())]));
+                for (([shown, held], estimate), truth) in counts.iter_mut().zip(drawn).zip(&truths) {
+                    *shown += u32::from(estimate.interval.is_some());
+                    *held += u32::from(
+                        estimate.interval.is_some_and(|[low, high]| (low..=high).contains(&truth.value)),
+                    );
+                }
+            }
+            println!("{suite}, {size} cases: [shown, held] {counts:?}");
+            assert!(
+                counts.iter().all(|[shown, held]| 10 * held >= 9 * shown && (size < 200 || *shown > 400))
+            );
+        }
+    }
+}
+
+#[test]
+fn the_interval_of_a_share_holds_it_nine_times_in_ten() {
+    for (all, percent) in
+        [5, 10, 30, 100].into_iter().flat_map(|all| (0..100).map(move |percent| (all, percent)))
+    {
+        let share = f64::from(percent) / 100.0;
+        let (mut chance, mut held) = ((1.0 - share).powi(all as i32), 0.0);
+        for some in 0..=all {
+            let [low, high] = share_interval(some, all);
+            held += if (low..=high).contains(&share) { chance } else { 0.0 };
+            chance *= (all - some) as f64 / (some + 1) as f64 * share / (1.0 - share);
+        }
+        assert!(held >= 0.9, "{held} at {percent}% of {all}");
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::paired::Paired;
+use super::paired::{Cost, Paired};
+use crate::batch::Totals;
 use crate::engine::Stats;
 use crate::model::Verdict;
 
@@ -12,6 +13,8 @@ pub struct Trial {
     pub nanos: u64,
     /// `None` for an outside program.
     pub stats: Option<Stats>,
+    /// The memo's probes and hits by depth, where those are known.
+    pub depths: [Vec<u64>; 2],
     /// How an outside program failed.
     pub fault: Option<String>,
 }
@@ -34,14 +37,9 @@ pub fn by_authority(trial: &Trial) -> (bool, bool, usize) {
 /// The totals and means of one entrant of a [`Comparison`](crate::Comparison).
 #[derive(Clone, Debug, Default)]
 pub struct Score {
-    pub(crate) cases: u64,
-    pub(crate) decided: u64,
-    pub(crate) stats: Stats,
-    pub(crate) nanos: u64,
-    /// Nodes spent on the cases that were not decided.
-    wasted_nodes: u64,
-    /// Sums in which an undecided case counts double.
-    penalized_nanos: f64,
+    pub(crate) totals: Totals,
+    /// The nodes and the nanoseconds of the cases that it decided.
+    decided_costs: [f64; 2],
     /// The cases that every entrant decided, and sums of logarithms of ratios on those.
     pub(crate) common: u64,
     log_time_ratio: f64,
@@ -51,28 +49,28 @@ pub struct Score {
 impl Score {
     /// The cases that it covers.
     pub fn cases(&self) -> u64 {
-        self.cases
+        self.totals.cases()
     }
 
     /// Those that got a yes or a no within the limits.
     pub fn decided(&self) -> u64 {
-        self.decided
+        self.cases() - self.totals.with(Verdict::Unknown)
     }
 
     /// The work on all of them.
     pub fn stats(&self) -> &Stats {
-        &self.stats
+        &self.totals.stats
     }
 
-    /// The time on all of them.
+    /// The CPU time on all of them.
     pub fn time(&self) -> Duration {
-        Duration::from_nanos(self.nanos)
+        Duration::from_nanos(self.totals.nanos)
     }
 
     /// The nodes that each technique and each prune of your own cut, by its name, the most first.
     pub fn cuts(&self) -> Vec<(&str, u64)> {
-        let built_in = self.stats.cuts().map(|(technique, cuts)| (technique.name(), cuts));
-        let mut cuts: Vec<_> = built_in.chain(self.stats.own_cuts()).collect();
+        let built_in = self.stats().cuts().map(|(technique, cuts)| (technique.name(), cuts));
+        let mut cuts: Vec<_> = built_in.chain(self.stats().own_cuts()).collect();
         cuts.sort_by_key(|&(_, cuts)| std::cmp::Reverse(cuts));
         cuts
     }
@@ -91,23 +89,21 @@ impl Score {
         Some((logarithms / self.common as f64).exp()).filter(|mean| mean.is_finite())
     }
 
-    /// The mean time, with an undecided case counted as twice the time it was allowed.
-    pub(crate) fn par2_micros(&self) -> f64 {
-        self.penalized_nanos / 1e3 / self.cases.max(1) as f64
-    }
-
-    pub(crate) fn par2_nodes(&self) -> f64 {
-        (self.stats.nodes() as f64 + self.wasted_nodes as f64) / self.cases.max(1) as f64
+    /// The mean cost, with an undecided case at twice the `limit`. With no limit on this cost, what
+    /// such a case spent would only say how fast the entrant gave up, so there is then no figure.
+    pub(crate) fn par2(&self, cost: Cost, limit: Option<u64>) -> Option<f64> {
+        let undecided = self.totals.with(Verdict::Unknown);
+        let penalty = if undecided == 0 { 0.0 } else { 2.0 * limit? as f64 * undecided as f64 };
+        Some((self.decided_costs[cost as usize] + penalty) / self.cases().max(1) as f64)
     }
 
     pub(super) fn add(&mut self, trial: &Trial, baseline: Option<&Trial>) {
-        let is_decided = trial.is_decided();
-        self.cases += 1;
-        self.decided += u64::from(is_decided);
-        trial.stats.iter().for_each(|stats| self.stats += stats);
-        self.nanos = self.nanos.saturating_add(trial.nanos);
-        self.wasted_nodes += trial.nodes().filter(|_| !is_decided).unwrap_or(0);
-        self.penalized_nanos += trial.nanos as f64 * if is_decided { 1.0 } else { 2.0 };
+        self.totals.add_verdict(trial.verdict);
+        self.totals.add_cost(None, trial.stats.as_ref(), trial.nanos);
+        if trial.is_decided() {
+            self.decided_costs[Cost::Nodes as usize] += trial.nodes().unwrap_or(0) as f64;
+            self.decided_costs[Cost::Nanos as usize] += trial.nanos as f64;
+        }
         if let Some(baseline) = baseline {
             let ([their_nodes, their_time], [nodes, time]) = (Paired::logs(baseline), Paired::logs(trial));
             self.common += 1;

@@ -9,7 +9,6 @@ const BITS: u32 = 11;
 #[derive(Clone, Debug, Default)]
 pub struct Spread {
     pub len: u64,
-    pub total: u128,
     most: u64,
     /// By the highest value of each bucket.
     counts: BTreeMap<u64, u64>,
@@ -18,7 +17,6 @@ pub struct Spread {
 impl Spread {
     pub fn add(&mut self, value: u64) {
         self.len += 1;
-        self.total += u128::from(value);
         self.most = self.most.max(value);
         let low_bits = u64::MAX.checked_shr(value.leading_zeros() + BITS).unwrap_or(0);
         *self.counts.entry(value | low_bits).or_default() += 1;

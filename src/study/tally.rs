@@ -5,9 +5,6 @@ use super::score::{Score, Trial};
 use crate::engine::Config;
 use crate::model::Verdict;
 
-/// The names of an entrant's scores: all cases, then by their true answer.
-pub const SPLITS: [&str; 3] = ["all", "yes", "no"];
-
 /// One entrant of a [`Lineup`](crate::Lineup), and how it did.
 #[derive(Clone, Debug)]
 pub struct Entrant {
@@ -16,12 +13,21 @@ pub struct Entrant {
     pub(crate) memo_size: Option<u64>,
     /// Another program, whose nodes are not known.
     pub(crate) is_outside: bool,
+    /// The entrant that its ratios are measured against.
+    pub(crate) baseline: usize,
+    /// On all cases, and then by their true answer.
     pub(crate) scores: [Score; 3],
 }
 
 impl Entrant {
     pub(crate) fn new(name: &str) -> Entrant {
-        Entrant { name: name.into(), memo_size: None, is_outside: false, scores: Default::default() }
+        Entrant {
+            name: name.into(),
+            memo_size: None,
+            is_outside: false,
+            baseline: 0,
+            scores: Default::default(),
+        }
     }
 
     /// The entrant's name.
@@ -54,7 +60,7 @@ impl Entrant {
     }
 }
 
-/// The cases of one of the `SPLITS`.
+/// All cases, the yes cases or the no cases.
 #[derive(Clone, Debug)]
 pub struct Split {
     pub cases: u64,
@@ -88,16 +94,16 @@ impl Tally {
         }
     }
 
-    pub(super) fn add(&mut self, truth: Verdict, trials: &[Option<Trial>], baseline: usize) {
+    pub(super) fn add(&mut self, truth: Verdict, trials: &[Option<Trial>]) {
         let logs: Option<Vec<_>> = trials.iter().map(|trial| trial.as_ref().map(Paired::logs)).collect();
         let all_decided = trials.iter().all(|trial| trial.as_ref().is_some_and(Trial::is_decided));
-        let baseline = trials[baseline].as_ref().filter(|_| all_decided);
         for index in [0, 1 + truth as usize] {
             let Some(split) = self.splits.get_mut(index) else { break };
             split.cases += 1;
             logs.iter().for_each(|logs| split.ran.add(logs));
             logs.iter().filter(|_| all_decided).for_each(|logs| split.decided.add(logs));
             for (entrant, trial) in self.entrants.iter_mut().zip(trials) {
+                let baseline = trials[entrant.baseline].as_ref().filter(|_| all_decided);
                 trial.iter().for_each(|trial| entrant.scores[index].add(trial, baseline));
             }
         }

@@ -13,17 +13,20 @@ use crate::model::hash;
 /// An entry is a tag, the failed lengths, and then the words of the cell set.
 const HEAD: usize = 2;
 const VACANT: u8 = 0;
-/// After up to this many writes, the marks are cleared one by one.
-const LOGGED: usize = 256;
+/// Clearing one mark by itself takes as long as clearing this many in a row.
+const MARKS_A_WRITE: usize = 64;
 
 #[derive(Default)]
 pub struct Memo {
     table: Vec<u64>,
-    /// One for each entry in use.
     marks: Vec<u8>,
+    /// The entries in use. The marks past them are vacant.
+    slots: usize,
     writes: usize,
     /// The slots of the first writes.
     log: Vec<usize>,
+    /// Its pages have been written, and it stays from case to case whatever its size.
+    is_resident: bool,
     _lease: Option<Lease>,
 }
 
@@ -57,39 +60,55 @@ fn length_bit(tip: Tip) -> u64 {
 impl Memo {
     /// Empties the table for keys of `key_words` words. False if it has no room for one entry.
     pub fn begin(&mut self, key_words: usize, most_entries: usize, meter: &Meter) -> bool {
-        match std::mem::take(&mut self.writes) {
-            writes @ ..=LOGGED => self.log[..writes].iter().for_each(|&slot| self.marks[slot] = VACANT),
-            _ => self.marks.fill(VACANT),
+        let writes = std::mem::take(&mut self.writes);
+        if writes <= self.slots / MARKS_A_WRITE {
+            self.log[..writes].iter().for_each(|&slot| self.marks[slot] = VACANT);
+        } else {
+            self.marks[..self.slots].fill(VACANT);
         }
         let entry_words = HEAD + key_words;
-        // The other engines' tables need room under the memory limit too.
-        let bytes = meter.limits.memo.min(meter.limits.memory / 4);
-        let words = (bytes / 8).min(most_entries.saturating_mul(entry_words));
+        let words = (meter.limits.memo_bytes() / 8).min(most_entries.saturating_mul(entry_words));
         if words > self.table.len() {
             self.enlarge(words, meter);
         }
-        self.marks.resize(words.min(self.table.len()) / entry_words, VACANT);
-        !self.marks.is_empty()
+        self.slots = words.min(self.table.len()) / entry_words;
+        self.slots > 0
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.table[..]) + self.marks.capacity()
+    /// Does now what the next search would pay for: clearing up after the last one, and getting
+    /// the pages of the table from the system.
+    pub fn set_up(&mut self, meter: &Meter) {
+        self.begin(1, usize::MAX, meter);
+        if !std::mem::replace(&mut self.is_resident, true) {
+            std::hint::black_box(&mut self.table).fill(0);
+            std::hint::black_box(&mut self.marks).fill(VACANT);
+            std::hint::black_box(&mut self.log).fill(0);
+        }
+    }
+
+    /// Gives the table back, if it has more than `bytes` and was not set up to stay.
+    #[inline]
+    pub fn keep_at_most(&mut self, bytes: usize) {
+        if size_of_val(&self.table[..]) + self.marks.len() > bytes && !self.is_resident {
+            *self = Memo::default();
+        }
     }
 
     /// Keeps the smaller table if memory is short: a memo only saves time.
     #[cold]
     fn enlarge(&mut self, words: usize, meter: &Meter) {
-        let mut lease = meter.lease();
-        if let Ok(marks) = lease.table(words / (HEAD + 1), VACANT)
+        let (mut lease, most_slots) = (meter.lease(), words / (HEAD + 1));
+        if let Ok(marks) = lease.table(most_slots, VACANT)
+            && let Ok(log) = lease.table(most_slots / MARKS_A_WRITE, 0)
             && let Ok(table) = lease.table(words, 0)
         {
-            *self = Memo { table, marks, writes: 0, log: vec![0; LOGGED], _lease: Some(lease) };
+            *self = Memo { table, marks, log, _lease: Some(lease), ..Memo::default() };
         }
     }
 
     #[inline(always)]
     pub fn locate(&self, tip: Tip, cells: &[u64]) -> Place {
-        Place(hash::slot(cells, Some(tag(tip)), self.marks.len() << 8))
+        Place(hash::slot(cells, Some(tag(tip)), self.slots << 8))
     }
 
     #[inline(always)]
@@ -129,5 +148,21 @@ impl Memo {
         }
         self.writes += 1;
         evicts
+    }
+}
+
+#[test]
+fn after_setting_up_a_search_has_nothing_to_clear_or_allocate() {
+    let (mut memo, mut meter) = (Memo::default(), Meter::unlimited());
+    let tip = Tip { cell: 1, phase: 0, left: 9, depth: 0 };
+    // Few writes are cleared by the log, and many at one stroke.
+    for (bytes, keys) in [(1 << 20, 10), (1 << 10, 5000), (1 << 20, 5000), (1 << 10, 0), (1 << 20, 0)] {
+        meter.limits.memo = bytes;
+        memo.keep_at_most(0);
+        memo.set_up(&meter);
+        assert!(memo.writes == 0 && memo.marks.iter().all(|&mark| mark == VACANT));
+        assert!(memo.begin(1, usize::MAX, &meter) && memo.is_resident);
+        assert_eq!((memo.slots, memo.table.len()), (bytes / 24, 1 << 17));
+        (0..keys).for_each(|key| _ = memo.store(memo.locate(tip, &[key]), tip, &[key]));
     }
 }

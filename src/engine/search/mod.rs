@@ -164,9 +164,11 @@ impl Searcher {
     /// Gives the memo's table back, if it has more than `bytes`.
     #[inline]
     pub fn keep_at_most(&mut self, bytes: usize) {
-        if self.workspaces.memo.bytes() > bytes {
-            self.workspaces.memo = Memo::default();
-        }
+        self.workspaces.memo.keep_at_most(bytes);
+    }
+
+    pub fn set_up_memo(&mut self, meter: &Meter) {
+        self.workspaces.memo.set_up(meter);
     }
 }
 

@@ -2,13 +2,10 @@
 
 use std::ops::Range;
 
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
-use plotters::coord::types::RangedCoordf64;
-
 use crate::draw::figure::printable;
 
 /// The characters of tick labels that fit along a panel.
-const LABEL_ROOM: usize = 56;
+const LABEL_ROOM: usize = 48;
 
 #[derive(Clone)]
 pub struct Axis {
@@ -31,12 +28,22 @@ fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     values.into_iter().map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
+/// Some five to ten round numbers from `least` to `most`.
+fn round_numbers(least: f64, most: f64) -> Vec<f64> {
+    let decade = 10f64.powf(((most - least) / 10.0).log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|step| step * decade);
+    let step = steps.into_iter().find(|step| (most - least) / step < 10.0).unwrap_or(10.0 * decade);
+    ((least / step).ceil() as i64..=(most / step + 1e-9).floor() as i64)
+        .map(|index| index as f64 * step)
+        .collect()
+}
+
 impl Axis {
     /// One with room for `values`.
     pub fn linear(title: &str, values: impl IntoIterator<Item = f64>, label: impl Fn(f64) -> String) -> Axis {
         let (least, most) = extent(values).unwrap_or((0.0, 1.0));
         let (ticks, margin) = match most - least > 1e-9 * most.abs().max(1.0) {
-            true => (RangedCoordf64::from(least..most).key_points(9usize), (most - least) * 0.03),
+            true => (round_numbers(least, most), (most - least) * 0.03),
             false => (vec![least], 1.0),
         };
         let ticks = ticks.into_iter().map(|tick| (tick, label(tick))).collect();
@@ -46,12 +53,16 @@ impl Axis {
     /// One with room for `values`, which are above 0.
     pub fn log(title: &str, values: impl IntoIterator<Item = f64>, label: impl Fn(f64) -> String) -> Axis {
         let (least, most) = extent(values).unwrap_or((1.0, 10.0));
-        let margin = (most / least).powf(0.04).max((5.2 * least / most).sqrt());
+        let margin = (most / least).powf(0.04).max((1.25 * least / most).sqrt());
         let range = least / margin..most * margin;
         let decades = range.start.log10().floor() as i32..=range.end.log10().ceil() as i32;
         let steps: &[f64] = if most / least < 300.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
         let ticks = decades.flat_map(|decade| steps.iter().map(move |step| step * 10f64.powi(decade)));
-        let ticks = ticks.filter(|tick| range.contains(tick)).map(|tick| (tick, label(tick))).collect();
+        let mut ticks: Vec<f64> = ticks.filter(|tick| range.contains(tick)).collect();
+        if ticks.len() < 3 {
+            ticks = round_numbers(range.start, range.end);
+        }
+        let ticks = ticks.into_iter().map(|tick| (tick, label(tick))).collect();
         Axis { title: format!("{title} (log scale)"), range, is_log: true, ticks }
     }
 
@@ -77,29 +88,11 @@ impl Axis {
         let most = LABEL_ROOM / (self.widest_label() + 1);
         self.thinned(most)
     }
-}
 
-impl Ranged for Axis {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, &value: &f64, (from, to): (i32, i32)) -> i32 {
+    /// Where `value` lies if the axis runs from the pixel `from` to `to`.
+    pub fn place(&self, value: f64, [from, to]: [f64; 2]) -> f64 {
         let [value, start, end] = [value, self.range.start, self.range.end]
             .map(|value| if self.is_log { value.ln() } else { value });
-        from + ((value - start) / (end - start) * f64::from(to - from)).round() as i32
-    }
-
-    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        self.ticks.iter().map(|tick| tick.0).filter(|_| !hint.weight().allow_light_points()).collect()
-    }
-
-    fn range(&self) -> Range<f64> {
-        self.range.clone()
-    }
-}
-
-impl ValueFormatter<f64> for Axis {
-    fn format_ext(&self, value: &f64) -> String {
-        self.ticks.iter().find(|tick| tick.0 == *value).map(|tick| tick.1.clone()).unwrap_or_default()
+        from + (value - start) / (end - start) * (to - from)
     }
 }

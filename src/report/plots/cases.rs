@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::panel::{Mark, Panel, Pen, Series, Shape};
-use super::{Sketch, featured, left_off};
+use super::{Plot, featured, left_off};
 use crate::model::Verdict;
 use crate::report::findings;
 use crate::report::table::{amount, cost};
@@ -22,7 +22,7 @@ fn curve(times: &Spread) -> Vec<(f64, Estimate)> {
     points
 }
 
-pub fn cactus(comparison: &Comparison) -> Sketch {
+pub fn cactus(comparison: &Comparison) -> Plot {
     let line = |(index, pen): (usize, Pen)| Series {
         name: comparison.entrants()[index].name.clone(),
         pen,
@@ -37,10 +37,10 @@ pub fn cactus(comparison: &Comparison) -> Sketch {
         left_off(series.len(), comparison.entrants().len()),
         findings::start_up(comparison).map(|note| format!(" {note}")).unwrap_or_default(),
     );
-    Sketch { name: "cactus", caption, panels: vec![Panel::of_lines("Cases decided", x, y, series)] }
+    Plot { name: "cactus", caption, panels: vec![Panel::of_lines("Cases decided", x, y, series)] }
 }
 
-pub fn scatter(comparison: &Comparison, pair: [usize; 2]) -> Sketch {
+pub fn scatter(comparison: &Comparison, pair: [usize; 2]) -> Plot {
     let entrants = pair.map(|index| &comparison.entrants()[index]);
     let (measure, title, noun, less) = match entrants.iter().any(|entrant| entrant.is_outside) {
         true => (Cost::Nanos, "Time, case by case", "time", "less"),
@@ -71,5 +71,5 @@ pub fn scatter(comparison: &Comparison, pair: [usize; 2]) -> Sketch {
     if comparison.sample_gap > 1 {
         caption += &format!(" One case in {} is shown.", comparison.sample_gap);
     }
-    Sketch { name: "scatter", caption, panels: vec![panel] }
+    Plot { name: "scatter", caption, panels: vec![panel] }
 }

@@ -1,18 +1,24 @@
-//! Plots of the memo: by depth, and by its size.
+//! Plots of the memo: by its size, and by depth.
 
 use std::collections::BTreeSet;
 
 use super::axis::Axis;
-use super::panel::{MOST_LINES, Panel, Pen, Series};
-use super::{Sketch, featured, left_off};
+use super::panel::{COLORS, MOST_LINES, Mark, Panel, Pen, Series};
+use super::{Plot, featured, left_off};
 use crate::engine::{MemoStats, Technique};
 use crate::report::table::{amount, rounded};
 use crate::study::ablations::left_out;
+use crate::study::depths::AtDepth;
+use crate::study::groups::pattern_name;
 use crate::study::paired::{Cost, Estimate};
+use crate::study::rows::{Row, memo_curves};
 use crate::study::{Comparison, size_name};
 
 /// A hit rate over fewer probes is noise.
-const FEWEST_PROBES: u64 = 30;
+const FEWEST_PROBES: u64 = 100;
+/// So is that of a depth which fewer than one case in this many reach.
+const RAREST_DEPTH: u64 = 10;
+const MOST_PATTERNS: usize = 4;
 
 fn hit_rate(memo: MemoStats) -> Option<Estimate> {
     (memo.probes >= FEWEST_PROBES).then(|| Estimate { value: 100.0 * memo.hit_rate(), interval: None })
@@ -23,60 +29,84 @@ fn hit_rates(title: &str, x: Axis, series: Vec<Series>) -> Panel {
     Panel::of_lines(title, x, y, series)
 }
 
-/// `None` if the depths are not known, as in saved records.
-pub fn by_depth(comparison: &Comparison) -> Option<Sketch> {
+/// A panel for each pattern. `None` if no depths are known.
+pub fn by_depth(comparison: &Comparison) -> Option<Plot> {
     let entrants = comparison.entrants();
-    let line = |(index, pen): (usize, Pen)| {
-        let depths = (0..).map(f64::from).zip(entrants[index].score().stats.memo_by_depth());
-        let points = depths.filter_map(|(depth, &memo)| Some((depth, hit_rate(memo)?))).collect();
-        Series { name: entrants[index].name.clone(), pen, points }
-    };
     let shown = featured(comparison, |index| entrants[index].is(left_out(Technique::Region)));
-    let series: Vec<Series> = shown.into_iter().map(line).collect();
-    let depths = series.iter().flat_map(|series| &series.points).map(|&(depth, _)| depth);
-    let x = Axis::linear("depth (moves made)", depths.chain([0.0, 8.0]), amount);
-    comparison.has_depths.then(|| Sketch {
-        name: "memo",
-        caption: format!("The share of memo probes that found a failure, at each depth with at least {FEWEST_PROBES} probes."),
-        panels: vec![hit_rates("Memo hit rate by depth", x, series)],
-    })
+    let panel = |(strides, by_entrant): (&Vec<u32>, &Vec<Vec<AtDepth>>)| {
+        let probing = shown.iter().map(|&(index, _)| index).filter(|&index| !by_entrant[index].is_empty());
+        let lines =
+            probing.enumerate().flat_map(|entrant| (0..strides.len()).map(move |phase| (entrant, phase)));
+        let line = |(nth, ((color, index), phase)): (usize, ((usize, usize), usize))| {
+            let (name, depths) = (entrants[index].name(), &by_entrant[index]);
+            let most_cases = depths.iter().map(|at| at.cases).max().unwrap_or(0);
+            let of_phase = depths.iter().enumerate().skip(phase).step_by(strides.len());
+            let common = of_phase.filter(|(_, at)| at.cases * RAREST_DEPTH >= most_cases);
+            // While the pens last, an entrant has a color and a phase a kind of line.
+            let has_shape = strides.len() * COLORS.len() <= MOST_LINES && color < COLORS.len();
+            Series {
+                name: if strides.len() == 1 { name.into() } else { format!("{name}, phase {phase}") },
+                pen: Pen::nth(if has_shape { color + phase * COLORS.len() } else { nth }),
+                points: common.filter_map(|(depth, at)| Some((depth as f64, hit_rate(at.memo)?))).collect(),
+            }
+        };
+        let series: Vec<Series> = lines.enumerate().take(MOST_LINES).map(line).collect();
+        let depths = series.iter().flat_map(|series| &series.points).map(|&(depth, _)| depth);
+        let x = Axis::linear("depth (moves made)", depths.chain([0.0, 8.0]), amount);
+        hit_rates(&format!("Memo hit rate by depth, strides {}", pattern_name(strides)), x, series)
+    };
+    let patterns = &comparison.depths.by_pattern;
+    let mut caption = format!(
+        "The share of memo probes that found a failure, at each depth that has {FEWEST_PROBES} probes and that \
+         one in {RAREST_DEPTH} of the probing cases reaches. In phase 0 the pattern's first stride comes next."
+    );
+    if patterns.len() > MOST_PATTERNS {
+        caption += &format!(" {MOST_PATTERNS} of {} patterns are shown.", patterns.len());
+    }
+    let panels = patterns.iter().take(MOST_PATTERNS).map(panel).collect();
+    (!patterns.is_empty()).then_some(Plot { name: "memo", caption, panels })
 }
 
-/// `None` unless several sizes were run.
-pub fn by_size(comparison: &Comparison) -> Option<Sketch> {
-    let entrants = comparison.entrants();
-    let sizes: BTreeSet<u64> = entrants.iter().filter_map(|entrant| entrant.memo_size).collect();
-    sizes.first()?;
-    let mut families: Vec<&str> = Vec::new();
-    for entrant in entrants.iter().filter(|entrant| entrant.memo_size.is_some()) {
-        families.extend(Some(entrant.family()).filter(|family| !families.contains(family)));
-    }
-    let lines = |height: &dyn Fn(usize) -> Option<Estimate>| -> Vec<Series> {
-        let line = |(index, &family): (usize, &&str)| {
-            let point = |(x, &size)| {
-                let found = entrants
-                    .iter()
-                    .position(|entrant| entrant.family() == family && entrant.memo_size == Some(size));
-                Some((x, height(found?)?))
-            };
-            let points = (0..).map(f64::from).zip(&sizes).filter_map(point).collect();
-            Series { name: family.into(), pen: Pen::nth(index), points }
+/// None unless several sizes were run.
+pub fn by_size(comparison: &Comparison) -> Vec<Plot> {
+    let sizes = BTreeSet::from_iter(comparison.entrants().iter().filter_map(|entrant| entrant.memo_size));
+    let name = |size: u64| if size == 0 { "none".into() } else { size_name(size) };
+    let Some(&least) = sizes.first() else { return Vec::new() };
+    let (x, curves) = (Axis::named("memo size", sizes.iter().copied().map(name)), memo_curves(comparison));
+    let lines = |height: &dyn Fn(Row) -> Option<Estimate>| -> Vec<Series> {
+        let point = |&row: &Row| Some((sizes.range(..row.entrant().memo_size?).count() as f64, height(row)?));
+        let line = |(index, (name, rows)): (usize, &(String, Vec<Row>))| Series {
+            name: name.clone(),
+            pen: Pen::nth(index),
+            points: rows.iter().filter_map(point).collect(),
         };
-        families.iter().enumerate().take(MOST_LINES).map(line).collect()
+        curves.iter().enumerate().take(MOST_LINES).map(line).collect()
     };
-    let x = Axis::named("memo size", sizes.iter().map(|&size| size_name(size)));
-    let rates = lines(&|index| hit_rate(entrants[index].score().stats.memo()));
-    let nodes = lines(&|index| comparison.whole.splits[0].ran.mean(Cost::Nodes, index));
-    let y = Axis::log("nodes a case", Series::heights(&nodes), amount);
-    Some(Sketch {
-        name: "memo-size",
-        caption: format!(
-            "The share of all memo probes that found a failure, and the geometric mean of the nodes with its 95% interval.{}",
-            left_off(nodes.len(), families.len())
-        ),
-        panels: vec![
-            hit_rates("Memo hit rate by size", x.clone(), rates),
-            Panel::of_lines("Nodes by memo size", x, y, nodes),
-        ],
-    })
+    let base = if least == 0 { "no memo".into() } else { format!("a memo of {}", size_name(least)) };
+    let ratios = [(Cost::Nanos, "Time"), (Cost::Nodes, "Nodes")].map(|(cost, title)| {
+        let series = lines(&|row| row.memo_ratio(cost));
+        let y = Axis::log("ratio", Series::heights(&series).chain([1.0]), |ratio| rounded(ratio) + "×");
+        let mut panel = Panel::of_lines(&format!("{title}, as a ratio to {base}"), x.clone(), y, series);
+        let rule = (Pen::BLACK, Mark::Rule([(-0.5, 1.0), (sizes.len() as f64 - 0.5, 1.0)]));
+        panel.marks.splice(..0, (!panel.marks.is_empty()).then_some(rule));
+        panel
+    });
+    let left_off = left_off(curves.len().min(MOST_LINES), curves.len());
+    let rates = lines(&|row| hit_rate(row.score().stats().memo()));
+    vec![
+        Plot {
+            name: "memo-size",
+            caption: format!(
+                "The cost at each size over that with {base}: below 1 the size pays. Geometric means over the \
+                 cases, with 95% intervals unless too few cases differ. A case at the limit counts with what \
+                 was spent on it.{left_off}"
+            ),
+            panels: ratios.into(),
+        },
+        Plot {
+            name: "memo-hits",
+            caption: format!("The share of all memo probes that found a failure.{left_off}"),
+            panels: vec![hit_rates("Memo hit rate by size", x, rates)],
+        },
+    ]
 }

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 
 use super::axis::Axis;
 use super::panel::{MOST_LINES, Mark, Panel, Pen, Series, Shape};
-use super::{Sketch, featured, left_off};
+use super::{Plot, featured, left_off};
 use crate::report::table::{cost, rounded};
 use crate::study::groups::{Group, Level};
-use crate::study::paired::{Cost, Estimate};
+use crate::study::paired::{Cost, Estimate, share_interval};
 use crate::study::{Comparison, Tally};
 
 const MEANS: &str =
     "a geometric mean with its 95% interval, in which a case at the limit counts with what was spent on it";
 /// A heat map with more columns or rows has no room for figures in its cells.
-const MOST_LABELED: [usize; 2] = [14, 22];
+const MOST_LABELED: [usize; 2] = [10, 20];
 
 /// Some groups, each with its column.
 type Row<'a> = Vec<(usize, &'a Tally)>;
@@ -30,22 +30,22 @@ struct Sweep<'a> {
 }
 
 /// `chosen` is the entrant whose cost is shown where there is room for only one.
-pub fn all(comparison: &Comparison, chosen: usize) -> Vec<Sketch> {
+pub fn all(comparison: &Comparison, chosen: usize) -> Vec<Plot> {
     let Some(sweep) = Sweep::of(comparison) else { return Vec::new() };
     let entrants = comparison.entrants();
     let counted = [chosen, comparison.baseline].into_iter().find(|&index| !entrants[index].is_outside);
     let (nodes, nodes_left_off) = sweep.costs(Cost::Nodes, counted.unwrap_or(chosen));
     let (time, time_left_off) = sweep.costs(Cost::Nanos, chosen);
-    let mut sketches = vec![
-        Sketch {
+    let mut plots = vec![
+        Plot {
             name: "sweep",
             caption: format!(
-                "Left: the share of yes among the decided cases. Its 95% interval allows either answer to the undecided. \
-                 Right: the nodes, as {MEANS}.{nodes_left_off}"
+                "The share of yes among the decided cases. Its 95% interval allows either answer to the undecided. \
+                 The nodes, as {MEANS}.{nodes_left_off}"
             ),
             panels: vec![sweep.yes_shares(), nodes],
         },
-        Sketch {
+        Plot {
             name: "sweep-time",
             caption: format!("The time, as {MEANS}.{time_left_off}"),
             panels: vec![time],
@@ -55,7 +55,7 @@ pub fn all(comparison: &Comparison, chosen: usize) -> Vec<Sketch> {
         let (entrant, measure) = counted.map_or((chosen, Cost::Nanos), |own| (own, Cost::Nodes));
         let mean = |tally: &Tally| tally.splits[0].ran.mean(measure, entrant).map(|mean| mean.value.ln());
         let title = format!("{} of {}", ["Nodes", "Time"][measure as usize], entrants[entrant].name);
-        sketches.push(Sketch {
+        plots.push(Plot {
             name: "heat-map",
             caption: "The share of yes among the decided cases, and the geometric mean of the cost. Darker is more.".into(),
             panels: vec![
@@ -64,18 +64,16 @@ pub fn all(comparison: &Comparison, chosen: usize) -> Vec<Sketch> {
             ],
         });
     }
-    sketches
+    plots
 }
 
-/// In percent, with Wilson's interval: its low end takes the undecided cases as no, its high end as yes.
+/// In percent. The low end of its interval takes the undecided cases as no, the high end as yes.
 fn yes_share(tally: &Tally) -> Option<Estimate> {
-    let [all, yes, no] = tally.splits.each_ref().map(|split| split.cases as f64);
-    let end = |yes: f64, z: f64| {
-        100.0 * (yes + z * z / 2.0 + z * (yes * (all - yes) / all + z * z / 4.0).sqrt()) / (all + z * z)
-    };
-    (yes + no > 0.0).then(|| Estimate {
-        value: 100.0 * yes / (yes + no),
-        interval: Some([end(yes, -1.96), end(all - no, 1.96)]),
+    let [all, yes, no] = tally.splits.each_ref().map(|split| split.cases);
+    let interval = [share_interval(yes, all)[0], share_interval(all - no, all)[1]].map(|end| 100.0 * end);
+    (yes + no > 0).then(|| Estimate {
+        value: 100.0 * yes as f64 / (yes + no) as f64,
+        interval: (all >= 5).then_some(interval),
     })
 }
 
