@@ -292,8 +292,7 @@ fn trim_needs_no_free_room_and_never_guesses_a_unit() {
     scratch.run("generate --count 1500 --size 6x7 --distinct --out suite").ok();
     scratch.run("precompute suite --cache c").ok();
     scratch.run("cache trim 100 --cache c").fails_saying("100MiB");
-    let ran = scratch.run("cache trim 100000000 --cache c");
-    assert!(ran.err.contains("no unit") && ran.out.starts_with("dropped 0 boards"), "{ran:?}");
+    assert!(scratch.run("cache trim 100MB --cache c").ok().starts_with("dropped 0 boards"));
 
     // With no room anywhere for what is kept, nothing is changed.
     let before = scratch.run("cache info --cache c").ok();

@@ -101,6 +101,11 @@ class _SolveOptions(_Limits, total=False):
 @type_check_only
 class _ManyOptions(_SolveOptions, total=False):
     question: Literal["solve", "longest", "lengths", "count", "count-own"] | None
+    out: str | PathLike[str] | None
+    resume: bool | None
+    retry: bool | None
+    force: bool | None
+    progress: bool | Callable[[int, int], object] | None
 
 @type_check_only
 class _PathsOptions(_Limits, total=False):

@@ -43,7 +43,10 @@ pub fn attached<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Option<T> {
     if has_raised() {
         return None;
     }
-    Python::attach(call).map_err(|raised| RAISED.set(Some(raised))).ok()
+    // A daemon thread may be at work while the interpreter ends, and then has only to stop.
+    let called =
+        Python::try_attach(call).unwrap_or_else(|| Err(PyRuntimeError::new_err("Python is exiting")));
+    called.map_err(|raised| RAISED.set(Some(raised))).ok()
 }
 
 fn has_raised() -> bool {

@@ -12,6 +12,7 @@ mod gil;
 mod values;
 
 mod keywords;
+mod progress;
 
 mod reading;
 

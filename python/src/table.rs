@@ -130,7 +130,7 @@ impl Table {
 
     fn add_column(&mut self, py: Python, name: &str) -> PyResult<()> {
         let kind = match name {
-            "verdict" | "reason" | "off" => Kind::Word,
+            "verdict" | "reason" | "off" | "question" | "free" => Kind::Word,
             "strides" => Kind::Strides,
             "count" => Kind::Count,
             "tags" => Kind::Tags,
