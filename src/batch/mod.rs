@@ -31,7 +31,7 @@ pub use failure::{Failure, Remedy};
 pub use files::{Input, beside};
 use files::{fingerprint, replace_file};
 pub use meta::{Meta, Seal};
-pub use output::{Output, Outputs, Replaces, create_output, form_by_ending, guard_inputs};
+pub use output::{Output, Outputs, Replaces, form_by_ending};
 pub use runner::Runner;
 pub use selection::{CaseList, Selection, Shard};
 pub use stream::{RunError, Solved, feed_from};

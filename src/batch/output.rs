@@ -321,13 +321,3 @@ impl Drop for Output {
         }
     }
 }
-
-// Until the last commands claim their outputs.
-pub fn guard_inputs(inputs: &[Input], paths: &[Option<&Path>]) -> Result<(), Failure> {
-    let mut outputs = Outputs::new(inputs, true);
-    paths.iter().try_for_each(|&path| outputs.claim(path, Replaces::Suite).map(drop))
-}
-
-pub fn create_output(path: &Path) -> Result<File, Failure> {
-    Outputs::new(&[], true).claim(Some(path), Replaces::Suite)?.into_file()
-}

@@ -167,10 +167,6 @@ impl SuiteFeed {
         SuiteFeed { next_wanted: wanted.next().unwrap_or(0), wanted, list: selection.cases.clone(), ..self }
     }
 
-    pub fn only(self, shard: super::Shard, _: u64) -> SuiteFeed {
-        self.select(&Selection { shard, cases: None })
-    }
-
     /// Hands `visit` each case, on this thread. Returns how many it called undecided.
     pub fn each(mut self, mut visit: impl FnMut(Numbered) -> Result<bool, Failure>) -> Result<u64, Failure> {
         let (mut batch, mut undecided) = (Vec::new(), 0);

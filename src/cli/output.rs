@@ -28,14 +28,3 @@ pub fn form<T: ValueEnum>(given: Option<T>, path: Option<&Path>) -> Result<T, Fa
     let by_ending = || Ok(T::value_variants()[form_by_ending(path.unwrap_or("".as_ref()), &names)?].clone());
     given.map_or_else(by_ending, Ok)
 }
-
-// Until the last commands claim their outputs.
-impl Output {
-    pub fn open(path: Option<&Path>) -> Result<Output, Failure> {
-        Outputs::new(&[], true).claim(path, Replaces::Suite)
-    }
-}
-
-pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
-    Output::open(Some(path))?.save(bytes)
-}
