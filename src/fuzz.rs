@@ -118,13 +118,13 @@ pub fn cache(bytes: &[u8]) -> bool {
     };
     let Some(mut facts) = codec::decode(&key, value) else { return false };
     assert_eq!(codec::decode(&key, &codec::encode(&key, &facts)).as_ref(), Some(&facts));
-    facts.merge(facts.clone(), &key.rule);
+    facts.merge(facts.clone(), &key);
     for length in (0..=key.board.cells()).map(Some).chain([None]) {
         let rule = key.rule.clone().with_length(length.map(|length| length as u64));
-        let path = facts.solve(length, &key.rule).and_then(|outcome| outcome.path);
+        let path = facts.solve(length, &key).and_then(|outcome| outcome.path);
         assert_eq!(path.iter().try_for_each(|path| check_path(&key.board, &rule, path)), Ok(()));
     }
-    assert!(!facts.is_precomputed(&key.rule, key.distances()) || facts.lengths().is_some());
+    assert!(!facts.is_precomputed(&key) || facts.lengths().is_some());
     true
 }
 

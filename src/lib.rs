@@ -51,6 +51,8 @@ mod engine;
 
 mod solver;
 
+mod listing;
+
 mod prover;
 
 #[cfg(feature = "batch")]
@@ -109,6 +111,7 @@ pub use format::{
     Alphabet, Case, End, Format, InputError, Numbers, ReadOptions, Reader, Remark, Setting, Tags, Unit,
 };
 pub use generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew, SuiteRequest, Swept};
+pub use listing::Paths;
 pub use model::evidence::Statement;
 pub use model::{
     Board, Cell, Clues, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Side, Verdict,
@@ -116,6 +119,6 @@ pub use model::{
 pub use num_bigint::BigUint;
 #[cfg(feature = "batch")]
 pub use record::flat::{Field, Record};
-pub use solver::{Answer, CountOf, Paths, Question, Solver};
+pub use solver::{Answer, CountOf, Question, Solver};
 #[cfg(feature = "lab")]
 pub use study::{Comparison, Disagreement, Entrant, Lineup, Score};

@@ -144,22 +144,3 @@ pub fn clue_case(most_cells: usize) -> impl Strategy<Value = (Board, Rule)> {
         (board, rule.with_clues(clues).unwrap())
     })
 }
-
-/// The board under each of the eight symmetries.
-pub fn images(board: &Board) -> Vec<Board> {
-    let image = |board: &Board, (rows, cols), map: &dyn Fn(Cell) -> Cell| {
-        let walls = Board::without_ends(rows, cols, |cell| board.is_open(map(cell))).unwrap();
-        walls.with_ends(board.fixed_start().map(map), board.fixed_target().map(map)).unwrap()
-    };
-    let mut images = vec![board.clone()];
-    for turn in 0..7 {
-        let last = &images[turn];
-        images.push(match turn % 2 {
-            0 => image(last, (last.cols(), last.rows()), &|cell| Cell::new(cell.col, cell.row)),
-            _ => image(last, (last.rows(), last.cols()), &|cell| {
-                Cell::new(cell.row, last.cols() - 1 - cell.col)
-            }),
-        });
-    }
-    images
-}

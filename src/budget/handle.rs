@@ -120,7 +120,7 @@ impl Handle {
     pub fn progress(&self) -> Option<Progress> {
         let Activity { since, engine, nodes, best, bound, lead, scale, of_case } =
             *self.0.activity.lock().unwrap_or_else(PoisonError::into_inner);
-        let of_part = [best, bound].map(|length| length.map(|length| (lead + length) * scale.max(1)));
+        let of_part = [best, bound].map(|length| length.map(|length| lead + length * scale.max(1)));
         let [best, bound] = of_case.map_or(of_part, |lengths| lengths.map(Some));
         Some(Progress { elapsed: since?.elapsed(), engine, nodes, best, bound })
     }

@@ -37,7 +37,7 @@ pub fn info(folder: &Path) -> Result<Info, Fault> {
         info.boards += 1;
         info.damaged += u64::from(entry.is_none());
         if let Some((key, facts, _)) = entry {
-            info.precomputed += u64::from(facts.is_precomputed(&key.rule, key.distances()));
+            info.precomputed += u64::from(facts.is_precomputed(&key));
             info.paths += facts.paths.len() as u64;
             info.counts += facts.counts.len() as u64;
         }

@@ -10,8 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::facts::Facts;
 use crate::check::check_path;
-use crate::grid::symmetry::{Symmetry, canonical};
-use crate::model::{Board, Cell, Direction, Path, Rule, RuleParts};
+use crate::model::{Board, Cell, Clues, Direction, Path, Problem, Rule, RuleParts, Transform, canonical};
 
 /// Larger values are neither stored nor decoded.
 pub const MOST_BYTES: usize = 128 << 20;
@@ -68,13 +67,14 @@ pub fn checksum(key: &[u8], value: &[u8]) -> i64 {
 }
 
 impl Key {
-    /// The key of a case, and the symmetry that takes its board to the key's.
-    pub fn of(board: &Board, rule: &Rule) -> (Key, Symmetry) {
+    /// The key of a case, and the symmetry that takes its board to the key's. A case with a clue on no
+    /// open cell has none.
+    pub fn of(board: &Board, rule: &Rule) -> Option<(Key, Transform)> {
+        let (Problem { board, rule, .. }, symmetry) = canonical(board, &rule.clone().with_length(None))?;
         // A part of the rule that the key left out would give one rule the answers of another. Only
         // the length stays out, since an entry serves every length.
-        let RuleParts { strides, extent: _, revisit_start, is_loop, clues: _ } = rule.parts();
-        let (board, symmetry) = canonical(board);
-        let bytes = to_bytes(&StoredKey {
+        let RuleParts { strides, extent: _, revisit_start, is_loop, clues } = rule.parts();
+        let mut bytes = to_bytes(&StoredKey {
             rows: board.rows() as u32,
             cols: board.cols() as u32,
             start: board.start_index() as u32,
@@ -83,23 +83,34 @@ impl Key {
             strides: if is_loop { Vec::new() } else { strides.to_vec() },
             revisit_start,
         });
-        (Key { board, rule: rule.clone().with_length(None), bytes }, symmetry)
+        if rule.has_clues() {
+            bytes.extend(to_bytes(clues));
+        }
+        Some((Key { board, rule, bytes }, symmetry))
     }
 
-    /// The entries of its distance map. Only a path between fixed ends has one.
+    /// The entries of its distance map. Only a path between fixed ends, with no clues, has one.
     pub fn distances(&self) -> usize {
-        if self.rule.is_plain_on(&self.board) { self.board.cells() * self.rule.strides().len() } else { 0 }
+        if self.rule.is_plain_on(&self.board) && !self.rule.has_clues() {
+            self.board.cells() * self.rule.strides().len()
+        } else {
+            0
+        }
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Key> {
-        let StoredKey { rows, cols, start, target, open, strides, revisit_start } = from_bytes(bytes)?;
+        let (key, used) = bincode::serde::decode_from_slice(bytes, CONFIG).ok()?;
+        let StoredKey { rows, cols, start, target, open, strides, revisit_start } = key;
+        let clues = if used < bytes.len() { from_bytes(&bytes[used..])? } else { Clues::default() };
         let is_whole = open.len() as u64 == (u64::from(rows) * u64::from(cols)).div_ceil(64);
         let walls =
             Board::from_words_without_ends(rows as usize, cols as usize, is_whole.then_some(open)?).ok()?;
         let [start, target] = [start, target].map(|index| (index != u32::MAX).then(|| walls.cell_at(index)));
         let rule = if strides.is_empty() { Rule::looping() } else { Rule::pattern(&strides).ok()? };
-        let (key, _) =
-            Key::of(&walls.with_ends(start, target).ok()?, &rule.with_revisit_start(revisit_start));
+        let (key, _) = Key::of(
+            &walls.with_ends(start, target).ok()?,
+            &rule.with_revisit_start(revisit_start).with_clues(clues).ok()?,
+        )?;
         (key.bytes == bytes).then_some(key)
     }
 }

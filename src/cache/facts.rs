@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use bitvec::vec::BitVec;
 use num_bigint::BigUint;
 
+use super::codec::Key;
 use crate::engine::construct::{spare_pushes, without_pushes};
-use crate::model::{Count, Lengths, Longest, Outcome, Path, Reason, Rule};
+use crate::model::{Count, Lengths, Longest, Outcome, Path, Reason};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Facts {
@@ -14,7 +15,7 @@ pub struct Facts {
     pub shortest_walk: Option<Option<u32>>,
     /// The distance map, phase by phase, or nothing.
     pub distances: Vec<Option<u32>>,
-    /// Paths by length. With single steps, each also stands for those that lack some of its pushes.
+    /// Paths by length. Each also stands for those that lack some of its spare pushes.
     pub paths: BTreeMap<usize, Path>,
     pub feasible: BitVec<u64>,
     pub infeasible: BitVec<u64>,
@@ -35,9 +36,9 @@ fn insert(lengths: &mut BitVec<u64>, length: usize) {
 
 impl Facts {
     /// Adds a path, unless one held already stands for it. Longer paths should come first.
-    pub fn add_path(&mut self, path: Path, rule: &Rule) {
-        if !(has(&self.feasible, path.len()) && self.path_of(path.len(), rule).is_some()) {
-            let undone = spare_pushes(&path, rule);
+    pub fn add_path(&mut self, path: Path, key: &Key) {
+        if !(has(&self.feasible, path.len()) && self.path_of(path.len(), key).is_some()) {
+            let undone = spare_pushes(&path, &key.board, &key.rule);
             (0..=undone).for_each(|undone| insert(&mut self.feasible, path.len() - 2 * undone));
             self.paths.insert(path.len(), path);
         }
@@ -61,8 +62,8 @@ impl Facts {
             .for_each(|length| insert(&mut self.infeasible, length));
     }
 
-    pub fn merge(&mut self, other: Facts, rule: &Rule) {
-        other.paths.into_values().rev().for_each(|path| self.add_path(path, rule));
+    pub fn merge(&mut self, other: Facts, key: &Key) {
+        other.paths.into_values().rev().for_each(|path| self.add_path(path, key));
         other.feasible.iter_ones().for_each(|length| insert(&mut self.feasible, length));
         other.infeasible.iter_ones().for_each(|length| insert(&mut self.infeasible, length));
         other.bound.into_iter().for_each(|bound| self.add_bound(bound));
@@ -84,19 +85,19 @@ impl Facts {
             || self.shortest_walk.is_some_and(|walk| walk.is_none_or(|walk| length < walk as usize))
     }
 
-    fn path_of(&self, length: usize, rule: &Rule) -> Option<Path> {
+    fn path_of(&self, length: usize, key: &Key) -> Option<Path> {
         let shortened = |(&longer, path): (&usize, &Path)| {
-            let pushes = spare_pushes(path, rule).min((longer - length) / 2);
+            let pushes = spare_pushes(path, &key.board, &key.rule).min((longer - length) / 2);
             Some(without_pushes(path, pushes)).filter(|path| path.len() == length)
         };
         self.paths.range(length..).find_map(shortened)
     }
 
     /// `length` is that of the rule, and at most the board's cells.
-    pub fn solve(&self, length: Option<usize>, rule: &Rule) -> Option<Outcome> {
+    pub fn solve(&self, length: Option<usize>, key: &Key) -> Option<Outcome> {
         let path = match length {
             Some(length) if self.refutes(length) => None,
-            Some(length) => Some(has(&self.feasible, length).then(|| self.path_of(length, rule))??),
+            Some(length) => Some(has(&self.feasible, length).then(|| self.path_of(length, key))??),
             None if self.bound == Some(0) => None,
             None => Some(self.paths.values().next()?.clone()),
         };
@@ -125,10 +126,10 @@ impl Facts {
     }
 
     /// Whether every length is answered, each feasible one with a path, and the map has its `distances`.
-    pub fn is_precomputed(&self, rule: &Rule, distances: usize) -> bool {
+    pub fn is_precomputed(&self, key: &Key) -> bool {
         let mut with_paths = Facts::default();
-        self.paths.values().rev().for_each(|path| with_paths.add_path(path.clone(), rule));
-        self.distances.len() == distances
+        self.paths.values().rev().for_each(|path| with_paths.add_path(path.clone(), key));
+        self.distances.len() == key.distances()
             && self.lengths().is_some()
             && with_paths.feasible.count_ones() == self.feasible.count_ones()
     }

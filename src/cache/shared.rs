@@ -7,9 +7,8 @@ use super::codec::Key;
 use super::facts::Facts;
 use super::store::{CacheError, Fault, Store};
 use crate::format::{Case, Format};
-use crate::grid::symmetry::Symmetry;
-use crate::model::{Board, Count, Lengths, Longest, Outcome, Reason, Rule, Verdict};
-use crate::solver::{Answer, CountOf, Question, Solver};
+use crate::model::{Board, Count, Lengths, Longest, Outcome, Reason, Rule, Transform, Verdict};
+use crate::solver::{Answer, Census, CountOf, Question, Solver};
 
 /// A pass over a cell costs about this many nodes.
 const NODES_PER_CELL: u64 = 8;
@@ -146,22 +145,23 @@ impl Cache {
     #[inline(never)]
     fn look_up(&self, question: Question, solver: &mut Solver, case: &Case, missed: &mut bool) -> Answer {
         // Facts are kept by length, and with a start to revisit no one length means all cells.
-        if case.rule.needs_board() && matches!(question, Question::Solve | Question::Count(_)) {
+        let has_facts =
+            !(case.rule.needs_board() && matches!(question, Question::Solve | Question::Count(_)));
+        let Some((key, symmetry)) = Key::of(&case.board, &case.rule).filter(|_| has_facts) else {
             return question.ask(solver, case);
-        }
+        };
         // Every length past the board is as infeasible as the first such one.
         let length = question.length(case).map(|length| length.min(case.board.cells() as u64 + 1) as usize);
-        let (key, symmetry) = Key::of(&case.board, &case.rule);
         let facts = self.with_store(|store| store.get(&key));
         let known = facts.as_ref().and_then(Option::as_ref).and_then(|facts| match question {
-            Question::Solve => facts.solve(length, &key.rule).map(Answer::Solve),
+            Question::Solve => facts.solve(length, &key).map(Answer::Solve),
             Question::Longest => facts.longest().map(Answer::Longest),
             Question::Lengths => facts.lengths().map(Answer::Lengths),
             Question::Count(_) => facts.count(length).map(Answer::Count),
         });
         if let Some(mut answer) = known {
             if let Answer::Solve(Outcome { path, .. }) | Answer::Longest(Longest { path, .. }) = &mut answer {
-                *path = path.as_ref().map(|path| symmetry.inverse().path(&key.board, path));
+                *path = path.as_ref().map(|path| symmetry.inverse().path(path));
             }
             solver.forget_stats();
             return answer;
@@ -169,7 +169,7 @@ impl Cache {
         let answer = question.ask(solver, case);
         let cost = cost_of(solver, case);
         if cost >= WORTH_STORING && length.is_none_or(|length| length <= case.board.cells()) {
-            let news = facts_of(&answer, length, &case.board, &key, symmetry);
+            let news = facts_of(&answer, length, &key, symmetry);
             if news != Facts::default() {
                 self.with_store(|store| store.add([(&key, news, cost)]));
             }
@@ -180,18 +180,19 @@ impl Cache {
 
     /// Stores the case's distance map and all its feasible lengths. `None` after a fault.
     pub(crate) fn precompute(&self, solver: &mut Solver, case: &Case) -> Option<Precomputed> {
-        let (key, _) = Key::of(&case.board, &case.rule);
-        if self
-            .with_store(|store| store.get(&key))?
-            .is_some_and(|facts| facts.is_precomputed(&key.rule, key.distances()))
-        {
+        let Some((key, _)) = Key::of(&case.board, &case.rule) else { return Some(Precomputed::Already) };
+        if self.with_store(|store| store.get(&key))?.is_some_and(|facts| facts.is_precomputed(&key)) {
             return Some(Precomputed::Already);
         }
-        let census = solver.census(&key.board, &key.rule);
-        let mut news = Facts::default();
-        news.add_bound(census.bound);
-        census.paths.into_iter().for_each(|path| news.add_path(path, &key.rule));
-        census.infeasible.into_iter().for_each(|length| news.add_infeasible(length));
+        let (mut census, mut news) = (Census::new(&key.board, &key.rule, true), Facts::default());
+        let is_complete = solver.take_census(&mut census).is_ok();
+        news.add_bound(census.bound());
+        (census.unsettled + 1..census.bound())
+            .filter(|&length| !census.has(length))
+            .for_each(|length| news.add_infeasible(length));
+        let mut paths = census.paths.unwrap_or_default();
+        paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
+        paths.into_iter().for_each(|path| news.add_path(path, &key));
         let cost = cost_of(solver, case);
         let distances = (key.distances() > 0).then(|| solver.distance_map(&key.board, &key.rule)).transpose();
         if let Ok(Some(map)) = &distances {
@@ -200,7 +201,7 @@ impl Cache {
             news.distances = states.map(|(cell, phase)| map.get(cell, phase)).collect();
         }
         self.with_store(|store| store.add([(&key, news, cost)]))?;
-        Some(if census.is_complete && distances.is_ok() { Precomputed::Whole } else { Precomputed::Part })
+        Some(if is_complete && distances.is_ok() { Precomputed::Whole } else { Precomputed::Part })
     }
 }
 
@@ -209,9 +210,9 @@ fn cost_of(solver: &Solver, case: &Case) -> u64 {
 }
 
 /// What an answer proves. An unknown one proves nothing, but for the path and bound of `longest`.
-fn facts_of(answer: &Answer, length: Option<usize>, board: &Board, key: &Key, symmetry: Symmetry) -> Facts {
+fn facts_of(answer: &Answer, length: Option<usize>, key: &Key, symmetry: Transform) -> Facts {
     let mut facts = Facts::default();
-    answer.path().into_iter().for_each(|path| facts.add_path(symmetry.path(board, path), &key.rule));
+    answer.path().into_iter().for_each(|path| facts.add_path(symmetry.path(path), key));
     match (answer, length) {
         (_, Some(length)) if answer.verdict() == Verdict::No => facts.add_infeasible(length),
         (_, None) if answer.verdict() == Verdict::No => facts.add_bound(0),

@@ -229,7 +229,7 @@ impl Store {
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         for (key, news, cost) in entries {
             let mut facts = read(&transaction, key)?.unwrap_or_default();
-            facts.merge(news, &key.rule);
+            facts.merge(news, key);
             let value = codec::encode(key, &facts);
             if value.len() <= codec::MOST_BYTES {
                 let upsert = "INSERT INTO boards (key, checksum, cost, value) VALUES (?1, ?2, ?3, ?4)

@@ -23,20 +23,25 @@ pub use stats::{MemoStats, Stats};
 use self::search::Searcher;
 use crate::budget::{Meter, Stop};
 use crate::grid::reduction::Reduction;
-use crate::model::Problem;
+use crate::model::{Features, Problem};
 
-/// Sets an engine up for a job, if it applies to it.
-pub type Start = fn(&Job) -> Option<Box<dyn Engine>>;
+/// An engine, as the scheduler knows it.
+pub struct Entry {
+    /// It is given no problem with any other feature.
+    pub honors: Features,
+    /// Sets it up for a job, if it applies to it.
+    pub start: fn(&Job) -> Option<Box<dyn Engine>>,
+}
 
 /// The engines of `auto`, in the order of their turns.
-pub const ENGINES: &[Start] = &[
-    construct::start,
-    frontier::start,
-    separators::start,
-    relax::start,
-    reroute::start,
-    cores::start,
-    search::start,
+pub const ENGINES: &[Entry] = &[
+    construct::ENGINE,
+    frontier::ENGINE,
+    separators::ENGINE,
+    relax::ENGINE,
+    reroute::ENGINE,
+    cores::ENGINE,
+    search::ENGINE,
 ];
 
 /// An engine at work on one problem. It keeps its state between turns.

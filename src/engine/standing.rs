@@ -17,6 +17,11 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// One path of this length, or of any.
+    pub fn path(length: Option<usize>) -> Goal {
+        length.map_or(Goal::Any, Goal::Exactly)
+    }
+
     pub fn length(self) -> Option<usize> {
         match self {
             Goal::Exactly(length) | Goal::Count(Some(length)) => Some(length),
@@ -36,6 +41,8 @@ pub struct Standing {
     /// No longest path of at most this length is wanted: another problem has one as good.
     pub beaten: usize,
     pub count: BigUint,
+    /// A count may stop at this.
+    pub enough: Option<u64>,
     pub lengths: Vec<usize>,
     /// Some exact engine expects to finish, so the others should take less.
     pub has_favorite: bool,
@@ -55,6 +62,7 @@ impl Standing {
             bound: usize::MAX,
             beaten: 0,
             count: BigUint::ZERO,
+            enough: None,
             lengths: Vec::new(),
             has_favorite: false,
             lowest_bid: f64::INFINITY,
@@ -72,7 +80,13 @@ impl Standing {
     /// What settled the goal, once something has.
     pub fn reason(&self) -> Option<Reason> {
         let is_closed = self.goal == Goal::Longest && self.length().max(self.beaten) >= self.bound;
-        self.settled_by.or(is_closed.then_some(self.bound_reason))
+        // A path that leaves no cell over meets the matching bound too.
+        let reason = if self.bound_reason == Reason::Cells && self.best.is_some() {
+            Reason::Matching
+        } else {
+            self.bound_reason
+        };
+        self.settled_by.or(is_closed.then_some(reason))
     }
 
     pub fn is_settled(&self) -> bool {
@@ -97,6 +111,11 @@ impl Standing {
     /// Whether the best path is one that `Any` or `Exactly` asks for.
     pub fn has_wanted_path(&self) -> bool {
         self.best.is_some() && (self.goal == Goal::Any || self.goal == Goal::Exactly(self.length()))
+    }
+
+    pub fn into_wanted_path(self) -> Option<Path> {
+        let is_wanted = self.has_wanted_path();
+        self.best.filter(|_| is_wanted)
     }
 
     /// Takes any path of the problem, and keeps it if it is nearer the aim than the best.

@@ -243,14 +243,14 @@ impl Generator {
 
     /// Where both ends are free, a path and its reverse are one solution.
     fn has_one_solution(&mut self, Case { board, rule, .. }: &Case) -> (bool, Reason) {
-        if board.fixed_start().or(board.fixed_target()).is_some() || rule.is_loop() {
-            return self.solver.has_one_path(board, rule);
+        let mut paths = 1;
+        if board.ends() == [None; 2] && !rule.is_loop() {
+            let outcome = self.solver.solve(board, rule);
+            let Some(path) = outcome.path else { return (false, outcome.reason) };
+            let reverse = path.reversed().with_start(path.cells(path.first_cell(board)).last());
+            paths += u64::from(check_path(board, rule, &reverse).is_ok());
         }
-        let outcome = self.solver.solve(board, rule);
-        let Some(path) = outcome.path else { return (false, outcome.reason) };
-        let reverse = path.reversed().with_start(path.cells(path.first_cell(board)).last());
-        let (paths, counted) =
-            (1 + u8::from(check_path(board, rule, &reverse).is_ok()), self.solver.count(board, rule));
+        let counted = self.solver.count_at_most(board, rule, paths + 1);
         (counted.count == Some(paths.into()), counted.reason)
     }
 

@@ -8,8 +8,8 @@ use super::{GenerateError, Generator, Hardness, LengthChoice, Recipe, Rejection,
 use crate::budget::Limits;
 use crate::engine::Config;
 use crate::format::{Case, Tags};
-use crate::grid::symmetry::canonical;
 use crate::model::Verdict;
+use crate::model::canonical;
 use crate::random::Random;
 use crate::solver::{Answer, Question, Solver};
 
@@ -160,7 +160,11 @@ impl Maker {
             MOST_REPEATS / made.case.board.words().len() as u64 + 10
         };
         for _ in 0..most_repeats {
-            let fingerprint = || xxh3_128(canonical(&made.case.board).0.to_string().as_bytes());
+            let fingerprint = || {
+                let form = canonical(&made.case.board, &made.case.rule)
+                    .map(|(form, _)| (form.board, form.rule.clues().clone()));
+                xxh3_128(format!("{form:?}").as_bytes())
+            };
             if self.seen.as_mut().is_none_or(|seen| seen.insert(fingerprint())) {
                 return Ok(made);
             }

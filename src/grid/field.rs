@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::free_ends::FreeEnds;
 use crate::budget::{Lease, Meter, Stop};
-use crate::model::{Board, Cell, Direction, Fence, Path};
+use crate::model::{Board, Cell, Direction, Path, Side};
 
 /// A set of directions: bit *d* stands for direction *d*.
 pub type Ways = u8;
@@ -58,12 +58,14 @@ pub struct Field {
     pub free_ends: FreeEnds,
     /// The neighbors that each cell is linked to. A cell with none is as good as a wall.
     pub links: Vec<Ways>,
+    /// The cells that every path steps on, rising.
+    pub required: Vec<usize>,
     offsets: [usize; 4],
     _lease: Lease,
 }
 
 impl Field {
-    pub fn of(board: &Board, fences: &[Fence], meter: &mut Meter) -> Result<Field, Stop> {
+    pub fn of(board: &Board, fences: &[Side], meter: &mut Meter) -> Result<Field, Stop> {
         let (rows, cols, words) = (board.rows(), board.cols(), board.words());
         let width = (cols | 1).max(3);
         let mut lease = meter.lease();
@@ -87,8 +89,8 @@ impl Field {
         }
         let index = |cell: Cell| cell.row * width + cell.col;
         let offsets = [width.wrapping_neg(), width, usize::MAX, 1];
-        for &(cell, direction) in fences {
-            let cell = index(board.cell_at(cell));
+        for fence in fences.iter().filter(|fence| fence.is_passage_on(board)) {
+            let (cell, direction) = (index(fence.cell()), fence.direction());
             links[cell] &= !way(direction);
             links[cell.wrapping_add(offsets[direction as usize])] &= !way(direction.opposite());
         }
@@ -98,9 +100,27 @@ impl Field {
             target: board.fixed_target().map_or(NOWHERE, index),
             free_ends: FreeEnds::default(),
             links,
+            required: Vec::new(),
             offsets,
             _lease: lease,
         })
+    }
+
+    /// `cells` must be on the board.
+    pub fn requiring(self, cells: impl Iterator<Item = Cell>) -> Field {
+        let mut required: Vec<usize> = cells.map(|cell| cell.row * self.width + cell.col).collect();
+        required.sort_unstable();
+        Field { required, ..self }
+    }
+
+    #[inline]
+    pub fn is_required(&self, cell: usize) -> bool {
+        self.required.binary_search(&cell).is_ok()
+    }
+
+    /// Whether a cell that every path steps on has been dropped, so that there is no path.
+    pub fn lacks_required(&self) -> bool {
+        self.required.iter().any(|&cell| self.links[cell] == 0)
     }
 
     pub fn with_free_ends(self, free_ends: FreeEnds) -> Field {

@@ -97,7 +97,10 @@ impl<'a> JunctionGraph<'a> {
         // Every loop has a first and a last cell, so none is left with fewer than two junctions.
         let is_first_or_last = links == way(Direction::Down) | way(Direction::Right)
             || links == way(Direction::Up) | way(Direction::Left);
-        way_count(links) > 2 || field.may_end(cell) || field.free_ends.is_loop && is_first_or_last
+        way_count(links) > 2
+            || field.may_end(cell)
+            || field.is_required(cell)
+            || field.free_ends.is_loop && is_first_or_last
     }
 
     /// Drops the edges that cost more than `cap` alone, and the dead ends that this leaves.

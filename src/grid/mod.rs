@@ -14,7 +14,6 @@ pub mod matching;
 pub mod reduction;
 pub mod separators;
 mod shape;
-pub mod symmetry;
 
 pub use cell_set::{Bits, CellSet, Growable, Word};
 pub use shape::{Shape, WordCells};

@@ -1,7 +1,7 @@
 //! What depends only on a board's rows and columns: its edges and its checkerboard.
 
 use super::{Bits, CellSet, Word};
-use crate::model::{Board, Direction, Fence};
+use crate::model::{Board, Direction, Side};
 
 /// For each width, the first column and the dark cells, repeated over a whole word.
 const WORD_PATTERNS: [(u64, u64); 65] = {
@@ -105,10 +105,11 @@ impl<C: CellSet> Shape<C> {
 
     /// This shape without the edges of `fences`.
     #[inline(always)]
-    pub fn fenced(mut self, fences: &[Fence]) -> Shape<C> {
-        for &(cell, direction) in fences {
-            let other = self.beside(cell as usize, direction);
-            self.has[direction as usize].remove(cell as usize);
+    pub fn fenced(mut self, board: &Board, fences: &[Side]) -> Shape<C> {
+        for fence in fences.iter().filter(|fence| fence.is_passage_on(board)) {
+            let (cell, direction) = (fence.cell().row * self.cols + fence.cell().col, fence.direction());
+            let other = self.beside(cell, direction);
+            self.has[direction as usize].remove(cell);
             self.has[direction.opposite() as usize].remove(other);
         }
         self

@@ -21,6 +21,12 @@ impl Cell {
     pub const fn new(row: usize, col: usize) -> Cell {
         Cell { row, col }
     }
+
+    /// The Manhattan distance.
+    #[inline]
+    pub(crate) fn distance(self, other: Cell) -> usize {
+        self.row.abs_diff(other.row) + self.col.abs_diff(other.col)
+    }
 }
 
 impl fmt::Display for Cell {
@@ -199,6 +205,10 @@ impl Board {
     #[inline]
     pub fn fixed_target(&self) -> Option<Cell> {
         (self.target != FREE).then(|| self.target())
+    }
+
+    pub(crate) fn ends(&self) -> [Option<Cell>; 2] {
+        [self.fixed_start(), self.fixed_target()]
     }
 
     #[inline]

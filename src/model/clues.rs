@@ -131,6 +131,11 @@ impl Clues {
         *in_order &= !via.is_empty();
     }
 
+    /// The cells that every path steps on.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.via.iter().copied().chain(self.at.iter().map(|&(_, cell)| cell))
+    }
+
     /// Whether a fence stands on this side. This and the next are for the clues of a rule, which are sorted.
     pub(crate) fn has_fence(&self, side: Side) -> bool {
         [side, side.flipped()].iter().any(|side| self.fences.binary_search(side).is_ok())

@@ -5,12 +5,14 @@ mod board_text;
 mod clues;
 mod error;
 pub(crate) mod evidence;
+mod features;
 pub(crate) mod hash;
 mod outcome;
 mod path;
 mod problem;
 mod rule;
 mod symbols;
+mod transform;
 
 pub use board::{Board, Cell};
 pub use clues::{Clues, Side};
@@ -19,6 +21,8 @@ pub use outcome::{Count, Lengths, Longest, Outcome, Reason, Verdict};
 pub use path::{Direction, Path};
 pub use rule::Rule;
 
-pub(crate) use problem::{Fence, Ladder, Problem};
+pub(crate) use features::Features;
+pub(crate) use problem::{Ladder, Problem};
 pub(crate) use rule::{Extent, RuleParts};
 pub(crate) use symbols::{Role, Symbols};
+pub(crate) use transform::{Transform, canonical};

@@ -213,6 +213,13 @@ pub struct Count {
 }
 
 impl Count {
+    pub(crate) fn of(counted: Result<(BigUint, Reason), Reason>) -> Count {
+        counted.map_or_else(
+            |reason| Count { count: None, reason },
+            |(count, reason)| Count { count: Some(count), reason },
+        )
+    }
+
     /// [`Verdict::Yes`] if the count is complete and not 0.
     pub fn verdict(&self) -> Verdict {
         Verdict::new(self.count.as_ref().is_some_and(|count| *count != BigUint::ZERO), self.reason)

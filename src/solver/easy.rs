@@ -1,12 +1,13 @@
 //! What stands in front of the scheduler: the root stage and a brief search, for boards of up to 64
 //! cells. A case that they settle is *easy*, and takes about as long as a look-up in the cache.
 
+use super::misfit::misfit;
 use super::{Solver, exit};
 use crate::budget::Stop;
 use crate::engine::quick::{self, Settled};
 use crate::engine::search::{Found, Query};
 use crate::engine::{Technique, Techniques};
-use crate::model::{Board, Outcome, Reason, Rule, Verdict};
+use crate::model::{Board, Features, Outcome, Reason, Rule, Verdict};
 
 /// About what the scheduler costs to set up, in nodes.
 const BRIEF_NODES: u64 = 100;
@@ -41,11 +42,15 @@ impl Solver {
         Some(exit::outcome(board, rule, outcome))
     }
 
-    /// For a plain case that is only a part of the one being measured.
-    pub(super) fn find_path_from_root(&mut self, board: &Board, rule: &Rule) -> Result<Outcome, Stop> {
+    /// The root stage and `search_at_once`, for a part of the case being measured.
+    pub(super) fn settle_part_at_once(
+        &mut self,
+        board: &Board,
+        rule: &Rule,
+    ) -> Result<Option<Outcome>, Stop> {
         match self.settle_at_root(board, rule) {
-            Some(settled) => self.meter.spend(settled.nodes() as usize).map(|()| settled.outcome()),
-            None => self.find_path(board, rule),
+            Some(settled) => self.meter.spend(settled.nodes() as usize).map(|()| Some(settled.outcome())),
+            None => self.search_at_once(board, rule),
         }
     }
 
@@ -53,8 +58,8 @@ impl Solver {
     #[inline(always)]
     fn settle_at_root(&mut self, board: &Board, rule: &Rule) -> Option<Settled> {
         let settled = match rule.length() {
-            _ if self.techniques().is_some() || board.cells() > 64 || rule.revisit_start() => None,
-            _ if !rule.is_plain_on(board) => None,
+            _ if self.techniques().is_some() || board.cells() > 64 => None,
+            _ if !Features::of(board, rule).are_within(Features::PATTERN) => None,
             Some(length) if rule.is_unit() => quick::settle_length(board, length),
             None if misfit(board, rule).is_none() => self.walker.settle(board, rule.strides()),
             _ => None,
@@ -67,13 +72,31 @@ impl Solver {
         self.measure(|solver| solver.search_briefly(board, rule)).ok().flatten()
     }
 
+    /// The brief search, or the whole of a named one. That is not scheduled, as it would add to the times
+    /// that a study reports for small boards.
+    #[inline]
+    pub(super) fn search_at_once(&mut self, board: &Board, rule: &Rule) -> Result<Option<Outcome>, Stop> {
+        let briefly = self.search_briefly(board, rule)?;
+        let Some(techniques) = self.techniques().filter(|_| briefly.is_none() && rule.is_plain_on(board))
+        else {
+            return Ok(briefly);
+        };
+        let outcome =
+            self.search(Query::new(board, rule, techniques), u64::MAX)?.ok_or(Stop::Nodes)?.outcome();
+        let root_cut = self.stats.cuts().next().filter(|_| self.meter.activity.nodes == 1);
+        Ok(Some(root_cut.map_or(outcome, |(technique, _)| Outcome::without_path(technique.into()))))
+    }
+
     /// `None` if the case is not easy.
     #[inline]
-    pub(super) fn search_briefly(&mut self, board: &Board, rule: &Rule) -> Result<Option<Outcome>, Stop> {
+    fn search_briefly(&mut self, board: &Board, rule: &Rule) -> Result<Option<Outcome>, Stop> {
         if let Some(reason) = misfit(board, rule) {
             return Ok(Some(Outcome::without_path(reason)));
         }
-        if board.cells() > 64 || self.techniques().is_some() || !rule.is_plain_on(board) {
+        if board.cells() > 64
+            || self.techniques().is_some()
+            || !Features::of(board, rule).are_within(Features::PATTERN.and(Features::REVISIT))
+        {
             return Ok(None);
         }
         let mut search = |board: &Board, rule: &Rule, techniques| {
@@ -101,22 +124,8 @@ impl Solver {
 
     /// One search. `None` if it needs more than `nodes` nodes.
     #[inline]
-    pub(super) fn search(&mut self, query: Query, nodes: u64) -> Result<Option<Found>, Stop> {
+    fn search(&mut self, query: Query, nodes: u64) -> Result<Option<Found>, Stop> {
         let (Solver { meter, searcher, stats, .. }, mut found) = (self, Found::default());
         Ok(meter.turn(nodes, |meter| searcher.run(query, &mut found, meter, stats))?.map(|()| found))
     }
-}
-
-/// Why `rule` cannot be met on a board of this size, whatever its walls.
-#[inline]
-pub fn misfit(board: &Board, rule: &Rule) -> Option<Reason> {
-    if rule.length().is_some_and(|length| length > board.cells() as u64) {
-        return Some(Reason::Cells);
-    }
-    // A path makes every move of the pattern, and ends as the pattern does.
-    let fits = || {
-        rule.strides().iter().all(|&stride| (stride as usize) < board.rows().max(board.cols()))
-            && rule.length().is_none_or(|length| length % rule.period() == 0)
-    };
-    (!rule.is_unit() && !fits()).then_some(Reason::Pattern)
 }

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 
-use super::lowering::Lowering;
 use super::schedule::Task;
 use super::*;
 use crate::check::check_path;
@@ -10,24 +9,28 @@ use crate::check::reference::paths_by_length;
 use crate::engine::{
     Engine, Goal, Job, Standing, Turn, construct, cores, frontier, relax, reroute, search, separators,
 };
-use crate::model::{Cell, Path, Verdict};
+use crate::model::{Cell, Features, Path, Verdict};
 use crate::testing::{self, larger_board};
 
-/// Whether an engine alone must settle a goal, given whether the steps are single.
-type Duty = fn(Goal, bool) -> bool;
+/// Whether an engine alone must settle a goal, on a problem that it honors.
+type Duty = fn(Goal, Features) -> bool;
 
-const ALONE: &[(&str, &[Start], Duty)] = &[
-    ("construct", &[construct::start, idle], |_, _| false),
-    ("cores", &[cores::start], |goal, _| goal == Goal::Longest),
-    ("reroute", &[relax::start, reroute::start, idle], |_, _| false),
-    ("frontier", &[frontier::start], |goal, is_unit| is_unit && goal != Goal::Lengths),
-    ("separators", &[separators::start_at_once], |_, is_unit| is_unit),
-    ("relax", &[relax::start], |goal, is_unit| !is_unit && goal == Goal::Any),
-    ("search", &[search::start], |goal, is_unit| {
-        goal != Goal::Lengths && (goal != Goal::Count(None) || !is_unit)
+const ALONE: &[(&str, &[Entry], Duty)] = &[
+    ("construct", &[construct::ENGINE, IDLE], |_, _| false),
+    ("cores", &[cores::ENGINE], |goal, _| goal == Goal::Longest),
+    ("reroute", &[relax::ENGINE, reroute::ENGINE, IDLE], |_, _| false),
+    ("frontier", &[frontier::ENGINE], |goal, features| {
+        goal != Goal::Lengths && (goal != Goal::Any || features.take_any_route())
+    }),
+    ("separators", &[separators::AT_ONCE], |_, _| true),
+    ("relax", &[relax::ENGINE], |goal, _| goal == Goal::Any),
+    ("search", &[search::ENGINE], |goal, features| {
+        goal != Goal::Lengths && (goal != Goal::Count(None) || !features.can_be_swept())
     }),
     ("all", ENGINES, |goal, _| goal != Goal::Lengths),
 ];
+
+const IDLE: Entry = Entry { start: idle, ..search::ENGINE };
 
 /// Keeps the rounds going beside an engine that refutes nothing, and does nothing itself.
 fn idle(_: &Job) -> Option<Box<dyn Engine>> {
@@ -40,8 +43,15 @@ fn idle(_: &Job) -> Option<Box<dyn Engine>> {
     Some(Box::new(Idle))
 }
 
-fn solver_with(engines: &'static [Start], nodes: Option<u64>) -> Solver {
+fn solver_with(engines: &'static [Entry], nodes: Option<u64>) -> Solver {
     Solver { engines, ..Solver::new(Config::default(), Limits { nodes, ..Limits::default() }) }
+}
+
+fn parts(board: &Board, rule: &Rule, goal: Goal) -> Vec<Part> {
+    let (mut solver, rule) =
+        (Solver::default(), rule.clone().with_length(goal.length().map(|length| length as u64)));
+    let mut queue = Queue::new(&mut solver, board, &rule, Repeats::Kept).unwrap();
+    std::iter::from_fn(|| queue.next(&mut solver.meter).unwrap()).collect()
 }
 
 /// Holds what one engine finds for `goal` to the number of paths of each length.
@@ -52,27 +62,23 @@ fn assert_true_to(
     goal: Goal,
     truth: &[(usize, u64)],
 ) -> bool {
-    let lowering =
-        Lowering::of(board, &rule.clone().with_length(goal.length().map(|length| length as u64)), false);
-    let own = |part: &lowering::Part| match goal {
+    let parts = parts(board, rule, goal);
+    let own = |part: &Part| match goal {
         Goal::Exactly(length) => Goal::Exactly(part.own_length(length)),
         Goal::Count(length) => Goal::Count(length.map(|length| part.own_length(length))),
         goal => goal,
     };
-    let mut tasks = lowering.tasks(own);
-    let is_settled =
-        solver.measure(|solver| tasks.chunks_mut(1).try_for_each(|task| solver.schedule(task))).is_ok();
-    let direct = lowering.direct.as_ref().map(|path| path.len());
+    let mut tasks: Vec<Task> = parts.iter().map(|part| Task::new(&part.problem, own(part))).collect();
+    let is_settled = solver
+        .measure(|solver| {
+            parts.iter().zip(&mut tasks).try_for_each(|(part, task)| solver.schedule(part, task))
+        })
+        .is_ok();
     let is_wanted = |length: &usize| goal.length().is_none_or(|wanted| wanted == *length);
-    let (mut best, mut bound, mut count) =
-        (Vec::from_iter(direct), direct.unwrap_or(0), u64::from(direct.as_ref().is_some_and(is_wanted)));
-    let mut lengths = best.clone();
-    for Task {
-        part,
-        standing: Standing { best: path, bound: own_bound, count: own_count, lengths: own_lengths, .. },
-        ..
-    } in &tasks
-    {
+    let (mut best, mut bound, mut count, mut lengths) = (Vec::new(), 0, 0, Vec::new());
+    for (part, task) in parts.iter().zip(&tasks) {
+        let Standing { best: path, bound: own_bound, count: own_count, lengths: own_lengths, .. } =
+            &task.standing;
         let completes_pattern = |path: &Path| (path.len() as u64).is_multiple_of(rule.period());
         if let Some(path) = path.clone().map(|path| part.path(path)).filter(completes_pattern) {
             assert_eq!(check_path(board, rule, &path), Ok(()));
@@ -99,17 +105,18 @@ fn assert_true_to(
 }
 
 proptest! {
-    #![proptest_config(testing::seeded(1500))]
+    #![proptest_config(testing::seeded(2000))]
 
     #[test]
-    fn each_engine_alone_equals_the_reference(board in testing::board(200), rule in testing::rule(), engine in 0..ALONE.len()) {
+    fn each_engine_alone_equals_the_reference((board, rule) in prop_oneof![2 => (testing::board(200), testing::rule()), 1 => testing::clue_case(200)], engine in 0..ALONE.len()) {
+        prop_assume!(rule.is_plain_on(&board));
         let (name, engines, duty) = ALONE[engine];
         let truth: Vec<(usize, u64)> = paths_by_length(&board, &rule).into_iter().collect();
         let lengths = (0..=board.open_count()).step_by(rule.period() as usize);
         let goals = [Goal::Any, Goal::Longest, Goal::Lengths, Goal::Count(None)];
         for goal in goals.into_iter().chain(lengths.flat_map(|length| [Goal::Exactly(length), Goal::Count(Some(length))])) {
-            let lowering = Lowering::of(&board, &rule.clone().with_length(goal.length().map(|length| length as u64)), false);
-            let is_due = duty(goal, lowering.parts.iter().all(|part| part.problem.is_unit()));
+            let is_honored = |features: Features| engines.iter().any(|entry| features.are_within(entry.honors));
+            let is_due = parts(&board, &rule, goal).iter().map(|part| part.problem.features()).all(|features| is_honored(features) && duty(goal, features));
             let is_settled = assert_true_to(&mut solver_with(engines, (!is_due).then_some(5000)), &board, &rule, goal, &truth);
             prop_assert!(is_settled || !is_due, "{name}: {goal:?}");
         }
@@ -121,7 +128,7 @@ proptest! {
 
     #[test]
     fn each_engine_alone_equals_the_sweep_on_larger_boards(board in larger_board(5..=9), engine in 0..ALONE.len(), shortfall in 0..4usize) {
-        let (rule, mut sweep) = (Rule::default(), solver_with(&[frontier::start], None));
+        let (rule, mut sweep) = (Rule::default(), solver_with(&[frontier::ENGINE], None));
         let longest = sweep.longest(&board, &rule).bound;
         let lengths = [longest.saturating_sub(2 * shortfall), longest, longest + 2];
         let count = |length| u64::try_from(sweep.count(&board, &Rule::exact(length as u64)).count.unwrap()).unwrap();
@@ -135,7 +142,7 @@ proptest! {
     #[test]
     fn the_search_by_periods_equals_the_listing_search(board in prop_oneof![larger_board(5..=8), larger_board(9..=21)], rule in testing::rule(), periods in 1..8u64) {
         let mut listing = Solver::new(Config::search(Techniques::LIGHT), Limits { nodes: Some(3000), ..Limits::default() });
-        let mut by_periods = solver_with(&[search::start], None);
+        let mut by_periods = solver_with(&[search::ENGINE], None);
         let short = rule.least_length(&board).map(|least| least as u64 + periods * rule.length_step() as u64);
         for rule in [rule.clone().with_length(None), rule.clone().with_length(short)] {
             if let Some(count) = listing.count(&board, &rule).count.filter(|_| rule.strides().windows(2).any(|pair| pair[0] != pair[1])) {
@@ -150,15 +157,15 @@ proptest! {
     #[test]
     fn the_cores_equal_the_sweep_on_boards_of_many_windows(board in larger_board(9..=12)) {
         let rule = Rule::default();
-        let longest = solver_with(&[frontier::start], None).longest(&board, &rule).bound;
-        prop_assert_eq!(solver_with(&[cores::start], None).longest(&board, &rule).bound, longest);
+        let longest = solver_with(&[frontier::ENGINE], None).longest(&board, &rule).bound;
+        prop_assert_eq!(solver_with(&[cores::ENGINE], None).longest(&board, &rule).bound, longest);
     }
 
     #[test]
     fn the_cores_equal_the_search_under_patterns(board in larger_board(7..=9), strides in prop::sample::select(vec![&[1u32, 2][..], &[2, 1], &[2, 1, 1], &[1, 3], &[2, 3], &[1, 2, 3]]), revisit: bool) {
         let rule = Rule::pattern(strides).unwrap().with_revisit_start(revisit);
         let searched = Solver::new(Config::search(Techniques::LIGHT), Limits { nodes: Some(200_000), ..Limits::default() }).longest(&board, &rule);
-        let longest = solver_with(&[cores::start], None).longest(&board, &rule);
+        let longest = solver_with(&[cores::ENGINE], None).longest(&board, &rule);
         prop_assert_ne!(longest.verdict(), Verdict::Unknown);
         prop_assert!((searched.path.map_or(0, |path| path.len())..=searched.bound).contains(&longest.bound));
     }
@@ -167,17 +174,18 @@ proptest! {
     fn rerouting_fills_most_of_an_open_board_under_a_pattern(side in 12..=24usize, share in 20..=75usize) {
         let board = Board::new(side, side, Cell::new(0, 0), Cell::new(side - 1, side - 1), |_| true).unwrap();
         let rule = Rule::ONE_TWO.with_length(Some(((side * side * share / 100).max(3 * side) / 6 * 6) as u64));
-        let outcome = solver_with(&[relax::start, reroute::start, idle], None).solve(&board, &rule);
+        let outcome = solver_with(&[relax::ENGINE, reroute::ENGINE, IDLE], None).solve(&board, &rule);
         prop_assert_eq!(outcome.verdict(), Verdict::Yes);
     }
 
     #[test]
     fn lengths_by_descent_equal_those_of_one_sweep(board in larger_board(4..=9)) {
         let (mut solver, rule) = (Solver::default(), Rule::default());
-        let census = solver.census(&board, &rule);
+        let mut census = Census::new(&board, &rule, true);
+        solver.take_census(&mut census).unwrap();
         let mut is_feasible = |length: &usize| solver.count(&board, &Rule::exact(*length as u64)).verdict() == Verdict::Yes;
         let counted: Vec<usize> = (1..=board.open_count()).filter(|length| is_feasible(length)).collect();
-        prop_assert!((1..=census.bound).filter(|length| !census.infeasible.contains(length)).eq(counted.clone()));
+        prop_assert!((1..=census.bound()).filter(|&length| census.has(length)).eq(counted.clone()));
         prop_assert_eq!(solver.lengths(&board, &rule).lengths, Some(counted));
     }
 
@@ -206,7 +214,7 @@ proptest! {
     #[test]
     fn separators_equal_the_sweep_on_long_boards(board in testing::long_board(), share in 0..100usize) {
         let rule = Rule::default();
-        let (mut sweep, mut tables) = (solver_with(&[frontier::start], None), solver_with(&[separators::start_at_once], None));
+        let (mut sweep, mut tables) = (solver_with(&[frontier::ENGINE], None), solver_with(&[separators::AT_ONCE], None));
         prop_assert_eq!(tables.count(&board, &rule).count, sweep.count(&board, &rule).count);
         let lengths = sweep.lengths(&board, &rule).lengths.unwrap();
         prop_assert_eq!(tables.lengths(&board, &rule).lengths, Some(lengths.clone()));
@@ -244,6 +252,6 @@ fn auto_settles_rooms_in_few_nodes_and_little_memory() {
 #[test]
 fn separators_retire_when_their_tables_do_not_fit() {
     let limits = Limits { memory: 1 << 20, ..Limits::default() };
-    let mut solver = Solver { engines: &[separators::start], ..Solver::new(Config::default(), limits) };
+    let mut solver = Solver { engines: &[separators::ENGINE], ..Solver::new(Config::default(), limits) };
     assert_eq!(solver.longest(&rooms(), &Rule::default()).reason, Reason::MemoryLimit);
 }

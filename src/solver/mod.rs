@@ -1,23 +1,29 @@
-//! Lowers a case to plain problems, schedules the engines on them, and checks what leaves.
+//! Splits a case into parts, schedules the engines on each, and checks what leaves.
 
+mod census;
+mod count;
 mod descent;
 mod easy;
-pub(crate) mod ends;
-mod exit;
+mod ends;
+pub(crate) mod exit;
 mod goals;
-mod lowering;
-mod paths;
-mod prelude;
+mod misfit;
+mod part;
+pub(crate) mod prelude;
 mod question;
+mod queue;
 mod schedule;
 pub(crate) mod trace;
 
-pub use self::paths::Paths;
+pub(crate) use self::census::Census;
+pub(crate) use self::part::{Part, Repeats};
 pub use self::question::{Answer, CountOf, Question};
+pub(crate) use self::queue::{Queue, Ticket};
+pub(crate) use self::schedule::unless_short_of_memory;
 use crate::budget::{Account, Handle, Limits, Meter, Stop};
 use crate::engine::quick::Walker;
 use crate::engine::search::Searcher;
-use crate::engine::{Config, ENGINES, Prune, Start, Stats, Techniques};
+use crate::engine::{Config, ENGINES, Entry, Prune, Stats, Techniques};
 use crate::grid::distance::DistanceMap;
 use crate::model::{Board, Count, Lengths, Longest, Outcome, Reason, Rule};
 
@@ -27,11 +33,11 @@ use crate::model::{Board, Count, Lengths, Longest, Outcome, Reason, Rule};
 /// finds the memory taken by other clones waits for them, and runs again alone.
 pub struct Solver {
     config: Config,
-    engines: &'static [Start],
-    meter: Meter,
-    searcher: Searcher,
+    pub(crate) engines: &'static [Entry],
+    pub(crate) meter: Meter,
+    pub(crate) searcher: Searcher,
     walker: Walker,
-    stats: Stats,
+    pub(crate) stats: Stats,
 }
 
 impl Solver {
@@ -87,7 +93,7 @@ impl Solver {
     pub fn longest(&mut self, board: &Board, rule: &Rule) -> Longest {
         let rule = &rule.clone().with_length(None);
         let mut longest = Longest { path: None, bound: board.cells(), reason: Reason::Interrupted };
-        if let Err(limit) = self.measure(|solver| solver.find_longest(board, rule, 0, &mut longest)) {
+        if let Err(limit) = self.measure(|solver| solver.find_longest(board, rule, &mut longest)) {
             longest.reason = limit;
         }
         longest
@@ -96,14 +102,19 @@ impl Solver {
     /// Finds every length that some path has. The rule's own length is ignored.
     pub fn lengths(&mut self, board: &Board, rule: &Rule) -> Lengths {
         let rule = &rule.clone().with_length(None);
-        let (lengths, reason) = split(self.measure(|solver| solver.list_lengths(board, rule)));
-        Lengths { lengths, reason }
+        let mut census = Census::new(board, rule, false);
+        match self.take_census(&mut census) {
+            Ok(reason) => Lengths {
+                lengths: Some((1..=census.bound()).filter(|&length| census.has(length)).collect()),
+                reason,
+            },
+            Err(reason) => Lengths { lengths: None, reason },
+        }
     }
 
     /// Counts the paths that obey `rule`: those of its length if it has one, and all otherwise.
     pub fn count(&mut self, board: &Board, rule: &Rule) -> Count {
-        let (count, reason) = split(self.measure(|solver| solver.count_paths(board, rule)));
-        Count { count, reason }
+        Count::of(self.measure(|solver| solver.count_paths(board, rule, None)))
     }
 
     /// The work done on the last case.
@@ -238,9 +249,23 @@ impl Solver {
         self.config.techniques()
     }
 
+    /// Runs `work` for at most `nodes` nodes. `None` if it needed more.
+    pub(crate) fn turn<T>(
+        &mut self,
+        nodes: u64,
+        work: impl FnOnce(&mut Solver) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        let turn = self.meter.begin_turn(nodes);
+        let result = work(self);
+        self.meter.end_turn(turn, result)
+    }
+
     /// Runs `work` as one case, with a fresh budget and fresh statistics.
     #[inline]
-    fn measure<T>(&mut self, mut work: impl FnMut(&mut Solver) -> Result<T, Stop>) -> Result<T, Reason> {
+    pub(crate) fn measure<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Solver) -> Result<T, Stop>,
+    ) -> Result<T, Reason> {
         let mut alone = None;
         loop {
             self.stats.reset();
@@ -257,10 +282,6 @@ impl Solver {
             }
         }
     }
-}
-
-fn split<T>(result: Result<(T, Reason), Reason>) -> (Option<T>, Reason) {
-    result.map_or_else(|limit| (None, limit), |(answer, reason)| (Some(answer), reason))
 }
 
 impl Default for Solver {
@@ -288,5 +309,7 @@ impl std::fmt::Debug for Solver {
 
 #[cfg(test)]
 mod engine_tests;
+#[cfg(test)]
+mod parts_tests;
 #[cfg(test)]
 mod tests;

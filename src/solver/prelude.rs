@@ -15,7 +15,7 @@ pub fn reduce(
     standing: &mut Standing,
     meter: &mut Meter,
 ) -> Result<Option<Reduction>, Stop> {
-    let (goal, board) = (standing.goal, &problem.board);
+    let (goal, board, clues) = (standing.goal, &problem.board, problem.rule.clues());
     match goal.length() {
         Some(length) if length % 2 != standing.ladder.least % 2 => standing.exhaust(Reason::Parity),
         Some(length) if length > problem.free_cells() => standing.exhaust(Reason::Cells),
@@ -27,14 +27,14 @@ pub fn reduce(
     }
 
     meter.activity.engine = "reduction";
-    let field = Field::of(board, &problem.fences, meter)?;
+    let field = Field::of(board, &clues.fences, meter)?.requiring(clues.cells());
     let Some(shortest) = field.shortest(meter)? else {
         standing.cap(0, Reason::Reach);
         return Ok(None);
     };
     if goal.length().is_some_and(|length| length + 1 < shortest.len()) {
         standing.exhaust(Reason::Distance);
-    } else if problem.is_unit() {
+    } else if problem.features().take_any_route() {
         standing.offer(field.path(&shortest), Reason::Construction);
         // With this much room to spare, growing it is nearly sure to work.
         let is_roomy = |length: usize| 8 * length.saturating_sub(shortest.len()) < board.open_count();
@@ -49,6 +49,10 @@ pub fn reduce(
     }
 
     let chain = Chain::new(field, shortest, goal.length(), meter)?;
+    if chain.field.lacks_required() {
+        standing.exhaust(Reason::Clues);
+        return Ok(None);
+    }
     if goal.length().is_some_and(|length| length > chain.color_bound()) {
         let reason = if goal.length() > Some(color_bound(board)) {
             Reason::Color

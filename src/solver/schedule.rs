@@ -1,38 +1,41 @@
-//! The scheduler: round after round, each engine of each open problem takes a turn.
+//! The portfolio on one problem: round after round, each engine that honors it takes a turn.
 //!
 //! Turns are measured in nodes and grow, so the hand-over is the same on every machine,
 //! and the engine that settles a case has had a fair share of the work.
 
 use std::rc::Rc;
 
-use super::lowering::Part;
+use super::part::Part;
 use super::{Solver, prelude};
 use crate::budget::Stop;
 use crate::engine::{Engine, Goal, Job, Standing, Turn, search};
 use crate::grid::reduction::Reduction;
+use crate::model::{Problem, Reason};
 
 /// The size of the first turn, for each cell.
 const FIRST_NODES: u64 = 16;
 /// Turns grow fourfold for this many rounds and then twofold, so that a time limit leaves no engine far behind.
 const STEEP_ROUNDS: u32 = 3;
+/// The relaxation of a problem begins this many rounds later, and so gets a fraction of the work.
+const RELAXED_DELAY: u32 = 2;
 
-/// One goal on one part of a case.
-pub struct Task<'a> {
-    pub part: &'a Part,
+/// One goal on one problem.
+pub struct Task {
     pub standing: Standing,
     /// Given in advance, it spares the prelude.
     pub reduction: Option<Rc<Reduction>>,
     engines: Vec<Box<dyn Engine>>,
+    relaxed: Option<Box<(Problem, Task)>>,
     round: u32,
 }
 
-impl Task<'_> {
-    pub fn new(part: &Part, goal: Goal) -> Task<'_> {
+impl Task {
+    pub fn new(problem: &Problem, goal: Goal) -> Task {
         Task {
-            part,
-            standing: Standing::new(&part.problem, goal),
+            standing: Standing::new(problem, goal),
             reduction: None,
             engines: Vec::new(),
+            relaxed: None,
             round: 0,
         }
     }
@@ -45,27 +48,26 @@ impl Task<'_> {
 }
 
 impl Solver {
-    /// Runs until one task has a wanted path, or all are settled.
-    pub(super) fn schedule(&mut self, tasks: &mut [Task]) -> Result<(), Stop> {
-        while tasks.iter().any(Task::is_live) {
-            for index in 0..tasks.len() {
-                let ended = if tasks[index].is_live() { self.play_round(&mut tasks[index]) } else { Ok(()) };
-                share_longest(tasks, index);
-                let is_settled = |task: &Task| task.standing.is_settled();
-                if tasks[index].standing.has_wanted_path() || tasks.iter().all(is_settled) {
-                    return Ok(());
-                }
-                ended?;
-            }
+    /// Runs until the task is settled. What it has found outlives a limit.
+    pub(crate) fn schedule(&mut self, part: &Part, task: &mut Task) -> Result<(), Stop> {
+        (self.meter.activity.lead, self.meter.activity.scale) = (part.length(0), part.scale);
+        while task.is_live() {
+            self.play_round(&part.problem, task)
+                .or_else(|stop| if task.standing.is_settled() { Ok(()) } else { Err(stop) })?;
         }
         // An engine that could settle a task retires only when its tables would not fit.
-        if tasks.iter().all(|task| task.standing.is_settled()) { Ok(()) } else { Err(Stop::Memory) }
+        if task.standing.is_settled() { Ok(()) } else { Err(Stop::Memory) }
     }
 
-    fn play_round(&mut self, task: &mut Task) -> Result<(), Stop> {
-        let Task { part: Part { problem, lead, scale }, standing, reduction, engines, round } = task;
-        let (named, Solver { meter, stats, searcher, engines: table, .. }) = (self.techniques(), self);
-        (meter.activity.lead, meter.activity.scale) = (lead.len(), *scale);
+    /// The standing once `goal` is settled.
+    pub(crate) fn settle(&mut self, part: &Part, goal: Goal) -> Result<Standing, Stop> {
+        let mut task = Task::new(&part.problem, goal);
+        self.schedule(part, &mut task).map(|()| task.standing)
+    }
+
+    fn play_round(&mut self, problem: &Problem, task: &mut Task) -> Result<(), Stop> {
+        let Task { standing, reduction, engines, round, .. } = task;
+        let (named, Solver { meter, stats, searcher, engines: table, .. }) = (self.techniques(), &mut *self);
         if *round == 0 && named.is_none() && reduction.is_none() {
             *reduction =
                 unless_short_of_memory(prelude::reduce(problem, standing, meter), None)?.map(Rc::new);
@@ -86,9 +88,13 @@ impl Solver {
             searcher,
         };
         if *round == 0 && !job.standing.is_settled() {
+            let (features, honoring) = (problem.features(), table.iter());
             *engines = match named {
                 Some(techniques) => vec![search::alone(techniques)],
-                None => table.iter().filter_map(|start| start(&job)).collect(),
+                None => honoring
+                    .filter(|entry| features.are_within(entry.honors))
+                    .filter_map(|entry| (entry.start)(&job))
+                    .collect(),
             };
         }
         *round += 1;
@@ -102,26 +108,49 @@ impl Solver {
                 Turn::Retired => drop(engines.remove(index)),
             }
         }
-        if job.standing.is_settled() {
-            engines.clear();
+        if task.is_live() && task.round >= RELAXED_DELAY {
+            self.play_relaxed(problem, task)?;
+        }
+        if task.standing.is_settled() {
+            (task.engines, task.relaxed) = Default::default();
         }
         Ok(())
+    }
+
+    /// Dropping a clue only adds paths. So a bound without it holds with it, and a path may meet it by luck.
+    fn play_relaxed(
+        &mut self,
+        problem: &Problem,
+        Task { standing, relaxed, round, .. }: &mut Task,
+    ) -> Result<(), Stop> {
+        if *round == RELAXED_DELAY && standing.goal != Goal::Lengths {
+            let goal =
+                if let Goal::Count(length) = standing.goal { Goal::path(length) } else { standing.goal };
+            *relaxed = problem.relaxed().map(|looser| {
+                let task = Task::new(&looser, goal);
+                Box::new((looser, task))
+            });
+        }
+        let Some((looser, task)) = relaxed.as_deref_mut().filter(|(_, task)| task.is_live()) else {
+            return Ok(());
+        };
+        task.standing.beaten = standing.length().max(standing.beaten);
+        let ended = self.play_round(looser, task);
+        let found = &task.standing;
+        if let Some(path) = found.best.as_ref().filter(|path| problem.is_met_by(path)) {
+            standing.offer(path.clone(), Reason::Construction);
+        }
+        match found.reason() {
+            Some(reason) if found.goal != Goal::Longest && !found.has_wanted_path() => {
+                standing.exhaust(reason)
+            }
+            reason => standing.cap(found.bound, reason.unwrap_or(Reason::Matching)),
+        }
+        ended
     }
 }
 
 /// What runs out of memory drops out, and the rest goes on.
 pub fn unless_short_of_memory<T>(result: Result<T, Stop>, instead: T) -> Result<T, Stop> {
     if matches!(result, Err(Stop::Memory)) { Ok(instead) } else { result }
-}
-
-/// Tells the tasks for the longest path that they must beat the best path of the one at `index`.
-fn share_longest(tasks: &mut [Task], index: usize) {
-    let Task { part, standing: Standing { goal: Goal::Longest, best: Some(best), .. }, .. } = &tasks[index]
-    else {
-        return;
-    };
-    let length = part.length(best.len());
-    for Task { part, standing, .. } in tasks {
-        standing.beaten = standing.beaten.max(part.own_length(length));
-    }
 }

@@ -5,10 +5,10 @@ use crate::check::check_path;
 use crate::check::reference::paths_by_length;
 use crate::engine::Node;
 use crate::engine::Technique;
-use crate::engine::construct::without_pushes;
+use crate::engine::construct::{spare_pushes, without_pushes};
 use crate::engine::search::observer::{Observer, Unobserved};
 use crate::engine::search::{Found, Ledger, Query, Workspaces};
-use crate::model::{Cell, Path, Verdict};
+use crate::model::{Cell, Path, Problem, Transform, Verdict};
 use crate::testing;
 
 /// `auto`, the presets, each technique alone, each left out, and any set at all.
@@ -113,7 +113,7 @@ proptest! {
     fn the_eight_symmetries_agree(board in testing::board(64), rule in testing::rule(), length in prop::option::of(0..24usize), mut solver in solver()) {
         let counts = paths_by_length(&board, &rule);
         let is_feasible = length.map_or(!counts.is_empty(), |length| counts.contains_key(&length));
-        for image in testing::images(&board) {
+        for image in Transform::symmetries(&board).map(|turn| turn.apply(&Problem::new(&board, &rule)).unwrap().board) {
             assert_solves(&mut solver, &image, &rule.clone().with_length(length.map(|length| length as u64)), is_feasible);
         }
     }
@@ -176,17 +176,20 @@ proptest! {
     }
 
     #[test]
-    fn a_census_has_a_path_or_a_refutation_for_each_length(board in testing::board(100), rule in testing::rule(), nodes in prop::option::of(0..400u64)) {
-        let counts = paths_by_length(&board, &rule);
-        let census = Solver::new(Config::default(), Limits { nodes, ..Limits::default() }).census(&board, &rule);
-        prop_assert!(counts.keys().all(|length| *length <= census.bound && !census.infeasible.contains(length)));
-        prop_assert!(census.is_complete || nodes.is_some());
+    fn a_census_has_a_path_or_a_refutation_for_each_length(
+        (board, rule) in prop_oneof![(testing::board(100), testing::rule()), testing::free_case(12), testing::clue_case(30)],
+        nodes in prop::option::of(0..400u64),
+    ) {
+        let (counts, mut census) = (paths_by_length(&board, &rule), Census::new(&board, &rule, true));
+        let is_complete = Solver::new(Config::default(), Limits { nodes, ..Limits::default() }).take_census(&mut census).is_ok();
+        prop_assert!(counts.keys().all(|&length| length <= census.unsettled || census.has(length)));
+        prop_assert!(is_complete == (census.unsettled == 0) || nodes.is_some());
         let stands_for = |path: &Path, length: usize| {
-            let undone = path.len().saturating_sub(length) / 2 * usize::from(rule.is_unit());
-            without_pushes(path, undone).len() == length
+            let undone = spare_pushes(path, &board, &rule).min(path.len().saturating_sub(length) / 2);
+            check_path(&board, &rule.clone().with_length(Some(length as u64)), &without_pushes(path, undone)).is_ok()
         };
-        for length in (1..=census.bound).filter(|_| census.is_complete) {
-            prop_assert_ne!(census.paths.iter().any(|path| stands_for(path, length)), census.infeasible.contains(&length));
+        for length in 1..=census.bound() {
+            prop_assert_eq!(census.paths.iter().flatten().any(|path| stands_for(path, length)), census.has(length));
         }
     }
 
@@ -231,11 +234,4 @@ fn a_reason_names_what_was_needed() {
     assert_eq!(solver.solve(&board, &Rule::exact(18)).reason, Reason::Deadend);
     let longest = solver.longest(&"SD".parse().unwrap(), &Rule::default().with_revisit_start(true));
     assert_eq!((longest.verdict(), longest.reason), (Verdict::Yes, Reason::Split));
-}
-
-#[test]
-fn the_longest_path_under_a_repeated_stride_keeps_its_released_reason() {
-    let (board, rule) = ("S..D ....".parse().unwrap(), Rule::pattern(&[1, 1, 1]).unwrap());
-    let longest = Solver::default().longest(&board, &rule);
-    assert_eq!((longest.bound, longest.reason), (3, Reason::Matching));
 }

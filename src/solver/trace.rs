@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::easy::misfit;
 use super::{Solver, exit};
+use crate::budget::Stop;
 use crate::engine::search::observer::Observer;
 use crate::engine::search::technique::Role;
 use crate::engine::search::{Found, Ledger, Query};
-use crate::engine::{Node, Technique, Techniques};
+use crate::engine::{Config, Node, Technique, Techniques};
 use crate::grid::distance::DistanceMap;
 use crate::grid::{CellSet, Growable};
 use crate::model::{Board, Cell, Outcome, Reason, Rule};
@@ -32,25 +32,28 @@ pub struct Event<'a> {
 
 impl Solver {
     /// Runs the search that `solve` runs under a named configuration, and takes `auto` as `full`.
-    /// `None` if `sink` broke it off.
+    /// With free ends or loops that is one search after another, each from depth 0. `None` if `sink` broke it off.
     pub(crate) fn trace(
         &mut self,
         board: &Board,
         rule: &Rule,
         sink: &mut dyn FnMut(Event) -> ControlFlow<()>,
     ) -> Option<Outcome> {
-        let query = Query::new(board, rule, self.techniques().unwrap_or(Techniques::FULL));
-        let memo_is_late = query.techniques.has(Technique::Region);
-        let mut tracer = Tracer { sink, memo_is_late, entered: None, ruled_out: Vec::new(), is_over: false };
-        let ended = self.measure(|Solver { searcher, meter, stats, .. }| {
-            if let Some(reason) = misfit(board, rule) {
-                return Ok(Outcome::without_path(reason));
-            }
-            let mut found = Found::default();
-            searcher
-                .run_observed(query, Ledger { found: &mut found, meter, stats, observer: &mut tracer })?;
-            Ok(found.outcome())
+        let techniques = self.techniques().unwrap_or(Techniques::FULL);
+        let config = std::mem::replace(&mut self.config, Config::search(techniques));
+        let mut tracer =
+            Tracer { sink, memo_is_late: false, entered: None, ruled_out: Vec::new(), is_over: false };
+        let ended = self.measure(|solver| {
+            solver.find_in_parts(board, rule, &mut |Solver { searcher, meter, stats, .. }, part| {
+                let (query, mut found) =
+                    (Query::new(&part.problem.board, &part.problem.rule, techniques), Found::default());
+                tracer.memo_is_late = techniques.minus(query.techniques_off()).has(Technique::Region);
+                searcher
+                    .run_observed(query, Ledger { found: &mut found, meter, stats, observer: &mut tracer })?;
+                if tracer.is_over { Err(Stop::Interrupted) } else { Ok(found.outcome()) }
+            })
         });
+        self.config = config;
         tracer.tell_entry(None);
         (!tracer.is_over).then(|| exit::outcome(board, rule, ended.unwrap_or_else(Outcome::without_path)))
     }

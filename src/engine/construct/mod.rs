@@ -9,4 +9,4 @@ mod turns;
 mod worm;
 
 pub use pushes::{pushes_in, spare_pushes, without_pushes};
-pub use turns::{grow, start};
+pub use turns::{ENGINE, grow};

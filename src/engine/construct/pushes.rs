@@ -3,7 +3,7 @@
 //! Out, along and back leads to the same cell as along alone, and that uses no other cell. So one
 //! long path of single steps proves a whole run of lengths.
 
-use crate::model::{Path, Rule};
+use crate::model::{Board, Features, Path, Rule};
 
 /// `path` without its first `most` pushes, or without all if it has fewer.
 pub fn without_pushes(path: &Path, mut most: usize) -> Path {
@@ -28,7 +28,7 @@ pub fn pushes_in(path: &Path) -> usize {
 }
 
 /// How many pushes `path` can lose and still obey `rule`, but for its length.
-pub fn spare_pushes(path: &Path, rule: &Rule) -> usize {
+pub fn spare_pushes(path: &Path, board: &Board, rule: &Rule) -> usize {
     let most = if rule.is_loop() { path.len().saturating_sub(4) / 2 } else { usize::MAX };
-    if rule.is_unit() { pushes_in(path).min(most) } else { 0 }
+    if Features::of(board, rule).can_lose_detours() { pushes_in(path).min(most) } else { 0 }
 }

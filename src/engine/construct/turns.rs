@@ -5,17 +5,19 @@ use fastrand::Rng;
 use super::cover::long_route;
 use super::detour::Detours;
 use crate::budget::{Meter, Stop};
-use crate::engine::{Engine, Goal, Job, Standing, Turn};
+use crate::engine::{Engine, Entry, Goal, Job, Standing, Turn};
 use crate::grid::field::{Field, Route};
 use crate::grid::reduction::Reduction;
-use crate::model::Reason;
+use crate::model::{Features, Reason};
 
 const SEED: u64 = 1010;
 /// Passes without progress after which the detours give up.
 const PATIENCE: u32 = 3;
 
-pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
-    let applies = job.problem.is_unit() && matches!(job.standing.goal, Goal::Exactly(_) | Goal::Longest);
+pub const ENGINE: Entry = Entry { honors: Features::FENCES, start };
+
+fn start(job: &Job) -> Option<Box<dyn Engine>> {
+    let applies = matches!(job.standing.goal, Goal::Exactly(_) | Goal::Longest);
     applies.then(|| Box::new(Attempts(Rng::with_seed(SEED))) as _)
 }
 

@@ -13,7 +13,7 @@ mod turns;
 mod window;
 mod wishes;
 
-pub use turns::{Prover, start};
+pub use turns::{ENGINE, Prover};
 
 use crate::grid::field::Field;
 use crate::model::Cell;

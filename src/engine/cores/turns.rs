@@ -9,12 +9,12 @@ use super::steps::Steps;
 use super::window::{Reply, Window};
 use super::wishes::Wishes;
 use crate::budget::{Meter, Stop};
-use crate::engine::{Engine, Goal, Job, Standing, Turn};
+use crate::engine::{Engine, Entry, Goal, Job, Standing, Turn};
 use crate::grid::bound::Costs;
 use crate::grid::field::{each_way, way};
 use crate::grid::reduction::Reduction;
 use crate::model::evidence::{self, Prices};
-use crate::model::{Cell, Path, Problem, Reason, Rule};
+use crate::model::{Cell, Features, Path, Problem, Reason, Rule};
 
 /// Past these, the clauses are too many for a pass to end in useful time.
 const MOST_CELLS: usize = 1 << 17;
@@ -26,7 +26,9 @@ const FIRST_CONFLICTS: u64 = 500;
 /// A window has the clauses of this many cells round those of its wishes.
 const RIM: usize = 2;
 
-pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
+pub const ENGINE: Entry = Entry { honors: Features::FENCES.and(Features::PATTERN), start };
+
+fn start(job: &Job) -> Option<Box<dyn Engine>> {
     let has_length = matches!(job.standing.goal, Goal::Exactly(_) | Goal::Longest);
     let fits = job.reduction?.chain.field.size() <= MOST_CELLS && job.problem.rule.period() <= LONGEST_PERIOD;
     (has_length && fits).then(|| Box::new(Cores(None)) as _)

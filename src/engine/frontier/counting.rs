@@ -74,7 +74,11 @@ pub fn attempt(
     };
     let is_large = plan.estimate >= FEW_STATES;
     let state_work = STATE_WORK + COST_WORK * plan.counts().costs as f64;
-    let strip = if is_large { Strip::new(chain, costs, length, meter)? } else { None };
+    let strip = if is_large && chain.field.required.is_empty() {
+        Strip::new(chain, costs, length, meter)?
+    } else {
+        None
+    };
     let strip = strip.filter(|strip| {
         strip.work < state_work * plan.estimate / OVERESTIMATE && !only_hashing_may_fit(strip, &plan, meter)
     });

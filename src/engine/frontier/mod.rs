@@ -33,7 +33,7 @@ use self::state::{Exit, State, Step};
 use self::sweep::{Need, NoNeed, Scope, Sweep};
 use self::tally::{Counts, FewCosts, ManyCosts, Tally, has_cost};
 use self::trace::Wanted;
-pub use self::turns::start;
+pub use self::turns::ENGINE;
 pub use self::unrank::unrank;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::bound::Costs;
@@ -259,6 +259,7 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32], most_slots: usize) -> Opti
             is_endpoint: field.is_end(junction.cell as usize),
             free_ends: field.free_ends_on(junction.cell as usize),
             closes_loops: field.free_ends.is_loop,
+            is_required: field.is_required(junction.cell as usize),
             skip_cost: junction.skip_cost,
             ..Step::default()
         };
@@ -286,6 +287,8 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32], most_slots: usize) -> Opti
         step.closed_cost += std::mem::take(&mut outside_cost);
         steps.push(step);
     }
+    let last_required = steps.iter().rposition(|step| step.is_required).unwrap_or(0);
+    steps[..last_required].iter_mut().for_each(|step| step.is_early = true);
     Some((steps, ever_used.count_ones() as usize))
 }
 

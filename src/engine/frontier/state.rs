@@ -108,6 +108,9 @@ pub struct Step {
     /// A bit for the slot of each free end that may lie here. The sweep tries those, and not `apply`.
     pub free_ends: u8,
     pub closes_loops: bool,
+    pub is_required: bool,
+    /// A later junction is required, so no path is whole here.
+    pub is_early: bool,
     pub skip_cost: u32,
     /// The cost of taking no exit.
     pub closed_cost: u32,
@@ -152,7 +155,9 @@ impl Step {
         let exits = &self.exits[..usize::from(self.exit_count)];
         match arrivals {
             0 => {
-                out.state(state, self.skip_cost + self.closed_cost, 0);
+                if !self.is_required {
+                    out.state(state, self.skip_cost + self.closed_cost, 0);
+                }
                 for (second, b) in exits.iter().enumerate() {
                     for (first, a) in exits[..second].iter().enumerate() {
                         let mut next = state;
@@ -172,14 +177,14 @@ impl Step {
                 }
             }
             2 => match (ends >> 8, ends & 0xFF) {
-                (AT_ENDPOINT, AT_ENDPOINT) if state == State::EMPTY => {
+                (AT_ENDPOINT, AT_ENDPOINT) if state == State::EMPTY && !self.is_early => {
                     out.path(self.closed_cost + self.rest_cost)
                 }
                 // The path would be whole with a piece left over.
                 (AT_ENDPOINT, AT_ENDPOINT) => {}
                 // Both ends of one piece close a cycle.
                 (first, _) if first == IN_SLOT + last_slot => {
-                    if self.closes_loops && state == State::EMPTY {
+                    if self.closes_loops && state == State::EMPTY && !self.is_early {
                         out.path(self.closed_cost + self.rest_cost)
                     }
                 }

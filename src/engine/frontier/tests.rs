@@ -9,7 +9,7 @@ use crate::check::check_path;
 use crate::check::reference::paths_by_length;
 use crate::grid::field::Field;
 use crate::grid::reduction::Reduction;
-use crate::model::{Board, Cell, Direction, Fence, Rule};
+use crate::model::{Board, Cell, Direction, Rule, Side};
 use crate::testing::{self, reduce};
 
 /// Spreads the slots evenly over a state of `slots`, so that pieces join across all its words.
@@ -70,10 +70,10 @@ fn fenced(rows: usize, cols: usize, seed: u64, meter: &mut Meter) -> Option<Redu
         cell == start || cell == target || rng.u8(..100) >= walls
     });
     let fence = |_| {
-        let cell = rng.usize(..rows - 1) * cols + rng.usize(..cols - 1);
-        (cell as u32, if rng.bool() { Direction::Down } else { Direction::Right })
+        let cell = Cell::new(rng.usize(..rows - 1), rng.usize(..cols - 1));
+        Side::new(cell, if rng.bool() { Direction::Down } else { Direction::Right })
     };
-    let fences: Vec<Fence> = (0..seed % 5).map(fence).collect();
+    let fences: Vec<Side> = (0..seed % 5).map(fence).collect();
     let field = Field::of(&board.unwrap(), &fences, meter).unwrap();
     let shortest = field.shortest(meter).unwrap()?;
     Some(Reduction::new(Chain::new(field, shortest, None, meter).unwrap(), meter).unwrap())

@@ -2,18 +2,20 @@
 
 use super::{Plan, Swept, Wanted, counting};
 use crate::budget::Stop;
-use crate::engine::{Engine, Goal, Job, Turn};
+use crate::engine::{Engine, Entry, Goal, Job, Turn};
 use crate::grid::bound::Costs;
 use crate::grid::reduction::Reduction;
-use crate::model::Reason;
+use crate::model::{Features, Reason};
 
 /// A frontier of more corridors than this is seldom swept to the end.
 const NARROW: usize = 24;
 /// States for each cell up to which one sweep finds all lengths sooner than building them does.
 const CHEAP_SWEEP: f64 = 200.0;
 
-pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
-    (job.problem.is_unit() && job.standing.goal != Goal::Any).then(|| Box::new(Sweeps) as _)
+pub const ENGINE: Entry = Entry { honors: Features::FENCES.and(Features::VIA), start };
+
+fn start(job: &Job) -> Option<Box<dyn Engine>> {
+    (job.standing.goal != Goal::Any).then(|| Box::new(Sweeps) as _)
 }
 
 struct Sweeps;

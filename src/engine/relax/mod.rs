@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use self::memory::Lists;
-pub use self::turns::start;
+pub use self::turns::ENGINE;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::distance::DistanceMap;
 use crate::grid::{CellSet, Growable, Shape};
@@ -63,13 +63,14 @@ struct Relaxation {
 
 impl Relaxation {
     fn new(problem: &Problem, meter: &mut Meter) -> Result<Relaxation, Stop> {
-        let Problem { board, rule, first_phase, fences } = problem;
+        let Problem { board, rule, first_phase } = problem;
         let (cells, phases) = (board.cells(), rule.strides().len());
         let (start, target) = (board.start_index(), board.target_index());
         let mut lease = meter.lease();
         lease.grow(cells + DistanceMap::bytes(cells, phases))?;
         let last_label = lease.table(cells * phases, NO_LABEL)?;
-        let (shape, mut free) = (Shape::of(board).fenced(fences), Growable::from_words(board.words()));
+        let (shape, mut free) =
+            (Shape::of(board).fenced(board, &rule.clues().fences), Growable::from_words(board.words()));
         free.remove(start);
         let mut distances = DistanceMap::default();
         distances.fill_by_cells(&shape, rule.strides(), &free, (start, target), meter)?;

@@ -2,10 +2,12 @@
 
 use super::{Relaxation, Relaxed};
 use crate::budget::Stop;
-use crate::engine::{Engine, Goal, Job, Turn};
-use crate::model::Reason;
+use crate::engine::{Engine, Entry, Goal, Job, Turn};
+use crate::model::{Features, Reason};
 
-pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
+pub const ENGINE: Entry = Entry { honors: Features::FENCES.and(Features::PATTERN), start };
+
+fn start(job: &Job) -> Option<Box<dyn Engine>> {
     let applies = !job.problem.is_unit() && job.standing.goal != Goal::Lengths;
     applies.then(|| Box::new(Sides(vec![(false, None), (true, None)])) as _)
 }
@@ -23,8 +25,10 @@ impl Engine for Sides {
             }
             let relaxation = match side {
                 Some(relaxation) => relaxation,
-                None if *is_backward => side.insert(Relaxation::new(&job.problem.reversed(), job.meter)?),
-                None => side.insert(Relaxation::new(job.problem, job.meter)?),
+                None => {
+                    let reversed = is_backward.then(|| job.problem.reversed().expect("fences have an image"));
+                    side.insert(Relaxation::new(reversed.as_ref().unwrap_or(job.problem), job.meter)?)
+                }
             };
             match job.meter.turn(job.nodes / 4, |meter| relaxation.run(meter))? {
                 Some(Relaxed::NoWalk) => {

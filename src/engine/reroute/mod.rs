@@ -11,10 +11,10 @@ use fastrand::Rng;
 
 use self::stretch::Stretch;
 use self::track::{Halt, Track};
-use super::{Engine, Goal, Job, Turn};
+use super::{Engine, Entry, Goal, Job, Turn};
 use crate::budget::{Meter, Stop};
 use crate::grid::field::Field;
-use crate::model::{Path, Reason};
+use crate::model::{Features, Path, Reason};
 
 const SEED: u64 = 17973;
 /// The moves by which the next stretch begins further on, at most.
@@ -23,7 +23,9 @@ const MOST_ADVANCE: u32 = 8;
 /// of a corner, and then lets it settle.
 const ODDS: [u64; 2] = [10, 60];
 
-pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
+pub const ENGINE: Entry = Entry { honors: Features::FENCES.and(Features::PATTERN), start };
+
+fn start(job: &Job) -> Option<Box<dyn Engine>> {
     matches!(job.standing.goal, Goal::Exactly(_) | Goal::Longest).then(|| Box::new(Rerouting(None)) as _)
 }
 

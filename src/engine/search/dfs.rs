@@ -83,8 +83,9 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const EXACT: bool, c
     ) -> Result<(), Stop> {
         let (board, start, target) = (query.board, query.board.start_index(), query.board.target_index());
         let (strides, fences) =
-            if STEPS { (&[1][..], &[][..]) } else { (query.rule.strides(), query.fences) };
-        let (shape, word_cells) = (&Shape::of(board).fenced(fences), WordCells::of_width(board.cols()));
+            if STEPS { (&[1][..], &[][..]) } else { (query.rule.strides(), &query.rule.clues().fences[..]) };
+        let (shape, word_cells) =
+            (&Shape::of(board).fenced(board, fences), WordCells::of_width(board.cols()));
         let word_distances = &word_cells.distances_to(target);
         let terrain = Terrain { shape, strides, target, word_cells, word_distances };
         let mut free = C::from_words(board.words());
@@ -149,7 +150,9 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const EXACT: bool, c
             };
             let tip = self.tip(cell, phase);
             self.show(tip, O::entered);
-            if cell == self.state.terrain.target {
+            if !self.show(tip, O::admits) {
+                phase = self.take_back(tip);
+            } else if cell == self.state.terrain.target {
                 if self.arrive(tip) {
                     return Ok(());
                 }

@@ -2,6 +2,7 @@
 
 pub mod config;
 mod dfs;
+mod guard;
 mod memo;
 pub mod observer;
 mod periods;
@@ -13,14 +14,15 @@ mod turns;
 use self::config::Techniques;
 pub use self::dfs::Ledger;
 use self::dfs::{Search, Workspace};
+use self::guard::Guard;
 use self::memo::Memo;
 use self::observer::{Observer, OwnPrunes, Unobserved};
 use self::technique::{Needs, Technique};
-pub use self::turns::{alone, start};
+pub use self::turns::{ENGINE, alone};
 use super::Stats;
 use crate::budget::{Meter, Stop};
 use crate::grid::{Bits, Growable, Shape, Word};
-use crate::model::{Board, Fence, Outcome, Path, Problem, Reason, Rule};
+use crate::model::{Board, Features, Outcome, Path, Problem, Reason, Rule};
 
 const TEXTBOOK: u32 = Techniques::TEXTBOOK.bits();
 const CLASSIC: u32 = Techniques::CLASSIC.bits();
@@ -39,10 +41,9 @@ pub enum Sought {
 #[derive(Clone, Copy)]
 pub struct Query<'a> {
     pub board: &'a Board,
-    /// The pattern and whether the start is free. `sought` stands in for the rule's length.
+    /// `sought` stands in for its length.
     pub rule: &'a Rule,
     pub first_phase: usize,
-    pub fences: &'a [Fence],
     pub sought: Sought,
     /// Counts paths until there are this many.
     pub count_up_to: Option<u64>,
@@ -58,13 +59,20 @@ impl<'a> Query<'a> {
     pub fn new(board: &'a Board, rule: &'a Rule, techniques: Techniques) -> Query<'a> {
         let sought =
             rule.length().map_or(Sought::Any, |length| Sought::Exactly(length.min(u32::MAX.into()) as usize));
-        let (first_phase, fences, count_up_to, memo_entries) = (0, &[], None, usize::MAX);
-        Query { board, rule, first_phase, fences, sought, count_up_to, techniques, memo_entries }
+        Query { board, rule, first_phase: 0, sought, count_up_to: None, techniques, memo_entries: usize::MAX }
     }
 
     pub fn of(problem: &'a Problem, sought: Sought, techniques: Techniques) -> Query<'a> {
-        let Problem { board, rule, first_phase, fences } = problem;
-        Query { first_phase: *first_phase, fences, sought, ..Query::new(board, rule, techniques) }
+        let Problem { board, rule, first_phase } = problem;
+        Query { first_phase: *first_phase, sought, ..Query::new(board, rule, techniques) }
+    }
+
+    /// Whether it has clues that are no part of the board's shape.
+    #[inline]
+    fn needs_guard(&self) -> bool {
+        self.rule.has_clues()
+            && !Features::of(self.board, self.rule)
+                .are_within(Features::FENCES.and(Features::PATTERN).and(Features::REVISIT))
     }
 
     /// The techniques asked for that have no footing here.
@@ -76,6 +84,13 @@ impl<'a> Query<'a> {
         }
         if self.sought == Sought::Any {
             sound = sound.minus(const { Techniques::needing(Needs::Length) });
+        }
+        // The usable cells say neither how many steps were made, nor when the start was met again.
+        if self.needs_guard()
+            && (self.rule.revisit_start()
+                || !self.rule.clues().at.is_empty() && !matches!(self.sought, Sought::Exactly(_)))
+        {
+            sound = sound.without(Technique::Region);
         }
         if !sound.has(Technique::Memo) {
             sound = sound.minus(const { Techniques::needing(Needs::Memo) });
@@ -130,16 +145,16 @@ impl Searcher {
     ) -> Result<(), Stop> {
         meter.activity.engine = "search";
         stats.off = query.techniques_off();
-        if !self.prunes.is_empty() {
+        if !self.prunes.is_empty() || query.needs_guard() {
             let result = self
                 .workspaces
-                .run::<dyn Observer>(query, Ledger { found, meter, stats, observer: &mut self.prunes });
+                .run_guarded(query, Ledger { found, meter, stats, observer: &mut self.prunes });
             self.prunes.take_cuts().for_each(|(name, cuts)| stats.add_own_cuts(name, cuts));
             return result;
         }
         let ledger = Ledger { found, meter, stats, observer: &mut Unobserved };
         let Workspaces { one_word, memo, .. } = &mut self.workspaces;
-        if query.board.cells() > 64 || !query.rule.is_unit() || !query.fences.is_empty() {
+        if query.board.cells() > 64 || !query.rule.is_unit() || query.rule.has_clues() {
             return self.workspaces.run(query, ledger);
         }
         // The fewer techniques that a loop can have, the more of its state fits in registers.
@@ -158,7 +173,7 @@ impl Searcher {
     /// `run`, with the ledger's observer in place of the user's prunes.
     pub fn run_observed(&mut self, query: Query, ledger: Ledger<dyn Observer + '_>) -> Result<(), Stop> {
         ledger.stats.off = query.techniques_off();
-        self.workspaces.run(query, ledger)
+        self.workspaces.run_guarded(query, ledger)
     }
 
     /// Gives the memo's table back, if it has more than `bytes`.
@@ -173,6 +188,21 @@ impl Searcher {
 }
 
 impl Workspaces {
+    fn run_guarded(
+        &mut self,
+        query: Query,
+        Ledger { found, meter, stats, observer }: Ledger<dyn Observer + '_>,
+    ) -> Result<(), Stop> {
+        let mut guard;
+        let observer: &mut dyn Observer = if query.needs_guard() {
+            guard = Guard::new(query, observer);
+            &mut guard
+        } else {
+            observer
+        };
+        self.run(query, Ledger { found, meter, stats, observer })
+    }
+
     /// Searches on the smallest cell set that holds the board.
     #[inline(never)]
     pub fn run<O: Observer + ?Sized>(&mut self, query: Query, ledger: Ledger<O>) -> Result<(), Stop> {

@@ -91,6 +91,11 @@ impl<F: Fn(&Node) -> bool + Send + Sync> Prune for F {
 pub trait Observer {
     fn entered(&mut self, _node: &Node) {}
 
+    /// Asked of each node before all else, and so of one on the target too.
+    fn admits(&mut self, _node: &Node) -> bool {
+        true
+    }
+
     /// Asked of each node that no technique cuts.
     fn cuts(&mut self, _node: &Node) -> bool {
         false

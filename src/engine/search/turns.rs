@@ -8,8 +8,8 @@ use super::config::Techniques;
 use super::technique::Technique::{Distance, Memo, Order};
 use super::{Found, Query, Sought, periods};
 use crate::budget::Stop;
-use crate::engine::{Engine, Goal, Job, Turn};
-use crate::model::{Problem, Reason};
+use crate::engine::{Engine, Entry, Goal, Job, Turn};
+use crate::model::{Features, Problem, Reason};
 
 /// The techniques whose cost for a node does not grow with the board.
 const CONSTANT_TIME: Techniques = Techniques::TEXTBOOK.with(Distance);
@@ -33,13 +33,15 @@ impl Engine for Alone {
     }
 }
 
-pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
+pub const ENGINE: Entry = Entry { honors: Features::CLUES.and(Features::PATTERN), start };
+
+fn start(job: &Job) -> Option<Box<dyn Engine>> {
     let applies = match job.standing.goal {
         Goal::Lengths => false,
-        Goal::Count(None) => !job.problem.is_unit(),
+        Goal::Count(None) => !is_swept(job),
         _ => true,
     };
-    let backward = (!job.problem.is_unit()).then(|| job.problem.reversed());
+    let backward = (!is_swept(job)).then(|| job.problem.reversed()).flatten();
     applies.then(|| Box::new(Styles { backward, by_periods: periods::start(job) }) as _)
 }
 
@@ -63,7 +65,7 @@ impl Engine for Styles {
             }
         }
         if let Goal::Count(_) = goal {
-            if !job.problem.is_unit() {
+            if !is_swept(job) {
                 search(job, None, Techniques::LIGHT, if job.is_alone { u64::MAX } else { work })?;
             } else if work > MOST_LISTING_NODES {
                 return Ok(Turn::Retired);
@@ -101,9 +103,13 @@ impl Engine for Styles {
     }
 }
 
+fn is_swept(job: &Job) -> bool {
+    job.problem.features().can_be_swept()
+}
+
 /// The nodes that each style gets of a turn.
 fn share(job: &Job) -> u64 {
-    if !job.problem.is_unit() {
+    if !is_swept(job) || job.standing.goal == Goal::Any {
         // On a small board the search is nearly always the fastest, and the others a safety net.
         return if job.problem.board.cells() <= 64 { job.nodes.saturating_mul(2) } else { job.nodes / 4 };
     }
@@ -133,7 +139,7 @@ fn search(job: &mut Job, backward: Option<&Problem>, techniques: Techniques, nod
         goal => goal.length().map_or(Sought::Any, Sought::Exactly),
     };
     let query = Query {
-        count_up_to: matches!(standing.goal, Goal::Count(_)).then_some(u64::MAX),
+        count_up_to: matches!(standing.goal, Goal::Count(_)).then_some(standing.enough.unwrap_or(u64::MAX)),
         memo_entries: usize::try_from(nodes).unwrap_or(usize::MAX),
         ..Query::of(backward.unwrap_or(problem), sought, techniques)
     };

@@ -13,7 +13,7 @@ mod tally;
 mod turns;
 mod unrank;
 
-pub use self::turns::start;
 #[cfg(test)]
-pub use self::turns::start_at_once;
+pub use self::turns::AT_ONCE;
+pub use self::turns::ENGINE;
 pub use self::unrank::unrank;

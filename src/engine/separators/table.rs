@@ -53,8 +53,10 @@ impl Table {
             extra + shares.sum::<u32>()
         };
         let mut table = Table::new(Layout::new(tally, 1, 1), 0, u32::MAX, meter);
-        let is_end = graph.chain.field.is_end(graph.junctions[junction].cell as usize);
-        let skipped = (!is_end).then(|| (0, cost_with(&[]) + graph.junctions[junction].skip_cost));
+        let (field, cell) = (&graph.chain.field, graph.junctions[junction].cell as usize);
+        let is_end = field.is_end(cell);
+        let skipped = (!is_end && !field.is_required(cell))
+            .then(|| (0, cost_with(&[]) + graph.junctions[junction].skip_cost));
         // At an end, one of the two is the last slot, which leads off the board.
         let pairs = (if is_end { boundary.len() - 1 } else { 0 }..boundary.len())
             .flat_map(|a| (0..a).map(move |b| (a, b)));

@@ -8,14 +8,14 @@ use super::ascent::Ascent;
 use super::pairing::SLOTS;
 use super::tally::Tally;
 use crate::budget::{Meter, Stop};
-use crate::engine::{Engine, Goal, Job, Turn};
+use crate::engine::{Engine, Entry, Goal, Job, Turn};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
 use crate::grid::field::way_count;
 use crate::grid::junctions::JunctionGraph;
 use crate::grid::reduction::Reduction;
 use crate::grid::separators::Tree;
-use crate::model::Reason;
+use crate::model::{Features, Reason};
 
 const SEED: u64 = 1905;
 /// A graph with more junctions is all but sure to be too wide, and dear to find that out about.
@@ -39,15 +39,12 @@ const MAZE_CELLS: usize = 3;
 /// The most work for each cell that such a pass may promise.
 const MOST_LISTING_WORK: f64 = 20_000.0;
 
-pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
-    Separators::start(job, false)
-}
+pub const ENGINE: Entry =
+    Entry { honors: Features::FENCES.and(Features::VIA), start: |job| Separators::start(job, false) };
 
 /// Without the waits that leave easy boards to others, and with a beam that even those overflow.
 #[cfg(test)]
-pub fn start_at_once(job: &Job) -> Option<Box<dyn Engine>> {
-    Separators::start(job, true)
-}
+pub const AT_ONCE: Entry = Entry { start: |job| Separators::start(job, true), ..ENGINE };
 
 struct Separators {
     is_eager: bool,
@@ -124,8 +121,7 @@ impl Engine for Separators {
 
 impl Separators {
     fn start(job: &Job, is_eager: bool) -> Option<Box<dyn Engine>> {
-        let applies = job.problem.is_unit() && job.standing.goal != Goal::Any;
-        applies.then(|| Box::new(Separators::new(is_eager)) as _)
+        job.reduction.map(|_| Box::new(Separators::new(is_eager)) as _)
     }
 
     fn new(is_eager: bool) -> Separators {

@@ -6,7 +6,6 @@
 use std::collections::BinaryHeap;
 
 use super::Pick;
-use super::window::Window;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::block_tree::{BlockTree, Colors, most_steps};
 use crate::grid::bound::Bound;
@@ -14,8 +13,8 @@ use crate::grid::chain::Chain;
 use crate::grid::distance::DistanceMap;
 use crate::grid::field::{Field, way, way_count};
 use crate::grid::matching::Matching;
-use crate::model::{Board, Cell, Direction, Rule};
-use crate::solver::easy::misfit;
+use crate::model::{Board, Cell, Clues, Direction, Problem, Rule, Transform};
+use crate::solver::misfit::misfit;
 
 pub struct Sieve {
     pub board: Board,
@@ -113,10 +112,18 @@ impl Sieve {
         *length >= self.least
     }
 
+    /// The walls and the fences in `window`, which holds `target`. Leaving the other clues out only adds paths.
+    fn cropped(&self, window: Transform, target: Option<Cell>) -> Problem {
+        let fences = Clues { fences: self.rule.clues().fences.clone(), ..Clues::default() };
+        let rule = Rule::default().with_clues(fences).ok();
+        rule.and_then(|rule| window.onto(window.walls(&self.board, |_| true), [None, target], &rule, 0))
+            .expect("any window takes fences")
+    }
+
     /// Of the piece that holds the board's one fixed end, or of all.
-    fn survey(&self, board: &Board, meter: &mut Meter) -> Result<Survey, Stop> {
+    fn survey(&self, Problem { board, rule, .. }: &Problem, meter: &mut Meter) -> Result<Survey, Stop> {
         meter.activity.engine = "reduction";
-        let chain = Chain::of_pieces(Field::of(board, &[], meter)?, None, meter)?;
+        let chain = Chain::of_pieces(Field::of(board, &rule.clues().fences, meter)?, None, meter)?;
         let field = &chain.field;
         let neighbor =
             |cell: usize, side| (field.links[cell] & way(side) != 0).then(|| field.beside(cell, side));
@@ -133,9 +140,9 @@ impl Sieve {
 
     /// The other ends of the paths with one end at `origin`, without the first `skipped` of them.
     pub fn partners(&self, origin: Cell, skipped: usize, meter: &mut Meter) -> Result<Ranking, Stop> {
-        let window = Window::around(&self.board, origin, self.most);
-        let board = window.cut(&self.board, [None, Some(origin)], |_| true);
-        let survey = self.survey(&board, meter)?;
+        let window = Transform::around(&self.board, origin, self.most);
+        let near = self.cropped(window, Some(origin));
+        let (board, survey) = (&near.board, self.survey(&near, meter)?);
         let (field, mut lease) = (&survey.chain.field, meter.lease());
         let by_blocks = survey.tree.farthest([field.target].into_iter(), most_steps, &mut lease, meter)?;
         let distances = field.distances(field.target, None, &mut lease, meter)?;
@@ -143,8 +150,8 @@ impl Sieve {
         let is_start = self.board.fixed_target().is_none();
         let walks = match (self.rule.is_unit(), is_start, self.rule.revisit_start()) {
             (true, ..) | (_, true, true) => None,
-            (_, true, false) => Some(DistanceMap::of(&board, self.rule.reversed().strides(), meter)?),
-            (_, false, _) => Some(DistanceMap::of(&board, self.rule.strides(), meter)?),
+            (_, true, false) => Some(DistanceMap::of(board, self.rule.reversed().strides(), meter)?),
+            (_, false, _) => Some(DistanceMap::of(board, self.rule.strides(), meter)?),
         };
         let ranked = field.cells().filter(|&cell| cell != field.target).filter_map(|cell| {
             let place = field.place(cell);
@@ -162,7 +169,7 @@ impl Sieve {
             let merit = u64::from(detour == 0) << 63
                 | survey.merit_as_end(cell, by_blocks[cell]) << 32
                 | u64::from(distance);
-            Some((window.outer(place), length, merit))
+            Some((window.source(place), length, merit))
         });
         let mut ranking = Ranking::of(ranked, meter)?;
         for _ in 0..skipped {
@@ -173,7 +180,7 @@ impl Sieve {
 
     /// The starts, where both ends are free.
     pub fn starts(&self, meter: &mut Meter) -> Result<Ranking, Stop> {
-        let survey = self.survey(&self.board, meter)?;
+        let survey = self.survey(&Problem::new(&self.board, &self.rule), meter)?;
         let (Survey { chain: Chain { field, .. }, tree, .. }, mut lease) = (&survey, meter.lease());
         let by_any_colors =
             |colors: Colors, from| most_steps(colors, from, 0).max(most_steps(colors, from, 1));
@@ -198,9 +205,10 @@ impl Sieve {
 
     /// One for each pair of neighbors that a loop through `start` could use.
     pub fn loops_through(&self, start: Cell, meter: &mut Meter) -> Result<Vec<Pick>, Stop> {
-        let window = Window::between(&self.board, [start; 2], self.most);
-        let survey = self.survey(&window.cut(&self.board, [None; 2], |_| true), meter)?;
-        let (Survey { chain: Chain { field, .. }, tree, .. }, inner) = (&survey, window.inner(start));
+        let window = Transform::between(&self.board, [start; 2], self.most);
+        let survey = self.survey(&self.cropped(window, None), meter)?;
+        let (Survey { chain: Chain { field, .. }, tree, .. }, inner) =
+            (&survey, window.cell(start).unwrap_or(start));
         let cell = inner.row * field.width + inner.col;
         let mut neighbors: Vec<usize> = field.neighbors(cell).collect();
         neighbors.sort_unstable();
@@ -208,7 +216,7 @@ impl Sieve {
         let pick = |ends: [usize; 2]| {
             let [block, same] = ends.map(|end| tree.block_of_edge(cell, end));
             let bound = self.loop_length(&survey, tree.colors[block]).filter(|_| block == same)?;
-            Some(Pick { ends: ends.map(|end| window.outer(field.place(end))), pivot: Some(start), bound })
+            Some(Pick { ends: ends.map(|end| window.source(field.place(end))), pivot: Some(start), bound })
         };
         Ok(pairs.filter(|[first, last]| first < last).filter_map(pick).collect())
     }
@@ -216,7 +224,7 @@ impl Sieve {
     /// The cells that could come first, in reading order, on a loop.
     pub fn first_cells_of_loops(&self, meter: &mut Meter) -> Result<Ranking, Stop> {
         let walls = self.board.clone().with_ends(None, None).expect("free ends fit any board");
-        let survey = self.survey(&walls, meter)?;
+        let survey = self.survey(&Problem::new(&walls, &self.rule), meter)?;
         let (Survey { chain: Chain { field, .. }, tree, .. }, mut lease) = (&survey, meter.lease());
         // The cells of each block from the one in hand on, but for its head.
         let mut later = lease.table(tree.colors.len(), [0; 2])?;

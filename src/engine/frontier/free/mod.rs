@@ -15,7 +15,7 @@ use crate::grid::bound::{Bound, Costs};
 use crate::grid::chain::Chain;
 use crate::grid::field::{Field, Route};
 use crate::grid::free_ends::{BLACK, Colors, FreeEnds, WHITE};
-use crate::model::{Board, Path, Rule};
+use crate::model::{Board, Clues, Features, Path, Rule};
 
 /// About what planning a sweep takes for each cell, in states.
 const PLANNING_STATES: f64 = 16.0;
@@ -23,6 +23,7 @@ const PLANNING_STATES: f64 = 16.0;
 /// A case that a sweep can count as a whole.
 pub struct FreeCount<'a> {
     board: &'a Board,
+    clues: &'a Clues,
     length: Option<usize>,
     /// At any length.
     ends: FreeEnds,
@@ -30,17 +31,20 @@ pub struct FreeCount<'a> {
 
 impl<'a> FreeCount<'a> {
     /// `None` unless the case is of single steps with a free end, or of loops with a free start.
-    pub fn of(board: &'a Board, rule: &Rule) -> Option<FreeCount<'a>> {
+    pub fn of(board: &'a Board, rule: &'a Rule) -> Option<FreeCount<'a>> {
         let colors = match (board.fixed_start(), board.fixed_target(), rule.is_loop()) {
             (None, _, true) => [0, 0],
             (None, None, false) => [BLACK | WHITE; 2],
             (None, Some(_), false) | (Some(_), None, false) => [BLACK | WHITE, 0],
             (Some(_), _, true) | (Some(_), Some(_), false) => return None,
         };
-        let length =
-            rule.clone().on(board).length().map(|length| length.min(board.cells() as u64 + 1) as usize);
+        let (clues, rule) = (rule.clues(), rule.clone().on(board));
+        let length = rule.length().map(|length| length.min(board.cells() as u64 + 1) as usize);
         let ends = FreeEnds { colors, is_loop: rule.is_loop() };
-        (rule.is_unit() && !rule.revisit_start()).then_some(FreeCount { board, length, ends })
+        let honored = Features::FREE_END.and(Features::LOOP).and(Features::FENCES).and(Features::VIA);
+        let applies =
+            Features::of(board, &rule).are_within(honored) && clues.cells().all(|cell| board.is_open(cell));
+        applies.then_some(FreeCount { board, clues, length, ends })
     }
 
     /// The sweep takes about as long as this many counts with fixed ends, so fewer are not worth it.
@@ -97,9 +101,11 @@ impl<'a> FreeCount<'a> {
         meter: &mut Meter,
         mut sweep: impl FnMut(&Chain, Costs, usize, usize, &mut Meter) -> Result<Attempt, Stop>,
     ) -> Result<Attempt, Stop> {
-        let field = Field::of(self.board, &[], meter)?.with_free_ends(self.ends);
+        let field = Field::of(self.board, &self.clues.fences, meter)?
+            .requiring(self.clues.cells())
+            .with_free_ends(self.ends);
         let mut chain = Chain::of_pieces(field, self.length, meter)?;
-        if chain.cells() == 0 {
+        if chain.cells() == 0 || chain.field.lacks_required() {
             return Ok(Attempt::Counted(BigUint::ZERO));
         }
         let Some(length) = self.length else { return sweep(&chain, Costs::Free, 0, 1, meter) };

@@ -47,7 +47,7 @@ pub struct Lattice<const N: usize> {
 impl<const N: usize> Lattice<N> {
     /// `None` if the board or the pattern does not fit, or the colors allow no path.
     pub fn of(problem: &Problem) -> Option<Lattice<N>> {
-        let Problem { board, rule, first_phase, fences } = problem;
+        let Problem { board, rule, first_phase } = problem;
         let (is_transposed, period) = (board.cols() > board.rows(), rule.period() as usize);
         let width = board.cols().min(board.rows()).max(2) | 1;
         if width * board.cols().max(board.rows()) > 128 * N || period > board.cells() {
@@ -69,8 +69,8 @@ impl<const N: usize> Lattice<N> {
                 }
             }
         }
-        for &(index, direction) in fences {
-            let cell = board.cell_at(index);
+        for fence in rule.clues().fences.iter().filter(|fence| fence.is_passage_on(board)) {
+            let (cell, direction) = (fence.cell(), fence.direction());
             for (entered, by) in
                 [(number(cell), direction.opposite()), (number(direction.from(cell)), direction)]
             {

@@ -16,6 +16,7 @@ use self::lattice::Lattice;
 use self::walk::Walk;
 use crate::budget::Stop;
 use crate::engine::{Engine, Goal, Job, Turn};
+use crate::model::Features;
 
 /// On boards with more open cells than this, it seldom comes to an end unless it counts.
 const HOPEFUL_CELLS: usize = 170;
@@ -24,7 +25,8 @@ const HOPEFUL_CELLS: usize = 170;
 const MOST_PARTS: u64 = 16;
 
 pub fn start(job: &Job) -> Option<Box<dyn Engine>> {
-    if job.problem.is_unit() || matches!(job.standing.goal, Goal::Any | Goal::Lengths) {
+    let is_honored = job.problem.features().are_within(Features::PATTERN.and(Features::FENCES));
+    if !is_honored || job.problem.is_unit() || matches!(job.standing.goal, Goal::Any | Goal::Lengths) {
         return None;
     }
     Ends::<1, 2>::start(job).or_else(|| Ends::<2, 4>::start(job)).or_else(|| Ends::<4, 8>::start(job))
@@ -37,7 +39,7 @@ struct Ends<const N: usize, const BOTH: usize>([Walk<N, BOTH>; 2]);
 impl<const N: usize, const BOTH: usize> Ends<N, BOTH> {
     fn start(job: &Job) -> Option<Box<dyn Engine>> {
         let forward = Walk::new(Lattice::of(job.problem)?, false, job.meter);
-        let backward = Walk::new(Lattice::of(&job.problem.reversed())?, true, job.meter);
+        let backward = Walk::new(Lattice::of(&job.problem.reversed()?)?, true, job.meter);
         Some(Box::new(Ends::<N, BOTH>([forward, backward])))
     }
 }

@@ -1,7 +1,7 @@
 //! Draws paths exactly uniformly: each draw is a random rank below the count, and each rank stands
 //! for one path.
 //!
-//! The ranks of a batch share all the work. The engine that counted a piece finds the paths at its
+//! The ranks of a batch share all the work. The engine that counted a part finds the paths at its
 //! ranks if it can, and otherwise they descend move by move, by the counts of what is left.
 
 use num_bigint::BigUint;
@@ -10,15 +10,14 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Feasible;
+use super::branch::Branch;
 use super::descent::descend;
-use super::pieces::{Branch, Branches, Piece};
 use crate::budget::{Lease, Stop};
 use crate::engine::frontier::{self, FreeCount};
 use crate::engine::ranks::{Dealer, Unrank};
 use crate::engine::{Goal, Standing, separators};
 use crate::model::{Path, Reason};
-use crate::solver::schedule::unless_short_of_memory;
-use crate::solver::{Solver, prelude};
+use crate::solver::{Part, Queue, Repeats, Solver, prelude, unless_short_of_memory};
 
 /// The most that the draws of one batch take, whatever the memory limit.
 const BATCH_BYTES: usize = 64 << 20;
@@ -39,7 +38,7 @@ pub struct Urn {
 }
 
 struct Shares {
-    /// For each branch, its count and what counted it.
+    /// For each part, its count and what counted it.
     counts: Vec<(BigUint, Reason)>,
     _lease: Lease,
 }
@@ -83,7 +82,8 @@ impl Sampling {
 
 impl Urn {
     pub fn of(solver: &mut Solver, case: Feasible, seed: u64) -> Result<Urn, Stop> {
-        let whole = FreeCount::of(case.board, case.rule).map(|_| solver.count_paths(case.board, case.rule));
+        let whole =
+            FreeCount::of(case.board, case.rule).map(|_| solver.count_paths(case.board, case.rule, None));
         let (total, shares) = if let Some((total, Reason::Frontier)) = whole.transpose()? {
             (total, None)
         } else {
@@ -117,10 +117,10 @@ impl Urn {
 
 impl Shares {
     fn of(solver: &mut Solver, case: Feasible) -> Result<Shares, Stop> {
-        let (mut branches, mut counts, mut lease) =
-            (Branches::for_counts(), Vec::new(), solver.meter.lease());
-        while let Some(branch) = branches.next(solver, case)? {
-            let (count, reason) = branch.count(solver)?;
+        let mut parts = Queue::new(solver, case.board, case.rule, Repeats::ByLength)?;
+        let (mut counts, mut lease) = (Vec::new(), solver.meter.lease());
+        while let Some(part) = parts.next(&mut solver.meter)? {
+            let (count, reason) = solver.count_part(&part)?;
             lease.reserve(&mut counts, 1)?;
             lease.grow(count.iter_u64_digits().len() * size_of::<u64>())?;
             counts.push((count, reason));
@@ -129,9 +129,10 @@ impl Shares {
     }
 
     fn paths_at(&self, ranks: &[BigUint], solver: &mut Solver, case: Feasible) -> Result<Vec<Path>, Stop> {
-        let (mut branches, mut dealer, mut paths) = (Branches::for_counts(), Dealer::of(ranks), Vec::new());
+        let mut parts = Queue::new(solver, case.board, case.rule, Repeats::ByLength)?;
+        let (mut dealer, mut paths) = (Dealer::of(ranks), Vec::new());
         for (count, reason) in &self.counts {
-            let branch = branches.next(solver, case)?.expect("each share is that of a branch");
+            let part = parts.next(&mut solver.meter)?.expect("each share is that of a part");
             let ranks = dealer.deal(count);
             let unrank: Option<Unrank> = match reason {
                 Reason::Frontier => Some(frontier::unrank),
@@ -140,12 +141,12 @@ impl Shares {
             };
             if ranks.is_empty() {
                 continue;
-            } else if let (Branch::Many(piece), Some(unrank)) = (&branch, unrank)
-                && let Some(own) = unless_short_of_memory(by_engine(unrank, piece, &ranks, solver), None)?
+            } else if let Some(unrank) = unrank
+                && let Some(own) = unless_short_of_memory(by_engine(unrank, &part, &ranks, solver), None)?
             {
-                paths.extend(own.into_iter().map(|own| piece.path(own)));
+                paths.extend(own.into_iter().map(|own| part.path(own)));
             } else {
-                descend(branch, count.clone(), ranks, solver, &mut paths)?;
+                descend(Branch::Many(part), count.clone(), ranks, solver, &mut paths)?;
             }
         }
         Ok(paths)
@@ -166,11 +167,12 @@ fn below(bound: &BigUint, random: &mut SplitMix64) -> BigUint {
 
 fn by_engine(
     unrank: Unrank,
-    Piece { part, length, .. }: &Piece,
+    part: &Part,
     ranks: &[BigUint],
     Solver { meter, .. }: &mut Solver,
 ) -> Result<Option<Vec<Path>>, Stop> {
-    let mut standing = Standing::new(&part.problem, Goal::Count(*length));
+    let length = part.problem.length();
+    let mut standing = Standing::new(&part.problem, Goal::Count(length));
     let Some(reduction) = prelude::reduce(&part.problem, &mut standing, meter)? else { return Ok(None) };
-    unrank(&reduction, *length, ranks, meter)
+    unrank(&reduction, length, ranks, meter)
 }

@@ -1,8 +1,9 @@
 //! The paths of a case one by one: all of them, or a sample.
 
+mod all;
+mod at_most;
+mod branch;
 mod descent;
-mod listing;
-mod pieces;
 mod sampling;
 mod trail;
 
@@ -10,12 +11,12 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::time::{Duration, Instant};
 
-use self::listing::Listing;
+use self::all::Listing;
 use self::sampling::Sampling;
-use super::{Solver, exit};
 use crate::budget::Stop;
 use crate::engine::{Config, Stats};
 use crate::model::{Board, Path, Reason, Rule};
+use crate::solver::{Solver, exit};
 
 impl Solver {
     /// Every path that obeys `rule`, each once: those of its length if it has one, and all otherwise.
@@ -35,7 +36,7 @@ impl Solver {
     /// # Ok::<(), exactpath::Error>(())
     /// ```
     pub fn paths(&self, board: &Board, rule: &Rule) -> Paths {
-        Paths::new(self, board, rule, Source::Listing(Box::default()))
+        Paths::new(self, board, rule, Source::Listing(None))
     }
 
     /// `draws` paths that obey `rule`, or none if there is none. Each is exactly uniform over all
@@ -81,18 +82,18 @@ pub struct Paths {
 }
 
 enum Source {
-    Listing(Box<Listing>),
+    /// It is set up once there is a first path.
+    Listing(Option<Box<Listing>>),
     Sampling(Sampling),
     /// With the limit that is still to be reported.
     Ended(Option<Reason>),
 }
 
-/// A case that has a path, which is `first`.
+/// A case that has a path.
 #[derive(Clone, Copy)]
 struct Feasible<'a> {
     board: &'a Board,
     rule: &'a Rule,
-    first: &'a Path,
 }
 
 impl Paths {
@@ -122,11 +123,15 @@ impl Paths {
         let Paths { solver, board, rule, source, first: Some(first), elapsed, .. } = self else {
             return self.begin();
         };
-        let (case, earlier, mut found) = (Feasible { board, rule, first }, solver.stats.clone(), Vec::new());
+        let (case, earlier, mut found) = (Feasible { board, rule }, solver.stats.clone(), Vec::new());
         let goes_on = solver.measure(|solver| {
             solver.resume(&earlier, *elapsed)?;
             match source {
-                Source::Listing(listing) => listing.refill(solver, case, &mut found),
+                Source::Listing(Some(listing)) => listing.refill(solver, &mut found),
+                Source::Listing(unset) => Listing::new(solver, board, rule, Some(first)).map(|listing| {
+                    *unset = Some(Box::new(listing));
+                    true
+                }),
                 Source::Sampling(sampling) => sampling.refill(solver, case, &mut found),
                 Source::Ended(_) => Ok(false),
             }

@@ -1,15 +1,15 @@
-//! The first moves of a piece's paths, and the smaller piece that they leave.
+//! The first moves of a part's paths, and the smaller part that they leave.
 
-use super::pieces::{Branch, Piece};
+use super::branch::Branch;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::field::{Field, Ways, each_way, way};
-use crate::model::{Board, Cell, Direction, Path, Problem};
-use crate::solver::lowering::Part;
+use crate::model::{Board, Cell, Direction, Path, Problem, Transform};
+use crate::solver::Part;
 
 pub const ALL_WAYS: Ways = 0b1111;
 
 pub struct Trail {
-    piece: Piece,
+    part: Part,
     field: Field,
     is_used: Vec<bool>,
     steps: Vec<Direction>,
@@ -23,30 +23,30 @@ pub struct Trail {
 
 impl Trail {
     /// A trail of no moves yet.
-    pub fn new(piece: &Piece, meter: &mut Meter) -> Result<Trail, Stop> {
-        let Problem { board, fences, .. } = &piece.part.problem;
-        let (field, mut lease) = (Field::of(board, fences, meter)?, piece.lease(meter)?);
+    pub fn new(part: &Part, meter: &mut Meter) -> Result<Trail, Stop> {
+        let Problem { board, rule, .. } = &part.problem;
+        let (field, mut lease) = (Field::of(board, &rule.clues().fences, meter)?, part.lease(meter)?);
         let mut is_used = lease.table(field.size(), false)?;
         is_used[field.start] = true;
         lease.grow(board.open_count() * (size_of::<Direction>() + size_of::<Ways>() + size_of::<u32>()))?;
         let (tip, (steps, untried, reached)) = (field.start, Default::default());
-        Ok(Trail { piece: piece.clone(), field, is_used, steps, tip, untried, reached, _lease: lease })
+        Ok(Trail { part: part.clone(), field, is_used, steps, tip, untried, reached, _lease: lease })
     }
 
     /// The index of the next move's stride.
     fn phase(&self) -> usize {
-        let problem = &self.piece.part.problem;
+        let problem = &self.part.problem;
         (problem.first_phase + self.untried.len()) % problem.rule.strides().len()
     }
 
     fn stride(&self) -> usize {
-        self.piece.part.problem.rule.strides()[self.phase()] as usize
+        self.part.problem.rule.strides()[self.phase()] as usize
     }
 
-    /// Those of `ways` in which the rule allows the next move.
+    /// Those of `ways` in which the walls and the pattern allow the next move.
     pub fn allowed(&self, ways: Ways) -> Ways {
         let (field, stride) = (&self.field, self.stride());
-        let may_end = self.phase() + 1 == self.piece.part.problem.rule.strides().len();
+        let may_end = self.phase() + 1 == self.part.problem.rule.strides().len();
         let is_allowed = |&direction: &Direction| {
             let end = (0..stride).try_fold(self.tip, |cell, _| {
                 let goes_on = cell != field.target && field.links[cell] & way(direction) != 0;
@@ -92,24 +92,24 @@ impl Trail {
 
     /// The paths that begin with its moves. `None` if a flood shows that there are none.
     pub fn branch(&mut self, meter: &mut Meter) -> Result<Option<Branch>, Stop> {
-        if self.piece.length.is_some_and(|length| length < self.steps.len()) {
+        let problem = &self.part.problem;
+        if problem.length().is_some_and(|length| length < self.steps.len()) {
             return Ok(None);
         }
-        let length = self.piece.length.map(|length| length - self.steps.len());
+        let length = problem.length().map(|length| length - self.steps.len());
         if self.tip == self.field.target {
             meter.spend(1)?;
-            let path = || self.piece.path(self.steps.iter().copied().collect());
-            return Ok(length.is_none_or(|left| left == 0).then(path).map(Branch::One));
+            let path =
+                length.is_none_or(|left| left == 0).then(|| self.steps.iter().copied().collect::<Path>());
+            let path = path.filter(|path| !problem.rule.has_clues() || problem.is_met_by(path));
+            return Ok(path.map(|path| Branch::One(self.part.path(path))));
         }
         let reaches_target = self.flood(length.unwrap_or(usize::MAX));
         meter.spend(self.reached.len())?;
         if !reaches_target || length >= Some(self.reached.len()) {
             return Ok(None);
         }
-        let Piece { candidate, part: Part { lead, scale, .. }, .. } = &self.piece;
-        let lead: Path = lead.steps().chain(self.steps.iter().copied()).collect();
-        let part = Part { problem: self.problem_left(), lead, scale: *scale };
-        Ok(Some(Branch::Many(Piece { candidate: candidate.clone(), part, length })))
+        Ok(self.part_left().map(Branch::Many))
     }
 
     /// Finds the cells that the rest of a path of at most `most_steps` could use, and says whether the
@@ -118,7 +118,7 @@ impl Trail {
     fn flood(&mut self, most_steps: usize) -> bool {
         let Trail { field, is_used, reached, tip, .. } = self;
         let target = field.place(field.target);
-        let distance = |cell: Cell| cell.row.abs_diff(target.row) + cell.col.abs_diff(target.col);
+        let distance = |cell: Cell| cell.distance(target);
         reached.clear();
         reached.push(*tip as u32);
         let (mut layer, mut steps) = (0..1, 1);
@@ -140,8 +140,8 @@ impl Trail {
     }
 
     /// The flood's cells on a board of their own, which near the end of a path fits in a few words.
-    fn problem_left(&self) -> Problem {
-        let (field, whole) = (&self.field, &self.piece.part.problem);
+    fn part_left(&self) -> Option<Part> {
+        let field = &self.field;
         let places = || self.reached.iter().map(|&cell| field.place(cell as usize));
         let [top, left, bottom, right] =
             places().fold([usize::MAX, usize::MAX, 0, 0], |sides, Cell { row, col }| {
@@ -152,17 +152,7 @@ impl Trail {
         let index = |cell: Cell| cell.row * cols + cell.col;
         let mut words = vec![0; (rows * cols).div_ceil(64)];
         places().map(moved).map(index).for_each(|index| words[index / 64] |= 1 << (index % 64));
-        let [start, target] = [self.tip, field.target].map(|cell| moved(field.place(cell)));
-        let board = Board::from_words(rows, cols, start, target, words).expect("the flood holds both ends");
-
-        let mut fences = Vec::new();
-        for &cell in self.reached.iter().filter(|_| !whole.fences.is_empty()) {
-            let place = moved(field.place(cell as usize));
-            let missing =
-                each_way(!field.links[cell as usize] & (way(Direction::Down) | way(Direction::Right)));
-            let fenced = missing.filter(|direction| board.is_open(direction.from(place)));
-            fences.extend(fenced.map(|direction| (index(place) as u32, direction)));
-        }
-        Problem { board, rule: whole.rule.clone(), first_phase: self.phase(), fences }
+        let walls = Board::from_words_without_ends(rows, cols, words).ok()?;
+        self.part.after(&self.steps, self.phase(), Transform::crop(top..bottom + 1, left..right + 1), walls)
     }
 }

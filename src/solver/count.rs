@@ -1,60 +1,54 @@
-//! A count as the sum over the candidates, until one sweep of the whole case promises less work.
+//! A count as the sum over the parts, until one sweep of the whole case promises less work.
 //!
-//! No estimate knows what bounds and small separators will spare the candidates. So the first of
-//! them are counted, and what they took says how much the sweep may take.
+//! No estimate knows what bounds and small separators will spare the parts. So the first of them are
+//! counted, and what they took says how much the sweep may take.
 
 use num_bigint::BigUint;
 
-use super::Candidates;
-use super::questions::{plain_rule, reason_for_all};
-use crate::budget::{Meter, Stop};
+use super::Solver;
+use super::part::Repeats;
+use super::queue::Queue;
+use super::schedule::{Task, unless_short_of_memory};
+use crate::budget::Stop;
+use crate::engine::Goal;
 use crate::engine::frontier::{Attempt, FreeCount};
 use crate::model::{Board, Reason, Rule};
-use crate::solver::Solver;
-use crate::solver::schedule::unless_short_of_memory;
 
-/// The most candidates to look ahead at: several times as many as a sweep of an open board is worth.
+/// The most parts to look ahead at: several times as many as a sweep of an open board is worth.
 const LOOKAHEAD: usize = 256;
-/// What the reduction of a candidate takes for each cell, in nodes.
+/// What the reduction of a part takes for each cell, in nodes.
 const NODES_PER_CELL: usize = 4;
 /// A sweep that gave up is tried again with this many times the allowance.
 const GROWTH: usize = 4;
 
-impl Candidates {
-    /// How many are left, up to `most`.
-    fn look_ahead(&mut self, most: usize, meter: &mut Meter) -> Result<usize, Stop> {
-        let mut ahead = std::mem::take(&mut self.ready);
-        while ahead.len() < most
-            && let Some(pick) = self.pick(meter)?
-        {
-            ahead.push_back(pick);
-        }
-        self.ready = ahead;
-        Ok(self.ready.len())
-    }
-}
-
 impl Solver {
-    pub(in crate::solver) fn count_paths_by_ends(
+    /// The number of paths, or any number from `enough` up if there are that many.
+    pub(crate) fn count_paths(
         &mut self,
         board: &Board,
         rule: &Rule,
+        enough: Option<u64>,
     ) -> Result<(BigUint, Reason), Stop> {
-        if let Some(rule) = plain_rule(board, rule) {
-            return self.count_paths(board, &rule);
-        }
         let mut sweep = FreeCount::of(board, rule).filter(|_| self.techniques().is_none());
-        let (mut candidates, mut count) = (self.candidates(board, rule)?, BigUint::ZERO);
+        let (mut queue, mut count, mut last) =
+            (Queue::new(self, board, rule, Repeats::ByLength)?, BigUint::ZERO, None);
         let (mut done, mut spent, mut tried) = (0, 0.0, 0.0);
-        while let Some(candidate) = candidates.next(&mut self.meter)? {
+        while enough.is_none_or(|enough| count < enough.into())
+            && let Some(part) = queue.next(&mut self.meter)?
+        {
             let before = self.meter.activity.nodes;
-            self.meter.spend(1)?;
-            count += self.count_paths(&candidate.board, &candidate.rule)?.0;
+            self.meter.spend(queue.toll())?;
+            let mut task = Task::new(&part.problem, Goal::Count(part.problem.length()));
+            task.standing.enough = enough;
+            self.schedule(&part, &mut task)?;
+            last = task.standing.reason().map(|reason| part.reason(reason));
+            count += task.standing.count;
+
             let Some(whole) = &sweep else { continue };
             done += 1;
             spent += (self.meter.activity.nodes - before) as f64
-                + (NODES_PER_CELL * candidate.board.cells()) as f64;
-            let ahead = candidates.look_ahead(LOOKAHEAD, &mut self.meter)?;
+                + (NODES_PER_CELL * part.problem.board.cells()) as f64;
+            let ahead = queue.look_ahead(LOOKAHEAD, &mut self.meter)?;
             // With no end in sight, the more there have been, the more are likely to come.
             let left = if ahead < LOOKAHEAD { ahead } else { ahead + GROWTH * done };
             let allowance = left as f64 * spent / done as f64;
@@ -66,7 +60,7 @@ impl Solver {
                 }
             }
         }
-        Ok((count, reason_for_all(board, rule)))
+        Ok((count, queue.reason(last)))
     }
 }
 

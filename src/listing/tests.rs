@@ -3,12 +3,12 @@ use std::collections::{HashMap, HashSet};
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use super::listing::Patience;
-use super::{Paths, Source};
+use super::Paths;
+use super::all::{Listing, Patience};
 use crate::budget::{Limits, Meter};
 use crate::check::reference::{all_paths, paths_by_length};
 use crate::engine::ranks::Unrank;
-use crate::engine::{Config, Start, cores, frontier, relax, reroute, search, separators};
+use crate::engine::{Config, Entry, cores, frontier, relax, reroute, search, separators};
 use crate::model::{Board, Cell, Path, Reason, Rule};
 use crate::solver::Solver;
 use crate::testing::{self, seeded};
@@ -36,8 +36,12 @@ fn sorted(paths: Vec<Path>) -> Vec<String> {
 /// Any kind of case: with no length, over all cells, or at a length that mostly has paths.
 fn any_case(most_cells: usize, most_with_free_ends: usize) -> impl Strategy<Value = (Board, Rule)> {
     let plain = (testing::board(most_cells), testing::rule());
-    (prop_oneof![plain, testing::free_case(most_with_free_ends)], 0..8u8, any::<usize>()).prop_map(
-        |((board, rule), kind, pick)| {
+    (
+        prop_oneof![plain, testing::free_case(most_with_free_ends), testing::clue_case(most_cells.min(30))],
+        0..8u8,
+        any::<usize>(),
+    )
+        .prop_map(|((board, rule), kind, pick)| {
             let lengths: Vec<usize> = paths_by_length(&board, &rule).into_keys().collect();
             let rule = match kind {
                 0..3 => rule,
@@ -46,17 +50,18 @@ fn any_case(most_cells: usize, most_with_free_ends: usize) -> impl Strategy<Valu
                 _ => rule.with_length(Some(pick as u64 % 16)),
             };
             (board, rule)
-        },
-    )
+        })
 }
 
-fn listed_with(patience: Patience, engines: &'static [Start], board: &Board, rule: &Rule) -> Vec<String> {
-    let mut paths = Solver::default().paths(board, rule);
-    let first = paths.next();
-    if let Source::Listing(listing) = &mut paths.source {
-        (listing.patience, paths.solver.engines) = (patience, engines);
+fn listed_with(patience: Patience, engines: &'static [Entry], board: &Board, rule: &Rule) -> Vec<String> {
+    let (mut solver, mut paths) = (Solver::default(), Vec::new());
+    let mut listing = Listing::new(&mut solver, board, rule, None).unwrap();
+    (listing.patience, solver.engines) = (patience, engines);
+    let mut found = Vec::new();
+    while listing.refill(&mut solver, &mut found).unwrap() {
+        paths.append(&mut found);
     }
-    sorted(first.into_iter().chain(paths).map(Result::unwrap).collect())
+    sorted(paths)
 }
 
 /// Pearson's statistic lies within five standard deviations of its mean, on either side.
@@ -93,11 +98,11 @@ proptest! {
         waiting in 1..4usize,
         engines in 0..4usize,
     ) {
-        const TABLES: [&[Start]; 4] = [
+        const TABLES: [&[Entry]; 4] = [
             crate::engine::ENGINES,
-            &[relax::start, search::start],
-            &[reroute::start, cores::start, search::start],
-            &[search::start],
+            &[relax::ENGINE, search::ENGINE],
+            &[reroute::ENGINE, cores::ENGINE, search::ENGINE],
+            &[search::ENGINE],
         ];
         let patience = Patience { search_nodes, nodes_per_cell: 1, waiting };
         prop_assert_eq!(listed_with(patience, TABLES[engines], &board, &rule), sorted(all_paths(&board, &rule)));
@@ -109,8 +114,8 @@ proptest! {
         let drawn = paths.next().map(Result::unwrap);
         let truth = all_paths(&board, &rule);
         prop_assert_eq!(drawn.is_none(), truth.is_empty());
-        if let Some(first) = &paths.first {
-            let case = super::Feasible { board: &paths.board, rule: &paths.rule, first };
+        if drawn.is_some() {
+            let case = super::Feasible { board: &paths.board, rule: &paths.rule };
             let mut urn = super::sampling::Urn::of(&mut paths.solver, case, 0).unwrap();
             let ranks: Vec<BigUint> = (0..truth.len()).map(BigUint::from).collect();
             let ranked = urn.paths_at(&ranks, &mut paths.solver, case).unwrap();

@@ -1,12 +1,10 @@
 use proptest::prelude::*;
 
-use super::Candidates;
-use super::turns::Turns;
-use crate::budget::{Limits, Meter};
+use crate::budget::Limits;
 use crate::check::reference::{all_paths, paths_by_length};
 use crate::engine::Config;
 use crate::model::{Board, Cell, Path, Rule, Verdict};
-use crate::solver::Solver;
+use crate::solver::{Queue, Repeats, Solver};
 use crate::testing;
 
 fn solver() -> impl Strategy<Value = Solver> {
@@ -31,10 +29,10 @@ fn pairs(board: &Board) -> Vec<Board> {
 }
 
 proptest! {
-    #![proptest_config(testing::seeded(200))]
+    #![proptest_config(testing::seeded(400))]
 
     #[test]
-    fn every_question_agrees_with_the_reference((board, rule) in testing::free_case(16), mut solver in solver()) {
+    fn every_question_agrees_with_the_reference((board, rule) in prop_oneof![testing::free_case(16), testing::clue_case(40)], mut solver in solver()) {
         let truth = paths_by_length(&board, &rule);
         let lengths: Vec<usize> = truth.keys().copied().collect();
         prop_assert_eq!(solver.solve(&board, &rule).path.is_some(), !truth.is_empty());
@@ -48,12 +46,9 @@ proptest! {
         let all_cells = rule.clone().with_all_cells();
         for (rule, count) in by_length.chain([(all_cells.clone(), all_paths(&board, &all_cells).len() as u64)]) {
             prop_assert_eq!(solver.solve(&board, &rule).verdict(), if count > 0 { Verdict::Yes } else { Verdict::No }, "{:?}", rule);
-            prop_assert_eq!(solver.has_one_path(&board, &rule).0, count == 1, "{:?}", rule);
+            prop_assert_eq!(solver.count_at_most(&board, &rule, 3).count, Some(count.min(3).into()), "{:?}", rule);
             prop_assert_eq!(solver.count(&board, &rule).count, Some(count.into()), "{:?}", rule);
         }
-        let census = solver.census(&board, &rule);
-        prop_assert!(census.is_complete && census.paths.iter().all(|path| truth.contains_key(&path.len())));
-        prop_assert_eq!((1..=census.bound).filter(|length| !census.infeasible.contains(length)).collect::<Vec<_>>(), lengths);
     }
 
     #[test]
@@ -65,18 +60,20 @@ proptest! {
     }
 
     #[test]
-    fn each_path_belongs_to_one_candidate((board, rule) in testing::free_case(14), length in prop::option::of(0..10u64)) {
-        let (rule, meter) = (rule.with_length(length), &mut Meter::unlimited());
-        let (mut candidates, mut paths) = (Candidates::of(&board, &rule, meter).unwrap(), Vec::new());
-        while let Some(candidate) = candidates.next(meter).unwrap() {
-            paths.extend(all_paths(&candidate.board, &candidate.rule).into_iter().map(|own| candidate.path(own)));
+    fn each_path_belongs_to_one_part((board, rule) in prop_oneof![testing::free_case(14), testing::clue_case(14)], length in prop::option::of(0..10u64)) {
+        // The reference search always begins with the first stride.
+        let rule = rule.clone().with_length(length).with_revisit_start(rule.revisit_start() && rule.strides().len() == 1);
+        let mut solver = Solver::default();
+        let (mut queue, mut paths) = (Queue::new(&mut solver, &board, &rule, Repeats::ByLength).unwrap(), Vec::new());
+        while let Some(part) = queue.next(&mut solver.meter).unwrap() {
+            paths.extend(all_paths(&part.problem.board, &part.problem.rule).into_iter().map(|own| part.path(own)));
         }
         let sorted = |paths: Vec<Path>| { let mut texts: Vec<String> = paths.into_iter().map(String::from).collect(); texts.sort(); texts };
         prop_assert_eq!(sorted(paths), sorted(all_paths(&board, &rule)));
     }
 
     #[test]
-    fn a_limit_leaves_a_true_bound((board, rule) in testing::free_case(20), nodes in 0..300u64) {
+    fn a_limit_leaves_a_true_bound((board, rule) in prop_oneof![testing::free_case(20), testing::clue_case(30)], nodes in 0..300u64) {
         let greatest = paths_by_length(&board, &rule).into_keys().last().unwrap_or(0);
         let longest = within(nodes).longest(&board, &rule);
         prop_assert!(longest.bound >= greatest);
@@ -139,14 +136,14 @@ fn hard_candidates_hide_neither_an_easy_one_nor_a_slow_one() {
     // The rank of the one candidate that can be settled, and the nodes that it takes.
     for (rank, needed) in [(1, 10), (300, 10), (0, 1_000_000), (20, 50_000)] {
         let (mut solver, rule) = (within(100_000_000), Rule::default().with_all_cells());
-        let mut turns = Turns::new(&mut solver, &board, &rule).unwrap();
+        let mut turns = Queue::new(&mut solver, &board, &rule, Repeats::Kept).unwrap();
         let (mut seen, mut is_found) = (Vec::new(), false);
         while !is_found {
-            let played = turns.play(&mut solver, |solver, candidate, _| {
-                if !seen.contains(&candidate.board) {
-                    seen.push(candidate.board.clone());
+            let played = turns.play(&mut solver, |solver, part| {
+                if !seen.contains(&part.problem.board) {
+                    seen.push(part.problem.board.clone());
                 }
-                solver.meter.spend(if seen.get(rank) == Some(&candidate.board) {
+                solver.meter.spend(if seen.get(rank) == Some(&part.problem.board) {
                     needed
                 } else {
                     usize::MAX
