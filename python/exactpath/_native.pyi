@@ -123,6 +123,7 @@ class _CompareOptions(_SharedLimits, total=False):
     memo_size: _Amount | Iterable[_Amount] | None
     by: str | Iterable[str] | None
     repeat: int | None
+    per: Literal["config", "case", "depth"] | None
 
 @type_check_only
 class _GenerateOptions(_Ends, _Moves, total=False):

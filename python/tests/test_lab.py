@@ -57,6 +57,27 @@ def too_far(node):
     return node.length_left < sum(abs(here - there) for here, there in zip(node.position, node.target, strict=True))
 
 
+@pytest.mark.parametrize(("per", "flag"), [("case", "--cases"), ("depth", "--depths")])
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_rows_for_each_case_and_depth_are_those_of_the_command(command, tmp_path, per, flag, jobs):
+    suite = command("generate --count 30 --size 4 --walls 10 --lengths 50-100% --seed 3")
+    command(f"compare --config classic,full {flag} {tmp_path}/rows.csv", suite)
+    printed = list(csv.DictReader(io.StringIO((tmp_path / "rows.csv").read_text())))
+    rows = ep.compare(CASES, ["classic", "full"], per=per, jobs=jobs)
+    keys = ["config", "case", "verdict", "nodes", "memo_hits"] if per == "case" else list(printed[0])[:-1]
+    assert len(rows) > 10
+    assert [[str(row[key]) for key in keys] for row in rows] == [[row[key] for key in keys] for row in printed]
+
+
+def test_the_rows_of_the_cases_add_up_to_the_summary():
+    cases = ep.generate(count=5, size=4, sweep={"walls": [0, 10]})
+    arguments = (cases, ["none+memo+far"], {"far": too_far})
+    (summary,), rows = ep.compare(*arguments), ep.compare(*arguments, per="case")
+    assert [row["tags.walls"] for row in rows] == [0] * 5 + [10] * 5
+    assert all(sum(row[key] for row in rows) == summary[key] > 0 for key in ["nodes", "pruned_far"])
+    assert all(sum(row["memo_probes_by_depth"]) == row["memo_probes"] for row in rows)
+
+
 def test_a_prune_counts_beside_the_built_in_ones():
     configs = ["none", "none+too-far", "none+manhattan", "full+never-blocks", "full-blocks"]
     none, own, built_in, idle, plain = ep.compare(CASES, configs, {"too-far": too_far, "never": lambda node: False})
