@@ -58,6 +58,7 @@ from ._native import (
     read,
     solve,
     solve_many,
+    write,
 )
 
 __all__ = [
@@ -83,4 +84,5 @@ __all__ = [
     "read",
     "solve",
     "solve_many",
+    "write",
 ]

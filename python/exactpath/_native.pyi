@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from os import PathLike
 from typing import (
@@ -38,6 +38,7 @@ __all__ = [
     "read",
     "solve",
     "solve_many",
+    "write",
 ]
 __version__: str
 
@@ -126,6 +127,10 @@ class _CompareOptions(_SharedLimits, total=False):
     per: Literal["config", "case", "depth"] | None
 
 @type_check_only
+class _WriteOptions(_RuleOptions, total=False):
+    force: bool | None
+
+@type_check_only
 class _GenerateOptions(_Ends, _Moves, total=False):
     count: _Amount | None
     seed: int | None
@@ -142,8 +147,8 @@ class _GenerateOptions(_Ends, _Moves, total=False):
     favor_long: bool | _Amount | None
     hard_for: str | None
     judge: Literal["hdu1010", "scau17973"] | None
-    tags: dict[str, _Tag] | None
-    tag: dict[str, _Tag] | str | Sequence[str] | None
+    tags: Mapping[str, _Tag] | None
+    tag: Mapping[str, _Tag] | str | Sequence[str] | None
     climb_steps: _Amount | None
     climb_nodes: _Amount | None
     sweep: dict[str, Any] | str | Sequence[str] | None
@@ -198,7 +203,7 @@ class Case:
     @property
     def name(self) -> str | None: ...
     @property
-    def tags(self) -> dict[str, _Tag]: ...
+    def tags(self) -> Mapping[str, _Tag]: ...
     @property
     def id(self) -> str: ...
     def svg(self) -> str: ...
@@ -293,6 +298,7 @@ def count(board: _BoardLike, **options: Unpack[_SolveOptions]) -> Count: ...
 def paths(board: _BoardLike, **options: Unpack[_PathsOptions]) -> Paths: ...
 def explain(board: _BoardLike, **options: Unpack[_ExplainOptions]) -> Explanation: ...
 def read(source: str | PathLike[str] | IO[str] | IO[bytes], **options: Unpack[_RuleOptions]) -> list[Case]: ...
+def write(cases: Iterable[_BoardLike], destination: str | PathLike[str] | IO[str], **options: Unpack[_WriteOptions]) -> None: ...
 def generate(**options: Unpack[_GenerateOptions]) -> list[Case]: ...
 def solve_many(cases: Iterable[_BoardLike], **options: Unpack[_ManyOptions]) -> list[dict[str, Any]]: ...
 def compare(

@@ -7,7 +7,7 @@ use exactpath::{Rule, Side, Tags};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyMapping, PyString, PyTuple, PyType};
 use serde_json::{Value, json};
 
 use crate::board::{Board, case_of_board};
@@ -43,7 +43,7 @@ impl Case {
     fn new(
         board: &Object,
         name: Option<String>,
-        tags: Option<&Dict>,
+        tags: Option<&Bound<PyMapping>>,
         options: Option<&Dict>,
     ) -> PyResult<Case> {
         let mut keywords = Keywords::new("Case", options)?;
@@ -52,9 +52,7 @@ impl Case {
         let mut case = case_of(board, &overrides)?;
         case.name = name.or(case.name);
         if let Some(tags) = tags {
-            let tags = serde_json::from_str(&json_text(tags)?)
-                .map_err(|error| value_error(format!("tags: {error}")));
-            case.tags = Tags::within_limits(tags?).map_err(value_error)?;
+            case.tags = tags_of(tags)?;
         }
         Ok(Case(case))
     }
@@ -129,10 +127,10 @@ impl Case {
         self.0.name.as_deref()
     }
 
-    /// A copy of the tags.
+    /// The tags, as a dict that refuses changes.
     #[getter]
-    fn tags<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        values::dict(py, self.0.tags.iter())
+    fn tags<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        py.import("exactpath._tags")?.call_method1("Tags", (values::dict(py, self.0.tags.iter())?,))
     }
 
     /// The fingerprint of the board and rule that its records have.
@@ -196,6 +194,12 @@ impl Case {
         (case.name, case.tags) = (name, tags);
         Ok(Case(case))
     }
+}
+
+pub fn tags_of(mapping: &Object) -> PyResult<Tags> {
+    let text = json_text(&mapping.py().get_type::<PyDict>().call1((mapping,))?)?;
+    let tags = serde_json::from_str(&text).map_err(|error| value_error(format!("tags: {error}")))?;
+    Tags::within_limits(tags).map_err(value_error)
 }
 
 /// The keywords that give `rule` but for its clues, each after a comma.

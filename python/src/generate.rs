@@ -2,12 +2,11 @@
 
 use exactpath::{Skew, SuiteRequest, Swept, parse};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 
-use crate::case::case_list;
+use crate::case::{case_list, tags_of};
 use crate::gil::{detached, run_error, should_stop};
 use crate::keywords::{Dict, Keywords, parsed, spelled};
-use crate::reading::json_text;
 use crate::values::{Object, value_error};
 
 /// Makes a list of random cases: those of `exactpath generate` with the same flags.
@@ -57,8 +56,8 @@ fn request(keywords: &mut Keywords) -> PyResult<SuiteRequest> {
             let Some(value) = keywords.take(&name) else { continue };
             let texts = match (spelled(&value, joints(&name))?, option.bare) {
                 // A dict keeps the types of its values, which text would lose.
-                _ if !others.is_empty() && value.is_instance_of::<PyDict>() => {
-                    request.tags = serde_json::from_str(&json_text(&value)?).map_err(value_error)?;
+                _ if !others.is_empty() && value.cast::<PyMapping>().is_ok() => {
+                    request.tags = tags_of(&value)?;
                     continue;
                 }
                 _ if !others.is_empty() => flag_texts(&value)?,

@@ -29,6 +29,7 @@ mod generate;
 mod paths;
 mod questions;
 mod records;
+mod write;
 
 #[pyo3::pymodule]
 mod _native {
@@ -52,6 +53,8 @@ mod _native {
     use crate::questions::{count, lengths, longest, solve};
     #[pymodule_export]
     use crate::records::solve_many;
+    #[pymodule_export]
+    use crate::write::write;
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]

@@ -26,7 +26,7 @@ pub struct Args {
     /// Expect the answers of a program that lets a path step on the start once more
     #[arg(long, conflicts_with = "looping")]
     revisit_start: bool,
-    /// The same seed gives the same cases
+    /// The same seed gives the same cases, so long as the program keeps up with the clock
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Run the program at most this many times while looking for a failure

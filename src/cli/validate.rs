@@ -1,6 +1,6 @@
 //! `validate`: checks a file strictly against a contest's format and limits.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::contest_flags::ContestFlags;
@@ -42,6 +42,12 @@ struct TestlibFlags {
     case_file: PathBuf,
 }
 
+/// Where a text that a judging system asks for goes.
+enum Extra {
+    Output(Output),
+    Stderr,
+}
+
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let (contest, inputs) = (args.limits.contest()?, Input::all(&args.files)?);
     let TestlibFlags { overview, markup, case, case_file, .. } = &args.testlib;
@@ -51,16 +57,14 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
         return Err("an overview, a markup or a case is written for one test: give one file".into());
     }
     let mut outputs = args.force.outputs(&inputs);
-    let [overview, markup, excerpt] = paths.map(|path| {
-        let path = path.map(|path| match path.to_str() {
-            Some("stdout") => Path::new("-"),
-            Some("stderr") => Path::new("/dev/fd/2"),
-            _ => path,
-        });
-        path.map(|path| outputs.claim(Some(path), Replaces::NothingDear)).transpose()
-    });
+    let mut claim = |path: &Path| match path.to_str() {
+        Some("stdout") => Ok(Extra::Output(Output::stdout())),
+        Some("stderr") => Ok(Extra::Stderr),
+        _ => outputs.claim(Some(path), Replaces::NothingDear).map(Extra::Output),
+    };
+    let [overview, markup, excerpt] = paths.map(|path| path.map(&mut claim).transpose());
     let mut extras = [overview?, markup?, excerpt?];
-    let is_stdout_taken = extras.iter().flatten().any(|output| output.path().is_none());
+    let is_stdout_taken = paths.contains(&Some(Path::new("stdout")));
     let (mut invalid, mut report) = (0, String::new());
     for input in inputs {
         let (name, mut text, mut cases) = (input.name(), Vec::new(), Vec::new());
@@ -81,8 +85,12 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
                 let excerpt = chosen.map(|case| text[case.bytes.clone()].into()).unwrap_or_default();
                 let texts =
                     [testlib::overview(&contest, &cases).into(), testlib::markup(&text, &cases), excerpt];
-                for (output, text) in extras.iter_mut().zip(texts) {
-                    output.take().map_or(Ok(()), |output| output.save(text))?;
+                for (extra, text) in extras.iter_mut().zip(texts) {
+                    match extra.take() {
+                        Some(Extra::Output(output)) => output.save(text)?,
+                        Some(Extra::Stderr) => _ = io::stderr().write_all(&text),
+                        None => {}
+                    }
                 }
             }
             (assumed, Err(fault)) => {

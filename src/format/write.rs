@@ -48,6 +48,7 @@ fn write_object(case: &Case, out: &mut Vec<u8>) {
     let Clues { fences, one_way, via, in_order, at } = rule.clues();
     let list = |list: Value| Some(list).filter(|list| list.get(0).is_some());
     let keys = [
+        ("name", case.name.as_ref().map(|name| json!(name))),
         ("board", Some(json!(rows))),
         ("strides", Some(json!(rule.strides()))),
         ("length", if rule.uses_all_cells() { Some(json!("all")) } else { length }),

@@ -11,6 +11,8 @@ mod layout;
 mod lengths;
 mod patience;
 mod request;
+#[cfg(feature = "lab")]
+mod save;
 mod skew;
 mod suite;
 mod sweep;

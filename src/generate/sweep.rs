@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use super::{BoardKind, GenerateError, LengthChoice, Span, Suite, SuiteRequest};
-use crate::format::Format;
+use crate::format::{Format, Tags};
 
 pub const MOST_POINTS: usize = 10_000;
 
@@ -109,7 +109,8 @@ impl SuiteRequest {
             return Err(GenerateError(format!("`{name}` is tagged or swept twice: give it once")));
         }
         let earlier = self.tags.iter().map(|(name, value)| (name, value.clone()));
-        self.tags = earlier.chain([(name, value)]).collect();
+        let tags: Tags = earlier.chain([(name, value)]).collect();
+        self.tags = tags.within_limits().map_err(|why| GenerateError(why.into()))?;
         Ok(())
     }
 }
