@@ -53,7 +53,7 @@ pub(super) fn rows(strokes: &[Stroke], legend: &Legend) -> Result<Vec<(Row, Line
         edges.sort_unstable();
         edges.dedup();
     }
-    if let Some((_, place)) = strokes.last().filter(|_| strokes.len() == 1 || strokes.len().is_multiple_of(2))
+    if let Some((_, place)) = strokes.last().filter(|_| strokes.len() < 3 || strokes.len().is_multiple_of(2))
     {
         return Err(place.error(
             "this drawing is cut short: expected rows of cells, each above a line of posts and walls",

@@ -1,7 +1,8 @@
 //! The first line of a board without a header. What it is shows only on the line after it: a row,
 //! a whole board, or, where digits are cells, a header after all.
 
-use super::{Parsed, State, TextParser, with_floor_remedy};
+use super::blank::with_floor_remedy;
+use super::{Parsed, State, TextParser};
 use crate::format::alphabet::Note;
 use crate::format::draft::Draft;
 use crate::format::header::{self, Figures, cell_count};

@@ -1,10 +1,11 @@
 //! The lines between boards: case counts, titles, headers and the terminator.
 
-use super::{Parsed, State, TextParser, has_only_stride_symbols, note_other_text};
+use super::{Parsed, State, TextParser, note_other_text};
 use crate::format::draft::Draft;
 use crate::format::header::{self, Figures};
 use crate::format::row::Row;
 use crate::format::{Format, InputError, Line, ReadOptions, Remark, Setting};
+use crate::model::Symbols;
 
 pub(super) const AFTER_TERMINATOR: &str =
     "a board after the terminator: expected the end of the input; remove the line of zeros above to read on";
@@ -91,7 +92,9 @@ impl TextParser {
         let is_stride_board = || {
             let rest = &line.text()[numbers.rest..];
             let cells = rest.split(|next: char| next.is_ascii_digit()).next().unwrap_or("");
-            options.symbols.is_none() && cells.contains(['t', 'T']) && has_only_stride_symbols(cells)
+            options.symbols.is_none()
+                && cells.contains(['t', 'T'])
+                && cells.chars().all(|symbol| symbol == ' ' || Symbols::STRIDE.role(symbol).is_some())
         };
         let was_side = self.count_was_side(self.last_size.filter(|_| self.cases == 1));
         self.title = None;

@@ -3,14 +3,17 @@
 
 mod bare;
 mod between;
+mod blank;
+mod enclosed;
+mod headed;
 mod list;
 
-use self::bare::{Doubt, NextRow};
-use self::list::Item;
+use self::bare::Doubt;
+use self::blank::has_separator;
 use super::alphabet::Legend;
 use super::asked::Asked;
 use super::draft::Draft;
-use super::drawing::{self, Stroke};
+use super::drawing::Stroke;
 use super::header;
 use super::line::Place;
 use super::parsed::Parsed;
@@ -43,7 +46,7 @@ pub(super) struct TextParser {
     announced: Option<(u64, Line)>,
     /// A title that no board has followed yet.
     title: Option<Line>,
-    /// The blank line that ended the board before, or the one in hand, until the next is whole.
+    /// The last blank line that ended a board, or stood among its rows.
     gap: Option<Line>,
     /// The rows and columns of the board before.
     last_size: Option<(usize, usize)>,
@@ -143,62 +146,6 @@ impl TextParser {
         Ok(())
     }
 
-    /// Whether `line` is part of a drawing. One that is not ends the drawing before it.
-    fn takes_stroke(&mut self, line: &Line, out: &mut Parsed) -> Result<bool, InputError> {
-        if !drawing::goes_on(&self.drawing, line.text()) {
-            self.finish_drawing(out)?;
-        }
-        let is_stroke = !self.drawing.is_empty()
-            || drawing::top_posts(line.text(), &self.legend) > 0
-                && !self.lists.is_open()
-                && !matches!(self.state, State::Bare(_));
-        self.drawing.extend(is_stroke.then(|| (line.text().into(), line.place(0))));
-        Ok(is_stroke)
-    }
-
-    fn finish_drawing(&mut self, out: &mut Parsed) -> Result<(), InputError> {
-        // One line alone is ruled between boards.
-        let strokes = Some(std::mem::take(&mut self.drawing)).filter(|strokes| strokes.len() > 1);
-        let Some(strokes) = strokes else { return Ok(()) };
-        let rows = drawing::rows(&strokes, &self.legend)?;
-        if !rows.is_empty() {
-            self.fits_stride = false;
-            rows.iter().try_for_each(|(row, line)| self.list_row(row, line, out))?;
-            self.finish_board(out)?;
-        }
-        self.separated = true;
-        Ok(())
-    }
-
-    fn read_list(&mut self, line: &Line, start: usize, out: &mut Parsed) -> Result<(), InputError> {
-        let mut items = Vec::new();
-        let scanned = self.lists.feed(line, start, &self.legend, &mut items);
-        for item in items {
-            match item {
-                Item::Row(row, line) => self.list_row(&row, &line, out)?,
-                Item::BoardEnd => {
-                    self.finish_board(out)?;
-                    (self.separated, self.has_lists) = (true, true);
-                }
-                Item::OtherText => note_other_text(line, out),
-            }
-        }
-        scanned
-    }
-
-    fn list_row(&mut self, row: &Row, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
-        let next = NextRow { symbols: row.symbols(), marks: row.marks.len(), numbers: 0 };
-        self.settle_first_line(Some(next), out)?;
-        if let State::Between = self.state {
-            self.title.iter().for_each(|title| bare::note_title(title, out));
-            self.state = State::Bare(self.begin_bare_board(line.place(row.offset(0)), &out.options)?);
-        }
-        match self.state {
-            State::Terminated => Err(line.error(row.offset(0), between::AFTER_TERMINATOR)),
-            _ => self.push_row(row, line, out),
-        }
-    }
-
     /// Reads from `offset` on, and returns where to go on if the line holds more.
     fn step(&mut self, line: &Line, offset: usize, out: &mut Parsed) -> Result<Option<usize>, InputError> {
         let text = &line.text()[offset..];
@@ -207,7 +154,7 @@ impl TextParser {
         match &self.state {
             State::First(first) if is_break && self.cannot_be_row(first) => return Ok(None),
             State::First(_) | State::Bare(_) if is_break => {
-                self.gap = Some(line.clone());
+                self.gap = is_empty.then(|| line.clone());
                 self.finish_board(out)?;
             }
             State::First(_) => {
@@ -230,70 +177,6 @@ impl TextParser {
         }
         self.separated = true;
         Ok(None)
-    }
-
-    /// Where a space or an empty field is a cell, a blank line that is wide enough is a row.
-    fn is_row_of_blanks(&self, line: &Line) -> bool {
-        let least = match &self.state {
-            _ if !line.is_blank() => return false,
-            _ if self.legend.space().is_none() && !(self.legend.has_numbers() && has_separator(line)) => {
-                return false;
-            }
-            State::Headed(draft, _) | State::Bare(draft) => draft.least_width(),
-            State::First(first) => {
-                Row::of_line(&first.line, 0, &self.legend).map_or(0, |row| row.marks.len())
-            }
-            State::Between if !self.has_headers => 0,
-            State::Between | State::Terminated => return false,
-        };
-        Row::of_line(line, 0, &self.legend).is_ok_and(|row| row.marks.len() >= least.max(2))
-    }
-
-    /// Reads one row under a header, or all of them from one line.
-    fn headed_rows(
-        &mut self,
-        line: &Line,
-        offset: usize,
-        out: &mut Parsed,
-    ) -> Result<Option<usize>, InputError> {
-        let State::Headed(draft, _) = &self.state else { return Ok(None) };
-        let ((rows, cols), read) = (draft.size.unwrap_or_default(), draft.rows());
-        let follows_header = offset > line.indent();
-        let whole = (!follows_header).then(|| Row::of_line(line, offset, &self.legend));
-        if let Some(Ok(row)) = &whole
-            && (read > 0 || row.symbols() == cols)
-        {
-            return self.push_row(row, line, out).map(|()| None);
-        }
-        let is_number =
-            |word: &str| !self.legend.has_digits() && word.bytes().all(|byte| byte.is_ascii_digit());
-        let first_number = line.words(offset).find(|&(_, word)| is_number(word)).map(|(at, _)| at);
-        if first_number == Some(offset) {
-            return Err(line
-                .error(offset, format!("missing row: expected row {} of {rows}, found numbers", read + 1)));
-        }
-        let before_number = &line.text()[offset..first_number.unwrap_or(line.text().len())];
-        let Some(ends) = (read == 0)
-            .then(|| row_ends(before_number, (rows, cols), follows_header, &self.legend))
-            .flatten()
-        else {
-            let row = whole.unwrap_or_else(|| Row::of_line(line, offset, &self.legend)).map_err(|error| {
-                match header::is_wordy(&line.text()[offset..], &self.legend) {
-                    true => error.with_hint(&format!("or is row {} of {rows} missing?", read + 1)),
-                    false => error,
-                }
-            })?;
-            return self.push_row(&row, line, out).map(|()| None);
-        };
-        let mut from = offset;
-        for end in ends.into_iter().map(|end| offset + end) {
-            let text = line.text()[from..end].trim_start();
-            let row = Row::of_symbols(text, end - text.len(), &self.legend)
-                .map_err(|(at, remark)| line.error(at, remark))?;
-            self.push_row(&row, line, out)?;
-            from = end;
-        }
-        Ok(line.words(from).next().map(|(at, _)| at))
     }
 
     fn push_row(&mut self, row: &Row, line: &Line, out: &mut Parsed) -> Result<(), InputError> {
@@ -374,24 +257,6 @@ impl TextParser {
         self.check_count()
     }
 
-    /// The blank line in, above or below the board at `origin`, if it may be meant for one of its rows.
-    fn gap_beside(&self, origin: &Place) -> Option<&Line> {
-        let is_table = has_separator(&origin.line);
-        self.gap
-            .as_ref()
-            .filter(|gap| gap.number + 1 >= origin.line.number && (is_table || may_be_floor(gap)))
-    }
-
-    /// A table that lacks an end or a row may have been cut in two by a blank row.
-    fn blame_blank_line(&self, error: InputError, origin: &Place) -> InputError {
-        let lacks_part = ["this board has no", "in this", "missing row"]
-            .iter()
-            .any(|cause| error.message().starts_with(cause));
-        let Some(gap) = self.gap_beside(origin).filter(|_| lacks_part) else { return error };
-        let cause = format!("the blank line {} is not read as a row; remove it if it is a slip", gap.number);
-        error.reworded(|remark| with_floor_remedy(remark.after(&format!("{cause}; ")), gap))
-    }
-
     /// A file that fails at a line of digits before its first board may be drawn in digits.
     fn suggest_symbols(&self, error: InputError) -> InputError {
         let text = error.excerpt().0;
@@ -405,48 +270,6 @@ impl TextParser {
     }
 }
 
-fn has_separator(line: &Line) -> bool {
-    line.punctuated().contains(SEPARATORS)
-}
-
-fn may_be_floor(line: &Line) -> bool {
-    line.is_blank() && line.punctuated().len() >= 2
-}
-
-fn with_floor_remedy(remark: Remark, gap: &Line) -> Remark {
-    if may_be_floor(gap) {
-        remark.with_remedy("if that line is a row of floor", Setting::Symbols("open=space"))
-    } else {
-        remark
-    }
-}
-
 fn note_other_text(line: &Line, out: &mut Parsed) {
     out.notice("other text", format!("the text beside the lists, from line {}, is ignored", line.number));
-}
-
-fn has_only_stride_symbols(text: &str) -> bool {
-    text.chars().all(|symbol| symbol == ' ' || Symbols::STRIDE.role(symbol).is_some())
-}
-
-/// Where each row ends, if `text` is several rows and not one. On a line of its own, only a word
-/// for each row shows that: anything else may be a long row, or a header that is swapped.
-fn row_ends(
-    text: &str,
-    (rows, cols): (usize, usize),
-    follows_header: bool,
-    legend: &Legend,
-) -> Option<Vec<usize>> {
-    let cells = text.char_indices().filter(|&(_, symbol)| header::ends_cell(symbol, legend));
-    let cell_ends = cells.map(|(at, symbol)| at + symbol.len_utf8());
-    let ends_word = |&end: &usize| text.as_bytes().get(end).is_none_or(|&next| next == b' ');
-    let (cells, words) = (cell_ends.clone().count(), cell_ends.clone().filter(ends_word).count());
-    let ends: Vec<usize> = cell_ends.clone().skip(cols - 1).step_by(cols).take(rows).collect();
-    let is_whole = cells == rows * cols && (words == 1 || ends.iter().all(ends_word));
-    if is_whole && (follows_header || (words == rows && cols > 1)) {
-        return Some(ends);
-    }
-    // Words are then rows, so that the fault is put down to the right one.
-    (follows_header && cells > words && cells != cols)
-        .then(|| cell_ends.filter(ends_word).take(rows).collect())
 }
