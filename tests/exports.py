@@ -23,7 +23,7 @@ def run(*args):
 
 def export(folder, command):
     files = {ending: str(Path(folder) / f"{command}.{ending}") for ending in ("jsonl", "csv", "parquet")}
-    run(command, "--output", "jsonl", "--out", files["jsonl"])
+    run(command, "--out", files["jsonl"], *(["--length", "any"] if command == "count" else []))
     run("stats", files["jsonl"], "--out", files["csv"])
     run("stats", files["jsonl"], "--out", files["parquet"])
     return files
@@ -41,6 +41,7 @@ with tempfile.TemporaryDirectory() as folder:
         kinds = [frame[column].dtype.kind for column in ("case", "length", "nodes", "micros", "memo_hit_rate", "cached")]
         assert kinds == list("iiiffb"), kinds
         assert list(frame["verdict"]) == ["yes", "no"] and frame["name"][1] == 'two\nlines, "quoted"'
+        assert list(frame["question"]) == ["solve"] * 2 and frame[["free", "loop"]].isna().all(axis=None)
         assert isinstance(frame["id"][0], str) and len(frame["moves"][0]) == 22
     assert pd.read_csv(solved["csv"])["name"][0] == "'=SUM(A1)"
     assert pd.read_parquet(solved["parquet"])["name"][0] == "=SUM(A1)"
