@@ -46,6 +46,7 @@ pub fn read<'a>(row: &[u8], columns: impl Iterator<Item = &'a Column>) -> Option
         match name.split_once('_') {
             _ if value.is_null() && (name == "tags" || name == "start") => {}
             None if ["nodes", "micros", "cached", "off"].contains(&&**name) => record["stats"][name] = value,
+            Some(("pruned", _)) if value == 0 => {}
             Some((group @ ("pruned" | "memo"), key)) if key != "size" => record["stats"][group][key] = value,
             _ => record[name] = value,
         }
