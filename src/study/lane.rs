@@ -10,6 +10,7 @@ use crate::batch::{Answered, Failure, Numbered};
 use crate::engine::Stats;
 use crate::format::Case;
 use crate::model::{Outcome, Reason};
+use crate::random::Random;
 use crate::record::fields::Record;
 use crate::solver::{Answer, Question, Solver};
 
@@ -33,11 +34,11 @@ impl Lane {
     /// The median attempt of each entrant. Whoever comes first meets cold caches and an untrained
     /// branch predictor, so the order is shuffled for each round of each case.
     fn attempts(&mut self, Numbered { number, case }: &Numbered) -> Result<Vec<Attempt>, Failure> {
-        let mut random = fastrand::Rng::with_seed(*number);
+        let mut random = Random::new(0, *number);
         let mut order: Vec<usize> = (0..self.lineup.entrants.len()).collect();
         let mut rounds: Vec<_> = order.iter().map(|_| Vec::with_capacity(self.lineup.repeat)).collect();
         for _ in 0..self.lineup.repeat {
-            random.shuffle(&mut order);
+            order.sort_by_cached_key(|_| random.below(u64::MAX));
             for &index in &order {
                 rounds[index].push(self.attempt(index, case)?);
             }

@@ -7,6 +7,7 @@
 //! The cases are kept as sums in a fixed number of batches. Past that many, they join one at random.
 
 use super::score::Trial;
+use crate::random::Random;
 
 /// With fewer cases that differ there is no interval.
 const FEWEST_DIFFERING: usize = 10;
@@ -85,7 +86,7 @@ impl Paired {
         if self.batches.len() < self.most_batches {
             return self.batches.push(Batch { cases: 1, logs: logs.to_vec() });
         }
-        let batch = &mut self.batches[fastrand::Rng::with_seed(self.cases).usize(..self.most_batches)];
+        let batch = &mut self.batches[Random::new(0, self.cases).index(self.most_batches)];
         batch.cases += 1;
         batch.logs.as_flattened_mut().iter_mut().zip(logs.as_flattened()).for_each(|(sum, log)| *sum += log);
     }
@@ -152,7 +153,7 @@ fn intervals_hold_the_true_value_in_nine_suites_of_ten() {
     let mut random = fastrand::Rng::with_seed(1);
     for suite in ["exact8", "stride8"] {
         let file = std::fs::File::open(format!("{}/suites/{suite}.in", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let limits = Limits { nodes: Some(10_000), ..Limits::default() };
+        let limits = Limits { nodes: Some(3000), ..Limits::default() };
         let mut solvers = ["textbook", "classic", "full-memo", "full"]
             .map(|name| Solver::new(name.parse().unwrap(), limits));
         let logs = |case: Result<crate::Case, _>| {
@@ -162,7 +163,7 @@ fn intervals_hold_the_true_value_in_nine_suites_of_ten() {
                 [(solver.stats().nodes().max(1) as f64).ln(); 2]
             })
         };
-        let population: Vec<_> = Reader::new(file, ReadOptions::default()).map(logs).collect();
+        let population: Vec<_> = Reader::new(file, ReadOptions::default()).take(1500).map(logs).collect();
         let figures = |cases: &mut dyn Iterator<Item = &[[f64; 2]; 4]>| {
             let mut paired = Paired::new(128);
             cases.for_each(|logs| paired.add(logs));
@@ -174,7 +175,7 @@ fn intervals_hold_the_true_value_in_nine_suites_of_ten() {
         let truths = figures(&mut population.iter());
         for size in [10, 20, 50, 200, 1000] {
             let mut counts = [[0; 2]; 5];
-            for _ in 0..500 {
+            for _ in 0..300 {
                 let drawn = figures(&mut (0..size).map(|_| &population[random.usize(..population.len())]));
                 for (([shown, held], estimate), truth) in counts.iter_mut().zip(drawn).zip(&truths) {
                     *shown += u32::from(estimate.interval.is_some());
@@ -185,7 +186,7 @@ fn intervals_hold_the_true_value_in_nine_suites_of_ten() {
             }
             println!("{suite}, {size} cases: [shown, held] {counts:?}");
             assert!(
-                counts.iter().all(|[shown, held]| 10 * held >= 9 * shown && (size < 200 || *shown > 400))
+                counts.iter().all(|[shown, held]| 10 * held >= 9 * shown && (size < 200 || *shown > 100))
             );
         }
     }

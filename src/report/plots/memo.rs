@@ -73,12 +73,14 @@ pub fn by_size(comparison: &Comparison) -> Vec<Plot> {
     let name = |size: u64| if size == 0 { "none".into() } else { size_name(size) };
     let Some(&least) = sizes.first() else { return Vec::new() };
     let (x, curves) = (Axis::named("memo size", sizes.iter().copied().map(name)), memo_curves(comparison));
+    // So that the intervals at one size do not hide each other.
+    let aside = |index: usize| 0.2 * ((index as f64 + 0.5) / curves.len().min(MOST_LINES) as f64 - 0.5);
     let lines = |height: &dyn Fn(Row) -> Option<Estimate>| -> Vec<Series> {
         let point = |&row: &Row| Some((sizes.range(..row.entrant().memo_size?).count() as f64, height(row)?));
         let line = |(index, (name, rows)): (usize, &(String, Vec<Row>))| Series {
             name: name.clone(),
             pen: Pen::nth(index),
-            points: rows.iter().filter_map(point).collect(),
+            points: rows.iter().filter_map(point).map(|(x, y)| (x + aside(index), y)).collect(),
         };
         curves.iter().enumerate().take(MOST_LINES).map(line).collect()
     };

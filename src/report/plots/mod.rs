@@ -15,10 +15,10 @@ use crate::study::ablations::presets;
 /// The names of all plots, which are those of their files.
 pub const NAMES: [&str; 11] = [
     "memo-size",
-    "memo-hits",
     "sweep",
     "heat-map",
     "sweep-time",
+    "memo-hits",
     "cactus",
     "scatter",
     "added",

@@ -14,7 +14,7 @@ use crate::study::{Comparison, Tally};
 const MEANS: &str =
     "a geometric mean with its 95% interval, in which a case at the limit counts with what was spent on it";
 /// A heat map with more columns or rows has no room for figures in its cells.
-const MOST_LABELED: [usize; 2] = [10, 20];
+const MOST_LABELED: [usize; 2] = [11, 20];
 
 /// Some groups, each with its column.
 type Row<'a> = Vec<(usize, &'a Tally)>;
