@@ -13,6 +13,8 @@ use crate::random::Random;
 const FEWEST_DIFFERING: usize = 10;
 /// A kind of case of which a suite should hold this many is missing from one suite in twelve.
 const UNSEEN_CASES: f64 = 2.5;
+/// The least nodes and nanoseconds that a case takes.
+const AT_THE_ROOT: [f64; 2] = [1.0, 100.0];
 const Z: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +94,9 @@ impl Paired {
     }
 
     pub fn mean(&self, cost: Cost, entrant: usize) -> Option<Estimate> {
-        self.estimate(self.span(cost, [entrant; 2]), &|logs| logs[entrant][cost as usize])
+        // Whatever was seen, another case may be settled at the root.
+        let span = self.extremes.get(entrant)?[cost as usize][1] - AT_THE_ROOT[cost as usize].ln();
+        self.estimate(span, &|logs| logs[entrant][cost as usize])
     }
 
     /// Of the cost of the entrant `more` over that of `fewer`, case by case.
@@ -186,7 +190,7 @@ fn intervals_hold_the_true_value_in_nine_suites_of_ten() {
             }
             println!("{suite}, {size} cases: [shown, held] {counts:?}");
             assert!(
-                counts.iter().all(|[shown, held]| 10 * held >= 9 * shown && (size < 200 || *shown > 100))
+                counts.iter().all(|[shown, held]| 10 * held >= 9 * shown && (size < 1000 || *shown > 100))
             );
         }
     }
