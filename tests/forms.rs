@@ -248,6 +248,7 @@ fn a_reading_that_may_be_meant_otherwise_gets_a_notice() {
         ("open=space", "S#\n  E\n", "filled up"),
         ("", "['S.', '.D'], ['SD'] and so on\n", "ignored"),
         ("", "Week 3\n{\"board\": [\"SD\"]}\n", "title"),
+        ("", r#"{"board": ["SD"], "walls": [[0, 0, "R"]]}"#, "`walls` is ignored"),
         ("", "[]\n", "no case"),
         ("", "0 0 0\n", "no case"),
         ("", "version 1\n", "no case"),

@@ -60,3 +60,8 @@ def test_a_board_does_not_drop_what_is_drawn():
 def test_bad_values_are_named(clue, says):
     with pytest.raises(ValueError, match=says):
         ep.solve(ROWS, **clue)
+
+
+def test_questions_take_clues():
+    assert ep.count(ROWS, fences=[(0, 0, "R")], via=[(0, 2)]).count == 2
+    assert ep.solve("1 . 3\n. . .\n2 . .", numbers="order").cells[-1] == (0, 2)

@@ -118,9 +118,11 @@ impl JsonParser {
     }
 
     fn case(&self, entries: &Entries, out: &mut Parsed) -> Result<Case, InputError> {
+        let notices = out.notices.len();
         let Fields { board, asked, name, tags, .. } =
             entries.fields(out).map_err(|(key, message)| self.place_of(key.get()).error(message))?;
         let Some((key, board)) = board else {
+            out.notices.truncate(notices);
             return Err(self
                 .place(self.at)
                 .error(format!("this object has no `board`: expected one such as {EXAMPLE}")));

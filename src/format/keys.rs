@@ -123,9 +123,10 @@ fn letters(key: &str) -> impl Iterator<Item = char> {
 fn other_key(written: &str, value: &RawValue, out: &mut Parsed) -> Result<(), String> {
     let noted = &mut out.options.noted_keys;
     let key: String = letters(written).take(40).collect();
-    let is_one_length = key == "lengths" && !value.get().starts_with(['[', 'n']);
-    if !is_one_length && ANSWER_KEYS.split(' ').any(|name| letters(name).eq(key.chars()))
-        || noted.contains(&key)
+    // In a record, `lengths` is a list and `walls` is a number.
+    let is_list = value.get().starts_with('[');
+    let is_misused = value.get() != "null" && (key == "lengths" && !is_list || key == "walls" && is_list);
+    if !is_misused && ANSWER_KEYS.split(' ').any(|name| letters(name).eq(key.chars())) || noted.contains(&key)
     {
         return Ok(());
     }
