@@ -3,7 +3,6 @@
 use super::figure::Figure;
 use crate::format::Case;
 use crate::model::Verdict;
-use crate::record::text;
 use crate::solver::Solver;
 
 /// What is drawn on each board.
@@ -21,7 +20,8 @@ pub fn heading(number: u64, case: &Case) -> String {
     let name = case.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
     let mut heading = format!("case {number}{name}: {}×{}", case.board.rows(), case.board.cols());
     if !case.rule.is_unit() {
-        heading += &format!(", strides {}", text::spaced(case.rule.strides()).replace(' ', ","));
+        let strides: Vec<String> = case.rule.strides().iter().map(u32::to_string).collect();
+        heading += &format!(", strides {}", strides.join(","));
     }
     heading += match (case.board.fixed_start(), case.board.fixed_target()) {
         _ if case.rule.is_loop() => ", loop",
@@ -45,7 +45,7 @@ fn overlaid(solver: &mut Solver, mut caption: String, case: Case, overlay: Overl
     let (mut path, mut verdict) = (None, Verdict::Yes);
     if overlay.longest {
         let longest = solver.longest(&case.board, &case.rule);
-        caption += &format!(", longest {}", text::longest_text(&case, &longest));
+        caption += &format!(", longest {}", case.longest_text(&longest));
         (verdict, path) = (longest.verdict(), longest.path);
     } else if overlay.path {
         let outcome = solver.solve(&case.board, &case.rule);

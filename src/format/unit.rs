@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Case;
+use crate::model::{Longest, Verdict};
+
 /// What a length counts where people write or read it. Rules, paths and records always count steps.
 ///
 /// ```
@@ -57,5 +60,18 @@ impl FromStr for Unit {
 impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(["steps", "cells"][*self as usize])
+    }
+}
+
+impl Case {
+    /// The longest length in this case's unit, or `none`; and then `..BOUND` if a limit left it open.
+    pub(crate) fn longest_text(&self, longest: &Longest) -> String {
+        let written = |steps: usize| self.written_length(steps as u64);
+        let best = longest.path.as_ref().map_or("none".into(), |path| written(path.len()).to_string());
+        if longest.verdict() == Verdict::Unknown {
+            format!("{best}..{}", written(longest.bound))
+        } else {
+            best
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::AddAssign;
 
-use super::{Fitting, GenerateError, Generator, LengthChoice};
+use super::{GenerateError, Generator, LengthChoice};
 use crate::budget::Limits;
 use crate::engine::{Config, Technique};
 use crate::format::{Case, End};
-use crate::model::{Board, Cell, Verdict};
+use crate::model::{Board, Cell, Ladder, Verdict};
 use crate::random::Random;
 use crate::solver::Solver;
 
@@ -72,7 +72,7 @@ impl Generator {
                 break;
             }
             let Some(board) = mutate(&case.board, self.recipe.ends, random) else { continue };
-            let keeps_parity = Fitting::of(&case.rule, &board) == Fitting::of(&case.rule, &case.board);
+            let keeps_parity = Ladder::of(&board, &case.rule) == Ladder::of(&case.board, &case.rule);
             let may_keep_length =
                 matches!(self.recipe.lengths, LengthChoice::Random | LengthChoice::Between(_))
                     && keeps_parity;

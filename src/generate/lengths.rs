@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::model::{Board, Rule};
+use crate::model::Ladder;
 use crate::random::Random;
 
 /// How a generated case gets its length.
@@ -35,28 +35,10 @@ impl LengthChoice {
     }
 }
 
-/// The lengths that parity and the pattern allow on a board: `least`, and whole steps above it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Fitting {
-    pub least: u64,
-    pub step: u64,
-}
-
-impl Fitting {
-    /// `None` if there is no such length.
-    #[inline]
-    pub fn of(rule: &Rule, board: &Board) -> Option<Fitting> {
-        let (least, step) = match board.has_fixed_ends() {
-            _ if rule.is_loop() => (4, 2),
-            true => (rule.least_length(board)? as u64, rule.length_step() as u64),
-            false => (rule.period(), rule.period()),
-        };
-        Some(Fitting { least, step })
-    }
-
+impl Ladder {
     #[inline]
     pub fn draw(self, range: &RangeInclusive<u64>, random: &mut Random) -> Option<u64> {
-        let Fitting { least, step } = self;
+        let (least, step) = (self.least as u64, self.step as u64);
         let steps =
             range.start().saturating_sub(least).div_ceil(step)..=range.end().checked_sub(least)? / step;
         (!steps.is_empty()).then(|| least + step * random.within(&steps))
@@ -66,7 +48,7 @@ impl Fitting {
     /// Of two as near it is the shorter.
     #[inline]
     pub fn draw_share(self, share: &RangeInclusive<u64>, open: u64, random: &mut Random) -> u64 {
-        let Fitting { least, step } = self;
+        let (least, step) = (self.least as u64, self.step as u64);
         // In hundredths of a cell.
         let (low, high) = (open * share.start(), open * share.end());
         self.draw(&(low.div_ceil(100)..=high / 100), random).unwrap_or_else(|| {

@@ -23,7 +23,6 @@ use self::climb::Climb;
 pub use self::climb::Hardness;
 pub use self::judge::Judge;
 pub use self::layout::{BoardKind, Layout};
-use self::lengths::Fitting;
 pub use self::lengths::LengthChoice;
 use self::patience::Patience;
 pub use self::request::{SuiteRequest, Unsaid};
@@ -35,7 +34,7 @@ pub use self::sweep::{MOST_POINTS, Swept};
 pub use self::threads::Text;
 use crate::check::check_path;
 use crate::format::{Case, End, Format, Unit};
-use crate::model::{Board, Cell, Reason, Rule, Verdict};
+use crate::model::{Board, Cell, Ladder, Reason, Rule, Verdict};
 use crate::random::Random;
 use crate::solver::{Answer, Question, Solver};
 
@@ -204,7 +203,7 @@ impl Generator {
     ) -> Result<Result<Case, Rejection>, GenerateError> {
         let Recipe { pattern, lengths, format, unit, .. } = &self.recipe;
         let case = |board, rule| Case { unit: *unit, ..Case::new(board, rule, *format) };
-        let (open, fitting) = (board.open_count() as u64, || Fitting::of(pattern, &board));
+        let (open, fitting) = (board.open_count() as u64, || Ladder::of(&board, pattern));
         let mut draw = |range, needs_parity| match needs_parity {
             true => fitting()?.draw(&range, random),
             false => Some(random.within(&range)),
@@ -225,7 +224,8 @@ impl Generator {
                 let Some(longest) = longest.path.map(|path| path.len() as u64) else {
                     return Ok(Err(Rejection::NoPath));
                 };
-                fitting().and_then(|Fitting { step, .. }| {
+                fitting().and_then(|Ladder { step, .. }| {
+                    let step = step as u64;
                     draw(longest.saturating_sub(step)..=longest + step, true)
                 })
             }

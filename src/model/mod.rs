@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod evidence;
 mod features;
 pub(crate) mod hash;
+mod ladder;
 mod outcome;
 mod path;
 mod problem;
@@ -22,7 +23,8 @@ pub use path::{Direction, Path};
 pub use rule::Rule;
 
 pub(crate) use features::Features;
-pub(crate) use problem::{Ladder, Problem};
+pub(crate) use ladder::Ladder;
+pub(crate) use problem::Problem;
 pub(crate) use rule::{Extent, RuleParts};
 pub(crate) use symbols::{Role, Symbols};
 pub(crate) use transform::{Transform, canonical};

@@ -1,6 +1,6 @@
 //! What the solver works on: a case, or any part of one.
 
-use super::{Board, Clues, Features, Path, Rule, Transform};
+use super::{Board, Clues, Features, Ladder, Path, Rule, Transform};
 
 /// The paths on a board that obey a rule, with its length and its clues.
 #[derive(Clone, Debug)]
@@ -9,13 +9,6 @@ pub struct Problem {
     pub rule: Rule,
     /// The index of the first move's stride. The last move is always the pattern's last.
     pub first_phase: usize,
-}
-
-/// The lengths that parity and the pattern allow.
-#[derive(Clone, Copy, Debug)]
-pub struct Ladder {
-    pub least: usize,
-    pub step: usize,
 }
 
 impl Problem {
@@ -44,14 +37,7 @@ impl Problem {
 
     /// `None` if no length has both the right parity and a whole number of patterns.
     pub fn ladder(&self) -> Option<Ladder> {
-        if self.rule.is_loop() {
-            return Some(Ladder { least: 4, step: 2 });
-        } else if !self.board.has_fixed_ends() {
-            let period = usize::try_from(self.rule.period()).ok()?;
-            return Some(Ladder { least: period, step: period });
-        }
-        let least = self.rule.least_length_from(self.first_phase, &self.board)?;
-        Some(Ladder { least, step: self.rule.length_step() })
+        Ladder::from_phase(self.first_phase, &self.board, &self.rule)
     }
 
     /// The same paths, walked from the other end. They too begin at `first_phase`.
@@ -78,17 +64,5 @@ impl Problem {
     pub fn is_met_by(&self, path: &Path) -> bool {
         let cells: Vec<_> = path.cells(path.first_cell(&self.board)).collect();
         self.rule.clues().after(&cells).is_some_and(|left| left.via.is_empty() && left.at.is_empty())
-    }
-}
-
-impl Ladder {
-    /// The greatest length up to `length`, or 0.
-    pub fn at_most(self, length: usize) -> usize {
-        length.checked_sub(self.least).map_or(0, |above| length - above % self.step)
-    }
-
-    /// The least length above `length`.
-    pub fn above(self, length: usize) -> usize {
-        if length < self.least { self.least } else { self.at_most(length) + self.step }
     }
 }

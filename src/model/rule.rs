@@ -263,19 +263,6 @@ impl Rule {
         self.strides().iter().map(|&stride| u64::from(stride)).sum()
     }
 
-    /// The least length on `board` that parity and the pattern allow, if they allow any.
-    pub(crate) fn least_length(&self, board: &Board) -> Option<usize> {
-        self.least_length_from(0, board)
-    }
-
-    /// The same for a path whose first move has the stride at index `phase`.
-    pub(crate) fn least_length_from(&self, phase: usize, board: &Board) -> Option<usize> {
-        let (start, target) = (board.start(), board.target());
-        let parity = (start.row + start.col + target.row + target.col) % 2;
-        let first: usize = self.strides()[phase..].iter().map(|&stride| stride as usize).sum();
-        [first, first + self.period() as usize].into_iter().find(|length| length % 2 == parity)
-    }
-
     /// The lengths of any two paths on one board differ by a multiple of this: they have the same
     /// parity, and are both whole numbers of patterns.
     pub(crate) fn length_step(&self) -> usize {

@@ -1,5 +1,6 @@
 //! What is left of a case after some moves. The checker keeps its own account of the same.
 
+use super::scope::Wanted;
 use crate::model::evidence::Statement;
 use crate::model::{Board, Cell, Direction, Rule};
 
@@ -21,12 +22,7 @@ pub struct PathFound;
 impl Position {
     /// `None` if parity and the pattern allow no wanted length.
     pub fn first(board: &Board, rule: &Rule, statement: Statement) -> Option<Position> {
-        let (wanted, most) = match statement {
-            Statement::NoPath => (rule.length().unwrap_or(1), rule.length()),
-            Statement::NoneLonger(length) => (length.min(board.cells()) as u64 + 1, None),
-        };
-        let (first, step) = (rule.least_length(board)? as u64, rule.length_step() as u64);
-        let least = wanted.saturating_sub(first).checked_next_multiple_of(step)?.checked_add(first)?;
+        let Wanted { least, most } = Wanted::of(board, rule, statement);
         let may_revisit = rule.revisit_start();
         most.is_none_or(|most| least <= most).then(|| Position {
             board: board.clone(),

@@ -4,9 +4,9 @@ use super::position::walls_without;
 use super::rooms::{colors, neighbors, number, open_cells};
 use crate::budget::{Lease, Meter, Stop};
 use crate::model::evidence::{End, Statement};
-use crate::model::{Board, Cell, Rule};
+use crate::model::{Board, Cell, Ladder, Rule};
 
-/// The lengths that a statement denies. The least is a whole number of patterns.
+/// The lengths that a statement denies. The least is one that parity and the pattern allow.
 #[derive(Clone, Copy)]
 pub struct Wanted {
     pub least: u64,
@@ -19,8 +19,7 @@ impl Wanted {
             Statement::NoPath => (rule.length().unwrap_or(1), rule.length()),
             Statement::NoneLonger(length) => (length.min(board.cells()) as u64 + 1, None),
         };
-        let (shortest, step) = if rule.is_loop() { (4, 2) } else { (1, rule.period()) };
-        match least.max(shortest).checked_next_multiple_of(step) {
+        match Ladder::of(board, rule).and_then(|ladder| ladder.at_least(least)) {
             Some(least) => Wanted { least, most },
             None => Wanted { least: 1, most: Some(0) },
         }
@@ -139,10 +138,12 @@ impl Scope {
     /// For each color, whether `end` has a wanted length on it.
     pub fn fitting_colors(&self, end: End) -> [bool; 2] {
         let others = colors(&self.walls, self.cells(end.other()).iter().copied());
-        let least = self.wanted.least;
-        let lengths = [Some(least), least.checked_add(self.rule.period())];
-        let lengths = || lengths.into_iter().flatten().filter(|&length| self.wanted.allows(length));
-        [0, 1].map(|own| lengths().any(|length| others[own ^ (length % 2) as usize] > 0))
+        let is_wanted = |parity| {
+            let least = Ladder::of_parity(&self.rule, Some(parity))
+                .and_then(|ladder| ladder.at_least(self.wanted.least));
+            least.is_some_and(|least| self.wanted.allows(least))
+        };
+        [0, 1].map(|own| (0..2).any(|other| others[other] > 0 && is_wanted(own + other)))
     }
 
     /// What follows the first step if the start may be revisited, and else the whole.

@@ -2,7 +2,7 @@
 
 use super::Answered;
 use crate::format::{Case, Format};
-use crate::model::{Count, Lengths, Longest, Verdict};
+use crate::model::{Count, Lengths, Verdict};
 use crate::solver::Answer;
 
 #[inline]
@@ -39,7 +39,7 @@ const fn lines(format: Format) -> [([u8; 8], usize); 3] {
 pub fn write_answer(case: &Case, answer: &Answer, with_path: bool, out: &mut Vec<u8>) {
     match answer {
         Answer::Solve(outcome) => out.extend(case.format.word(outcome.verdict()).as_bytes()),
-        Answer::Longest(longest) => out.extend(longest_text(case, longest).as_bytes()),
+        Answer::Longest(longest) => out.extend(case.longest_text(longest).as_bytes()),
         Answer::Lengths(Lengths { lengths: Some(lengths), .. }) if lengths.is_empty() => out.extend(b"none"),
         Answer::Lengths(Lengths { lengths: Some(lengths), .. }) => {
             let written: Vec<u64> = lengths.iter().map(|&steps| case.written_length(steps as u64)).collect();
@@ -56,12 +56,6 @@ pub fn write_answer(case: &Case, answer: &Answer, with_path: bool, out: &mut Vec
         out.extend(path.steps().map(|step| step.letter()));
     }
     out.push(b'\n');
-}
-
-pub fn longest_text(case: &Case, longest: &Longest) -> String {
-    let written = |steps: usize| case.written_length(steps as u64);
-    let best = longest.path.as_ref().map_or("none".into(), |path| written(path.len()).to_string());
-    if longest.verdict() == Verdict::Unknown { format!("{best}..{}", written(longest.bound)) } else { best }
 }
 
 /// The items with a space between each two.

@@ -143,7 +143,7 @@ proptest! {
     fn the_search_by_periods_equals_the_listing_search(board in prop_oneof![larger_board(5..=8), larger_board(9..=21)], rule in testing::rule(), periods in 1..8u64) {
         let mut listing = Solver::new(Config::search(Techniques::LIGHT), Limits { nodes: Some(3000), ..Limits::default() });
         let mut by_periods = solver_with(&[search::ENGINE], None);
-        let short = rule.least_length(&board).map(|least| least as u64 + periods * rule.length_step() as u64);
+        let short = crate::model::Ladder::of(&board, &rule).map(|ladder| ladder.least as u64 + periods * ladder.step as u64);
         for rule in [rule.clone().with_length(None), rule.clone().with_length(short)] {
             if let Some(count) = listing.count(&board, &rule).count.filter(|_| rule.strides().windows(2).any(|pair| pair[0] != pair[1])) {
                 prop_assert_eq!(by_periods.count(&board, &rule).count, Some(count));
@@ -192,7 +192,7 @@ proptest! {
     /// The linear passes and the first two rounds of turns grow with the board alone.
     #[test]
     fn auto_decides_what_a_preset_does_within_a_multiple_of_its_nodes(board in larger_board(9..=20), rule in testing::rule(), share in 10..90usize) {
-        let Some(least) = rule.least_length(&board) else { return Ok(()) };
+        let Some(crate::model::Ladder { least, .. }) = crate::model::Ladder::of(&board, &rule) else { return Ok(()) };
         let rule = rule.clone().with_length(Some((least + board.open_count() * share / 100 / rule.length_step() * rule.length_step()) as u64));
         // On a board too large for a bitboard, each node of `full` is itself a linear pass.
         for (name, preset) in Techniques::PRESETS.into_iter().filter(|&(name, _)| name != "full" || board.cells() <= 256) {

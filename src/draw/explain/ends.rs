@@ -5,7 +5,7 @@ use super::{counted, obstacles};
 use crate::draw::figure::Figure;
 use crate::draw::marks::Tint;
 use crate::model::evidence::{End, Free, Narrowing, Obstacle};
-use crate::model::{Board, Cell, Rule};
+use crate::model::{Board, Cell, Ladder, Rule};
 
 /// With more cases than this, none is told.
 const MOST_CASES: usize = 4;
@@ -124,10 +124,9 @@ fn close(mut figure: Figure, Free { board, obstacle, .. }: &Free, wanted: Wanted
     figure.board = board.clone();
     let (rule, mut least) =
         (&wanted.rule.clone().with_length(wanted.is_exact.then_some(wanted.least)), wanted.least);
-    if let Some(first) =
-        rule.least_length(board).filter(|&first| !wanted.is_exact && first as u64 % 2 != least % 2)
-    {
-        least = (least + rule.period()).max(first as u64);
+    let fitting = Ladder::of(board, rule).and_then(|ladder| ladder.at_least(least));
+    if let Some(fitting) = fitting.filter(|&fitting| !wanted.is_exact && fitting > least) {
+        least = fitting;
         figure.say(format!("Between cells of these colors, that takes at least {}.", counted(least, "step")));
     }
     arguments::tell(figure, evidence, Wanted { rule, least, ..wanted })

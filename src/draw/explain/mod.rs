@@ -12,8 +12,7 @@ use super::figure::Figure;
 use super::gallery::heading;
 use crate::format::{Case, Unit};
 use crate::model::evidence::{Argument, Evidence, Free, Obstacle, Statement};
-use crate::model::{Board, Path, Reason, Rule, Verdict};
-use crate::record::text;
+use crate::model::{Board, Ladder, Path, Reason, Rule, Verdict};
 use crate::solver::Solver;
 
 /// Evidence that takes more nodes than this is a search, which needs no more words than that.
@@ -75,7 +74,7 @@ fn longest(solver: &mut Solver, heading: String, case: &Case) -> Explanation {
     let (board, rule) = (&case.board, &case.rule.clone().with_length(None));
     let longest = solver.longest(board, rule);
     let mut figure =
-        Figure::new(format!("{heading}, longest {}", text::longest_text(case, &longest)), drawn(board, rule));
+        Figure::new(format!("{heading}, longest {}", case.longest_text(&longest)), drawn(board, rule));
     let (verdict, length) = (longest.verdict(), longest.path.as_ref().map(Path::len));
     if let Some(path) = longest.path {
         show_path(&mut figure, path, rule);
@@ -136,24 +135,8 @@ fn refutation(
         }
     };
 
-    let mut wanted = Wanted { rule, least: rule.length().unwrap_or(0), is_exact: rule.length().is_some() };
-    if !rule.is_plain_on(&figure.board) {
-        wanted.least = least_length(&mut figure, rule, statement, &evidence);
-    } else if let Statement::NoneLonger(length) = statement {
-        wanted.least = (length + rule.length_step()) as u64;
-        let pattern = if rule.is_unit() { "" } else { ", and a whole number of patterns" };
-        figure.say(format!(
-            "By the checkerboard, every path has an {} length{pattern}, so a longer one would have at least {}.",
-            if length.is_multiple_of(2) { "even" } else { "odd" },
-            counted(wanted.least, "step")
-        ));
-    } else if let (None, Some(least)) = (rule.length(), rule.least_length(&figure.board)) {
-        wanted.least = least as u64;
-        if !matches!(evidence.argument, Argument::Closed(_) | Argument::Search { .. }) {
-            let least = counted(least, "step");
-            figure.say(format!("To end its pattern on a cell of D's color, a path needs at least {least}."));
-        }
-    }
+    let least = least_length(&mut figure, rule, statement, &evidence);
+    let wanted = Wanted { rule, least, is_exact: rule.length().is_some() };
     let board = figure.board.clone();
     let mut figures = arguments::tell(figure, &evidence, wanted);
     if rests_on_search(&evidence) {
@@ -171,36 +154,46 @@ fn refutation(
     figures
 }
 
-/// The least length that `statement` denies where no two fixed ends give it a parity. It says so if that needs saying.
+/// The least length that `statement` denies. It says so if that needs saying.
 fn least_length(figure: &mut Figure, rule: &Rule, statement: Statement, evidence: &Evidence) -> u64 {
-    let (what, cells) = (noun(rule), figure.board.open_count());
-    let (shortest, step, lengths) = match rule.period() {
-        _ if rule.is_loop() => (4, 2, "A loop has an even length, so a"),
-        1 => (1, 1, "A"),
-        period => (period, period, "A path has a whole number of patterns, so a"),
-    };
+    let Some(ladder) = Ladder::of(&figure.board, rule) else { return rule.length().unwrap_or(0) };
+    let (what, cells, has_two_ends) = (noun(rule), figure.board.open_count(), figure.board.has_fixed_ends());
     if let Statement::NoneLonger(length) = statement {
+        let parity = if length.is_multiple_of(2) { "even" } else { "odd" };
+        let pattern = if rule.is_unit() { "" } else { ", and a whole number of patterns" };
+        let lengths = match ladder.step {
+            _ if has_two_ends => {
+                format!("By the checkerboard, every path has an {parity} length{pattern}, so a")
+            }
+            _ if rule.is_loop() => "A loop has an even length, so a".into(),
+            1 => "A".into(),
+            _ => "A path has a whole number of patterns, so a".into(),
+        };
         figure.say(format!(
             "{lengths} longer one would have at least {}.",
-            counted(length as u64 + step, "step")
+            counted(ladder.above(length), "step")
         ));
-        return length as u64 + step;
+        return ladder.above(length) as u64;
     }
-    let is_by_length =
-        matches!(&evidence.argument, Argument::Free(free) if !matches!(free.obstacle, Obstacle::Reach(..)));
+    let is_by_length = match &evidence.argument {
+        Argument::Free(free) => !matches!(free.obstacle, Obstacle::Reach(..)),
+        argument => !matches!(argument, Argument::Closed(_) | Argument::Search { .. } | Argument::Covers(_)),
+    };
     let covers = |length| {
         !rule.revisit_start() && cells > 1 && length == (cells - usize::from(!rule.is_loop())) as u64
     };
-    match rule.length() {
-        Some(length) if covers(length) => {
+    match (rule.length(), ladder.least) {
+        (Some(length), _) if covers(length) => {
             figure.say(format!("A {what} of this length uses all {cells} open cells."))
         }
-        None if shortest > 1 && is_by_length => {
-            figure.say(format!("The shortest {what} would have {shortest} steps."))
+        (None, least @ 2..) if is_by_length && has_two_ends => figure
+            .say(format!("To end its pattern on a cell of D's color, a path needs at least {least} steps.")),
+        (None, least @ 2..) if is_by_length => {
+            figure.say(format!("The shortest {what} would have {least} steps."))
         }
         _ => {}
     }
-    rule.length().unwrap_or(shortest)
+    rule.length().unwrap_or(ladder.least as u64)
 }
 
 fn rests_on_search(evidence: &Evidence) -> bool {

@@ -3,7 +3,7 @@
 use super::noun;
 use crate::draw::figure::Figure;
 use crate::format::Unit;
-use crate::model::{Board, Path, Rule, Verdict};
+use crate::model::{Board, Ladder, Path, Rule, Verdict};
 use crate::solver::Solver;
 
 /// A path of the first of `lengths` that has one. The error is a length that a limit left open.
@@ -29,8 +29,7 @@ fn first_of(
 pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule, unit: Unit, bound: usize) {
     let Some(length) = rule.length() else { return };
     let what = noun(rule);
-    let step =
-        if rule.is_loop() || board.has_fixed_ends() { rule.length_step() } else { rule.period() as usize };
+    let Some(Ladder { step, .. }) = Ladder::of(board, rule) else { return };
     if solver.solve(board, &rule.clone().with_length(None)).verdict() == Verdict::No {
         return figure.say(format!("There is no {what} of any other length either."));
     }

@@ -13,7 +13,7 @@ use crate::grid::chain::Chain;
 use crate::grid::distance::DistanceMap;
 use crate::grid::field::{Field, way, way_count};
 use crate::grid::matching::Matching;
-use crate::model::{Board, Cell, Clues, Direction, Problem, Rule, Transform};
+use crate::model::{Board, Cell, Clues, Direction, Ladder, Problem, Rule, Transform};
 use crate::solver::misfit::misfit;
 
 pub struct Sieve {
@@ -102,10 +102,7 @@ impl Sieve {
     /// The greatest wanted length up to `bound` that is a whole number of patterns, of this parity if
     /// one is given. It does not look at `least`, which rises, so a ranking comes out the same each time.
     fn greatest(&self, bound: usize, parity: Option<usize>) -> Option<usize> {
-        let period = self.rule.period() as usize;
-        let whole = bound.min(self.most) / period * period;
-        let has_parity = |length: &usize| parity.is_none_or(|parity| length % 2 == parity % 2);
-        [whole, whole.saturating_sub(period)].into_iter().find(has_parity)
+        Some(Ladder::of_parity(&self.rule, parity)?.at_most(bound.min(self.most)))
     }
 
     fn is_wanted(&self, length: &usize) -> bool {
