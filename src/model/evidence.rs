@@ -49,6 +49,9 @@ pub enum Argument {
     Closed(Vec<Visit>),
     /// The same, where the fewest steps to the target, `shortest`, are more than the length.
     Distance { visits: Vec<Visit>, shortest: usize },
+    /// A cell that a clue asks for is a wall, used up, or in a pocket.
+    Lost(Cell),
+    Leg(Box<Leg>),
     /// The matching bound is below the least wanted length.
     Prices(Prices),
     /// The matching bound, less what the cores must waste, is below the least wanted length.
@@ -65,6 +68,35 @@ pub enum Argument {
     Free(Box<Free>),
     /// No path over all cells leaves its start for good, and none steps on it again.
     Covers(Box<[Evidence; 2]>),
+}
+
+/// A stretch that the clues ask for, and that no path can make.
+#[derive(Clone, Debug)]
+pub struct Leg {
+    /// The cells of two clues, where `None` stands for the start and for the target. They are in the
+    /// order in which the path meets them, if that is known.
+    pub posts: [Option<Cell>; 2],
+    /// The steps to each, if they are known.
+    pub steps: [Option<u64>; 2],
+    pub fault: Fault,
+}
+
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// The clues ask for one cell twice.
+    Twice,
+    /// The first is the target.
+    PastTarget,
+    /// The second is the target, and comes before the least wanted length.
+    Early,
+    /// The first is more steps from the start than the second may be, or as many.
+    NoTime { latest: u64 },
+    /// The colors of the two do not suit the steps between them.
+    Color,
+    /// No way leads from the first past these cells. It passes no clue that belongs before or after the two.
+    Closed(Vec<Cell>),
+    /// The shortest such way is too long.
+    Far { shortest: u64, most: u64 },
 }
 
 /// Evidence about the paths between any of several ends, or about loops.
@@ -118,8 +150,11 @@ pub enum Narrowing {
 /// those from `Cells` on are about what follows the first step, which meets no cell twice.
 #[derive(Clone, Debug)]
 pub enum Obstacle {
-    /// No cell is left for one of the ends.
+    /// No cell is left for one of the ends, or a cell that every loop holds has had its case.
     NoEnd,
+    /// A cell that a clue asks for is gone.
+    Lost(Cell),
+    Leg(Box<Leg>),
     /// One cell is left for each.
     Fixed(Evidence),
     /// No wanted length is a whole number of patterns with the parity of some start and target.
@@ -222,6 +257,13 @@ impl Rule {
     pub(crate) fn covers(&self, board: &Board) -> [Rule; 2] {
         let cells = board.open_count() as u64;
         [self.clone().with_revisit_start(false).on(board), self.clone().with_length(Some(cells))]
+    }
+
+    /// The rule of the paths of [`Narrowing::Through`].
+    pub(crate) fn cut_open_at(&self, cell: Cell) -> Rule {
+        let mut clues = self.clues().clone();
+        clues.via.retain(|&via| via != cell);
+        Rule::default().with_clues(clues).expect("a path takes every clue")
     }
 }
 

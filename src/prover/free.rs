@@ -5,6 +5,7 @@
 
 use fxhash::FxHashMap;
 
+use super::position::has_more_than_fences;
 use super::reach::Reach;
 use super::rooms::{Rooms, color, colors, number, open_cells};
 use super::scope::{Scope, Simple};
@@ -53,6 +54,8 @@ pub fn refute(mut scope: Scope, meter: &mut Meter) -> Result<Free, Halt> {
         let soles = ENDS.map(|end| scope.sole(end).is_some());
         if scope.is_empty() {
             break Obstacle::NoEnd;
+        } else if let Some(cell) = scope.rule.clues().cells().find(|&cell| !scope.walls.is_open(cell)) {
+            break Obstacle::Lost(cell);
         } else if soles == [true; 2] {
             break fixed(&scope, meter)?;
         } else if !is_sifted {
@@ -72,7 +75,7 @@ pub fn refute(mut scope: Scope, meter: &mut Meter) -> Result<Free, Halt> {
         is_sifted = soles.contains(&true);
         let cell = match is_sifted {
             true => scope.cells(end)[0],
-            false => Rooms::new(&scope.walls, &[], meter)?.most_remote(scope.cells(end)),
+            false => Rooms::new(&scope.walls, &scope.rule, &[], meter)?.most_remote(scope.cells(end)),
         };
         meter.spend(scope.walls.cells())?;
         let is_either = scope.is_symmetric();
@@ -94,10 +97,8 @@ fn fixed(scope: &Scope, meter: &mut Meter) -> Result<Obstacle, Halt> {
 fn walked(scope: &Scope, meter: &mut Meter) -> Result<Option<Obstacle>, Halt> {
     let from = scope.origins()[0];
     let cases = scope.cells(from.other()).len();
-    let Some(first) = scope.sole(from).filter(|_| !scope.rule.is_unit() && cases >= LEAST_CASES_WALKED)
-    else {
-        return Ok(None);
-    };
+    let is_worthwhile = !scope.rule.is_unit() && !has_more_than_fences(&scope.rule) && cases >= LEAST_CASES_WALKED;
+    let Some(first) = scope.sole(from).filter(|_| is_worthwhile) else { return Ok(None) };
     let most = (cases as u64 * POSITIONS_PER_CASE).min((meter.limits.memory / size::MOVES_LINE / 4) as u64);
     let positions = walk::positions(scope, from, scope.walls.cell_at(first), most, meter)?;
     Ok(positions.map(|positions| Obstacle::Walk { from, positions }))
@@ -118,11 +119,20 @@ fn sieves(scope: &Scope, meter: &mut Meter) -> Result<Result<Vec<Sieve>, Obstacl
             sieve => sieves.push(sieve),
         }
     }
+    if let Some(legs) = scope.legs() {
+        if let Some(leg) = legs.broken(meter)? {
+            return Ok(Err(Obstacle::Leg(leg.into())));
+        }
+        for end in ENDS {
+            let fitting = legs.fitting(end, meter)?;
+            sieves.extend(fitting.map(|(kept, leg)| Sieve { end, kept, obstacle: Obstacle::Leg(leg.into()) }));
+        }
+    }
     if let Some(simple) = &simple {
         if let Some(obstacle) = shortage(scope, simple) {
             return Ok(Err(obstacle));
         }
-        let tree = Rooms::new(walls, &[], meter)?;
+        let tree = Rooms::new(walls, &scope.rule, &[], meter)?;
         for &end in simple.own_ends {
             let farthest = tree.farthest(&simple.ends[end.other() as usize], meter)?;
             let is_far =
@@ -142,7 +152,7 @@ fn sieves(scope: &Scope, meter: &mut Meter) -> Result<Result<Vec<Sieve>, Obstacl
         }
     }
     if let Some(Simple { ends, own_ends, least }) = &simple {
-        let prices = short::free_prices(&scope.board(own_ends), meter)?;
+        let prices = short::free_prices(&scope.board(own_ends), &scope.rule, meter)?;
         let Some(slack) = (prices.longest as u64).checked_sub(*least) else {
             return Ok(Err(Obstacle::Prices(prices)));
         };
@@ -205,7 +215,7 @@ fn layout(
     };
     let Some((longest, first)) = best(end, farthest) else { return Ok(tree.chain(|_| false, 0)) };
     let (_, last) = best(end.other(), &tree.farthest(&[first], meter)?).expect("chains run both ways");
-    let is_on = Rooms::new(&scope.walls, &[first], meter)?.between(&[first, last]);
+    let is_on = Rooms::new(&scope.walls, &scope.rule, &[first], meter)?.between(&[first, last]);
     Ok(tree.chain(|cell| is_on[cell as usize], longest as usize))
 }
 
@@ -238,9 +248,9 @@ fn narrow(scope: &mut Scope, sieves: Vec<Sieve>, steps: &mut Steps, meter: &mut 
     // Two fixed ends find their own pockets.
     if !scope.rule.revisit_start() && !scope.is_empty() && scope.ends.iter().any(|end| end.len() > 1) {
         let roots = scope.ends.concat();
-        let is_kept = Rooms::new(&scope.walls, &roots, meter)?.between(&roots);
+        let is_kept = Rooms::new(&scope.walls, &scope.rule, &roots, meter)?.between(&roots);
         let pockets =
-            short::pockets(&scope.walls, |cell| is_kept[number(&scope.walls, cell) as usize], meter)?;
+            short::pockets(&scope.walls, &scope.rule, |cell| is_kept[number(&scope.walls, cell) as usize], meter)?;
         if !pockets.is_empty() {
             scope.wall_up(pockets.iter().flat_map(|pocket| &pocket.cells).copied());
             steps.push(Narrowing::Pockets(pockets))?;

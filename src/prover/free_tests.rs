@@ -11,7 +11,7 @@ use crate::testing::{board, free_case, larger_board, rule, seeded};
 use crate::{Board, Cell, ProofError, Reason, Rule, Solver, Statement};
 
 /// The statements of a case that are true, and those that are false.
-fn statements(board: &Board, rule: &Rule) -> [Vec<(Rule, Statement)>; 2] {
+pub fn statements(board: &Board, rule: &Rule) -> [Vec<(Rule, Statement)>; 2] {
     let lengths: BTreeSet<usize> = paths_by_length(board, rule).into_keys().collect();
     let longest = lengths.last().copied().unwrap_or(0);
     let cover = rule.clone().with_all_cells();
@@ -31,8 +31,8 @@ fn any_cell(board: &Board, rng: &mut Rng) -> Cell {
 }
 
 /// Adds random lines to a proof, and keeps those that the checker lets pass.
-fn grope(board: &Board, rule: &Rule, statement: Statement, rng: &mut Rng) {
-    let mut proof = String::from("exactpath-proof 1\n");
+pub fn grope(board: &Board, rule: &Rule, statement: Statement, rng: &mut Rng) {
+    let mut proof = format!("exactpath-proof 1\n{}", if rule.has_clues() { "clues\n" } else { "" });
     let closing = ["all", "free", "loop", "none", "parity", "colors", "blocks", "fixed", "again"];
     for _ in 0..40 {
         let mut cells = |most: usize, price: bool| {
@@ -50,6 +50,9 @@ fn grope(board: &Board, rule: &Rule, statement: Statement, rng: &mut Rng) {
             format!("through{}", cells(1, false)),
             format!("pocket{}", cells(2, false)),
             format!("prices{}", cells(3 * board.cells(), true)),
+            format!("leg -1{}", cells(1, false)),
+            format!("leg{} -1", cells(1, false)),
+            format!("leg{}", cells(2, false)),
             "backward".into(),
             "trim".into(),
             "walk".into(),

@@ -10,11 +10,15 @@ use crate::model::evidence::{Free, Narrowing, Obstacle};
 use crate::model::{Board, Cell, Rule};
 
 /// Where no short argument holds, the loops through one cell are refuted as paths, and that cell goes.
-pub fn refute(board: &Board, wanted: Wanted, meter: &mut Meter) -> Result<Free, Halt> {
+pub fn refute(board: &Board, rule: &Rule, wanted: Wanted, meter: &mut Meter) -> Result<Free, Halt> {
     meter.activity.engine = "proof";
     let (start, mut walls, mut steps) = (board.fixed_start(), walls_without(board, []), Steps::new(meter));
     let obstacle = loop {
-        let unusable = match survey(&walls, start, wanted, meter)? {
+        if let Some(&cell) = rule.clues().via.iter().find(|&&cell| !walls.is_open(cell)) {
+            let has_had_its_case = matches!(steps.list.last(), Some(Narrowing::Through { .. }));
+            break if has_had_its_case { Obstacle::NoEnd } else { Obstacle::Lost(cell) };
+        }
+        let unusable = match survey(&walls, rule, start, wanted, meter)? {
             Ok(unusable) => unusable,
             Err(obstacle) => break obstacle,
         };
@@ -23,14 +27,15 @@ pub fn refute(board: &Board, wanted: Wanted, meter: &mut Meter) -> Result<Free, 
             steps.push(Narrowing::Trim(unusable))?;
             continue;
         }
-        // The first cell in reading order is a corner, so it has just one pair of neighbors.
-        let first = start.map(|start| number(&walls, start)).or_else(|| open_cells(&walls).next());
+        // Unless every loop holds some cell: the first in reading order has just one pair of neighbors.
+        let held = start.or(rule.clues().via.first().copied());
+        let first = held.map(|cell| number(&walls, cell)).or_else(|| open_cells(&walls).next());
         let first = first.expect("a block is left");
-        let (cell, mut ends) = (walls.cell_at(first), neighbors(&walls, first).collect::<Vec<_>>());
+        let (cell, mut ends) = (walls.cell_at(first), neighbors(&walls, rule, first).collect::<Vec<_>>());
         ends.sort_unstable();
         walls = walls_without(&walls, [cell]);
         meter.spend(walls.cells())?;
-        let paths = Scope::new(walls.clone(), [ends.clone(), ends], Rule::default(), wanted.less(2), meter)?;
+        let paths = Scope::new(walls.clone(), [ends.clone(), ends], rule.cut_open_at(cell), wanted.less(2), meter)?;
         steps.push(Narrowing::Through { cell, evidence: free::refute(paths, meter)? })?;
     };
     let start = start.filter(|&start| walls.is_open(start));
@@ -40,6 +45,7 @@ pub fn refute(board: &Board, wanted: Wanted, meter: &mut Meter) -> Result<Free, 
 /// The cells in no block that could hold a wanted loop, or else the simplest reason why there is none.
 fn survey(
     walls: &Board,
+    rule: &Rule,
     start: Option<Cell>,
     wanted: Wanted,
     meter: &mut Meter,
@@ -56,7 +62,7 @@ fn survey(
         return Ok(Err(Obstacle::Colors(None)));
     }
 
-    let (rooms, start) = (Rooms::new(walls, &[], meter)?, start.map(|start| number(walls, start)));
+    let (rooms, start) = (Rooms::new(walls, rule, &[], meter)?, start.map(|start| number(walls, start)));
     let fitting = || {
         let blocks =
             rooms.tree.colors.iter().map(|colors| longest(colors.map(u64::from))).zip(rooms.tree.blocks());
@@ -73,7 +79,7 @@ fn survey(
         let layout = layout.unwrap_or_else(|| rooms.chain(|cell| is_usable[cell as usize], most as usize));
         return Ok(Err(Obstacle::Blocks(Some(layout))));
     }
-    let prices = short::free_prices(walls, meter)?;
+    let prices = short::free_prices(walls, rule, meter)?;
     if (prices.longest as u64) < wanted.least {
         return Ok(Err(Obstacle::Prices(prices)));
     }

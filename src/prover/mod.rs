@@ -1,6 +1,7 @@
 //! Finds the evidence for a no or for a longest length, whichever engine gave the answer.
 
 mod free;
+mod legs;
 mod loops;
 mod position;
 mod reach;
@@ -12,7 +13,7 @@ mod size;
 mod text;
 mod walk;
 
-use self::position::{PathFound, Position};
+use self::position::{PathFound, Position, backward, has_more_than_fences};
 use self::scope::{Scope, Wanted};
 use self::search::Search;
 use crate::budget::{Meter, Stop};
@@ -106,10 +107,10 @@ fn refute_case(
         let returning = refute_case(board, &returning, statement, meter)?;
         return Ok(Argument::Covers(Box::new([leaving, returning])).into());
     }
-    if !rule.is_plain_on(board) {
+    if rule.is_loop() || !board.has_fixed_ends() {
         let wanted = Wanted::of(board, rule, statement);
         let evidence = match rule.is_loop() {
-            true => loops::refute(board, wanted, meter)?,
+            true => loops::refute(board, rule, wanted, meter)?,
             false => free::refute(Scope::of(board, rule, wanted, meter)?, meter)?,
         };
         return Ok(Argument::Free(Box::new(evidence)).into());
@@ -126,13 +127,12 @@ fn refute_case(
 /// `is_whole` says that no move has been made, so that the path can be read backward too.
 fn refute(mut position: Position, rule: &Rule, is_whole: bool, meter: &mut Meter) -> Result<Evidence, Halt> {
     meter.activity.engine = "proof";
-    let strides = rule.strides();
-    if let Some(argument) = position.plain_argument(strides, meter)? {
+    if let Some(argument) = position.plain_argument(rule, meter)? {
         return Ok(argument.into());
     }
     if position.may_revisit {
         let (mut parts, mut lease) = (Vec::new(), meter.lease());
-        for (way, next) in position.moves(strides)? {
+        for (way, next) in position.moves(rule)? {
             let part = refute(next, rule, false, meter)?;
             lease.grow(size::bytes_of(&part))?;
             parts.push((way, part));
@@ -140,8 +140,8 @@ fn refute(mut position: Position, rule: &Rule, is_whole: bool, meter: &mut Meter
         return Ok(Argument::Split(parts).into());
     }
 
-    let (pockets, mut chain) = position.close_pockets(meter)?;
-    if let Some(argument) = position.too_few_of_a_color() {
+    let (pockets, mut chain) = position.close_pockets(rule, meter)?;
+    if let Some(argument) = position.lost().map(Argument::Lost).or_else(|| position.too_few_of_a_color()) {
         return Ok(Evidence { pockets, argument });
     }
     // Prices are easier to follow without bridges.
@@ -168,10 +168,10 @@ fn race(
     reduction: &Reduction,
     meter: &mut Meter,
 ) -> Result<Result<Argument, PathFound>, Stop> {
-    let mut searches = vec![Search::new(position.clone(), rule.strides().to_vec(), false, meter)];
+    let mut searches = vec![Search::new(position.clone(), rule.clone(), false, meter)];
     if is_whole {
-        let backward = Position { board: position.board.reversed(), ..position.clone() };
-        searches.push(Search::new(backward, rule.reversed().strides().to_vec(), true, meter));
+        let reversed = Position { board: position.board.reversed(), due: None, ..position.clone() };
+        searches.push(Search::new(reversed, backward(rule), true, meter));
     }
     let problem = Problem { first_phase: position.phase, ..Problem::new(&position.board, rule) };
     // Cores lower the bound, or find that a pattern has no path. Neither helps with a length this short.
@@ -198,6 +198,10 @@ fn race(
         let mut index = 0;
         while index < searches.len() {
             match meter.turn(nodes, |meter| searches[index].run(meter)) {
+                // That path need not meet the clues.
+                Ok(Some(Err(PathFound))) if searches[index].is_from_target && has_more_than_fences(rule) => {
+                    searches.remove(index);
+                }
                 Ok(Some(ended)) => return Ok(ended),
                 Err(Stop::Memory) => drop(searches.remove(index)),
                 paused => index += paused.map(|_| 1)?,
@@ -208,6 +212,8 @@ fn race(
     Err(Stop::Memory)
 }
 
+#[cfg(test)]
+mod clue_tests;
 #[cfg(test)]
 mod free_tests;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::block_tree::{BlockTree, most_steps};
 use crate::model::evidence::{Layout, Pocket};
-use crate::model::{Board, Cell, Direction};
+use crate::model::{Board, Cell, Direction, Rule, Side};
 
 pub fn open_cells(board: &Board) -> impl Iterator<Item = u32> + '_ {
     (0..board.cells() as u32).filter(|&cell| board.words()[cell as usize / 64] >> (cell % 64) & 1 == 1)
@@ -13,9 +13,15 @@ pub fn number(board: &Board, cell: Cell) -> u32 {
     (cell.row * board.cols() + cell.col) as u32
 }
 
-pub fn neighbors(board: &Board, cell: u32) -> impl Iterator<Item = u32> + '_ {
-    let around = Direction::ALL.map(|way| way.from(board.cell_at(cell)));
-    around.into_iter().filter(|&next| board.is_open(next)).map(|next| number(board, next))
+/// The open cell that way, unless a fence is between.
+pub fn beside(board: &Board, rule: &Rule, cell: u32, way: Direction) -> Option<u32> {
+    let side = Side::new(board.cell_at(cell), way);
+    let is_joined = board.is_open(side.beyond()) && !(rule.has_clues() && rule.clues().has_fence(side));
+    is_joined.then(|| number(board, side.beyond()))
+}
+
+pub fn neighbors(board: &Board, rule: &Rule, cell: u32) -> impl Iterator<Item = u32> {
+    Direction::ALL.into_iter().filter_map(move |way| beside(board, rule, cell, way))
 }
 
 pub fn color(board: &Board, cell: u32) -> usize {
@@ -40,11 +46,8 @@ pub struct Rooms<'a> {
 
 impl<'a> Rooms<'a> {
     /// Each piece hangs on the first of `roots` that it holds, if it holds any.
-    pub fn new(board: &'a Board, roots: &[u32], meter: &mut Meter) -> Result<Rooms<'a>, Stop> {
-        let neighbor = |cell: usize, way: Direction| {
-            let next = way.from(board.cell_at(cell as u32));
-            board.is_open(next).then(|| number(board, next) as usize)
-        };
+    pub fn new(board: &'a Board, rule: &Rule, roots: &[u32], meter: &mut Meter) -> Result<Rooms<'a>, Stop> {
+        let neighbor = |cell: usize, way| beside(board, rule, cell as u32, way).map(|next| next as usize);
         let roots = roots.iter().copied().chain(open_cells(board)).map(|root| root as usize);
         let tree = BlockTree::new((board.cols(), board.cells()), roots, neighbor, meter)?;
         let mut lease = meter.lease();

@@ -1,10 +1,11 @@
 //! What is left of a case with a free end. The checker keeps its own account of the same.
 
+use super::legs::Legs;
 use super::position::walls_without;
 use super::rooms::{colors, neighbors, number, open_cells};
 use crate::budget::{Lease, Meter, Stop};
 use crate::model::evidence::{End, Statement};
-use crate::model::{Board, Cell, Ladder, Rule};
+use crate::model::{Board, Cell, Clues, Ladder, Rule};
 
 /// The lengths that a statement denies. The least is one that parity and the pattern allow.
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ pub struct Scope {
     pub walls: Board,
     /// The starts and the targets, each in order.
     pub ends: [Vec<u32>; 2],
-    /// For the pattern, and whether the start may be revisited.
+    /// For the pattern, the clues, and whether the start may be revisited.
     pub rule: Rule,
     pub wanted: Wanted,
     _lease: Lease,
@@ -120,7 +121,16 @@ impl Scope {
 
     /// Whether each of its paths is one of them when it is read backward.
     pub fn is_symmetric(&self) -> bool {
-        !self.rule.revisit_start() && self.ends[0] == self.ends[1] && self.rule == self.rule.reversed()
+        let Clues { fences: _, one_way, via: _, in_order, at } = self.rule.clues();
+        let is_directed = self.rule.revisit_start() || !one_way.is_empty() || *in_order || !at.is_empty();
+        !is_directed && self.ends[0] == self.ends[1] && self.rule.strides() == self.rule.reversed().strides()
+    }
+
+    /// `None` if the start may be revisited.
+    pub fn legs(&self) -> Option<Legs<'_>> {
+        let (ends, clues) = ([&self.ends[0][..], &self.ends[1]], self.rule.clues());
+        let legs = Legs { board: &self.walls, ends, sides: clues, due: clues, wanted: self.wanted };
+        (!self.rule.revisit_start()).then_some(legs)
     }
 
     /// Gives up the paths with `end` on `cell`, and if it is symmetric those with the other end there.
@@ -151,7 +161,7 @@ impl Scope {
         let [mut starts, targets] = self.ends.clone();
         let mut least = self.wanted.least;
         if self.rule.revisit_start() {
-            starts = starts.iter().flat_map(|&start| neighbors(&self.walls, start)).collect();
+            starts = starts.iter().flat_map(|&start| neighbors(&self.walls, &self.rule, start)).collect();
             starts.sort_unstable();
             starts.dedup();
             least -= 1;

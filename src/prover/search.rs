@@ -8,11 +8,12 @@ use super::short::prices;
 use super::size::bytes_of;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::reduction::Reduction;
-use crate::model::evidence::{Argument, Evidence};
+use crate::model::evidence::{Argument, Evidence, Fault};
+use crate::model::Rule;
 
 pub struct Search {
-    strides: Vec<u32>,
-    is_from_target: bool,
+    rule: Rule,
+    pub is_from_target: bool,
     /// The positions still to be closed, the next one last.
     open: Vec<Position>,
     /// Those with a choice of moves. None can come up again below itself, so each has failed by then.
@@ -22,10 +23,10 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(first: Position, strides: Vec<u32>, is_from_target: bool, meter: &Meter) -> Search {
+    pub fn new(first: Position, rule: Rule, is_from_target: bool, meter: &Meter) -> Search {
         let (branched, positions) = Default::default();
         Search {
-            strides,
+            rule,
             is_from_target,
             open: vec![first],
             branched,
@@ -58,13 +59,21 @@ impl Search {
         meter: &mut Meter,
     ) -> Result<Result<Evidence, PathFound>, Stop> {
         let mut pockets = Vec::new();
-        if position.moves(&self.strides).is_ok_and(|moves| moves.len() > 1) {
-            if let Some(argument) = position.plain_argument(&self.strides, meter)? {
+        if position.moves(&self.rule).is_ok_and(|moves| moves.len() > 1) {
+            if let Some(mut argument) = position.plain_argument(&self.rule, meter)? {
+                // Those cells are only for a picture.
+                if let Argument::Leg(leg) = &mut argument
+                    && let Fault::Closed(cells) = &mut leg.fault
+                {
+                    *cells = Vec::new();
+                }
                 return Ok(Ok(argument.into()));
             }
             let chain;
-            (pockets, chain) = position.close_pockets(meter)?;
-            let argument = if self.branched.contains(&position) {
+            (pockets, chain) = position.close_pockets(&self.rule, meter)?;
+            let argument = if let Some(cell) = position.lost() {
+                Some(Argument::Lost(cell))
+            } else if self.branched.contains(&position) {
                 Some(Argument::Again)
             } else if position.least > chain.color_bound() as u64 {
                 position.too_few_of_a_color()
@@ -79,9 +88,9 @@ impl Search {
                 return Ok(Ok(Evidence { pockets, argument }));
             }
         }
-        let Ok(moves) = position.moves(&self.strides) else { return Ok(Err(PathFound)) };
+        let Ok(moves) = position.moves(&self.rule) else { return Ok(Err(PathFound)) };
         if moves.len() > 1 {
-            self.lease.grow(moves.len() * (size_of::<Position>() + size_of_val(position.board.words())))?;
+            self.lease.grow(moves.len() * position.bytes())?;
             self.branched.insert(position);
         }
         self.open.extend(moves.into_iter().rev().map(|(_, next)| next));

@@ -1,23 +1,35 @@
 //! The arguments that take one pass over the board, simplest first.
 
+use super::legs::Legs;
 use super::position::{Position, walls_without};
-use super::rooms::{number, open_cells};
+use super::rooms::{neighbors, number, open_cells};
+use super::scope::Wanted;
 use crate::budget::{Meter, Stop};
 use crate::grid::chain::Chain;
 use crate::grid::distance::{DistanceMap, Walks};
 use crate::grid::field::{Field, each_way};
 use crate::grid::reduction::Reduction;
 use crate::model::evidence::{Argument, Pocket, Prices, Visit};
-use crate::model::{Board, Cell, Direction};
+use crate::model::{Board, Cell, Rule};
 
 impl Position {
     /// An argument that needs no pockets.
-    pub fn plain_argument(&self, strides: &[u32], meter: &mut Meter) -> Result<Option<Argument>, Stop> {
+    pub fn plain_argument(&self, rule: &Rule, meter: &mut Meter) -> Result<Option<Argument>, Stop> {
         let free = (self.board.open_count() - usize::from(!self.may_revisit)) as u64;
         if free < self.least {
             return Ok(Some(Argument::Cells { needed: self.least, free }));
         }
-        Ok(self.out_of_reach(strides, meter)?.or_else(|| self.too_few_of_a_color()))
+        if let Some(argument) = self.out_of_reach(rule, meter)?.or(self.lost().map(Argument::Lost)) {
+            return Ok(Some(argument));
+        }
+        Ok(self.broken_leg(rule, meter)?.or_else(|| self.too_few_of_a_color()))
+    }
+
+    fn broken_leg(&self, rule: &Rule, meter: &mut Meter) -> Result<Option<Argument>, Stop> {
+        let (board, Some(due), false) = (&self.board, &self.due, self.may_revisit) else { return Ok(None) };
+        let ends = [&[board.start_index() as u32][..], &[board.target_index() as u32]];
+        let wanted = Wanted { least: self.least, most: self.most };
+        Ok(Legs { board, ends, sides: rule.clues(), due, wanted }.broken(meter)?.map(|leg| Argument::Leg(leg.into())))
     }
 
     pub fn too_few_of_a_color(&self) -> Option<Argument> {
@@ -32,13 +44,13 @@ impl Position {
         (free[0] < needed[0] || free[1] < needed[1]).then_some(Argument::Colors { needed, free })
     }
 
-    fn out_of_reach(&self, strides: &[u32], meter: &mut Meter) -> Result<Option<Argument>, Stop> {
+    fn out_of_reach(&self, rule: &Rule, meter: &mut Meter) -> Result<Option<Argument>, Stop> {
         let (target, mut shortest) = (self.board.target_index(), None);
         let goes_on = |cell, steps| {
             shortest = shortest.or((cell == target).then_some(steps as usize));
             shortest.is_none()
         };
-        let map = self.flood([self.board.start_index()], strides, goes_on, meter)?;
+        let map = self.flood([self.board.start_index()], rule, goes_on, meter)?;
         Ok(match shortest {
             None => Some(Argument::Closed(self.visits(&map, |_| true, meter)?)),
             Some(shortest) if self.most.is_some_and(|most| most < shortest as u64) => {
@@ -55,14 +67,15 @@ impl Position {
     pub fn flood(
         &self,
         heads: impl IntoIterator<Item = usize>,
-        strides: &[u32],
+        rule: &Rule,
         goes_on: impl FnMut(usize, u32) -> bool,
         meter: &mut Meter,
     ) -> Result<DistanceMap, Stop> {
         let (board, mut map, mut lease) = (&self.board, DistanceMap::default(), meter.lease());
+        let strides = rule.strides();
         lease.grow(DistanceMap::bytes(board.cells(), strides.len()))?;
         let landing = |cell: usize, phase, way| {
-            self.landing(board.cell_at(cell as u32), phase, way, strides)
+            self.landing(board.cell_at(cell as u32), phase, way, rule)
                 .map(|end| number(board, end) as usize)
         };
         let walks = Walks { places: board.cells(), strides, phase: self.phase, is_backward: false };
@@ -86,8 +99,8 @@ impl Position {
     }
 
     /// Walls up the cells that lie on no simple path. The target must be within reach.
-    pub fn close_pockets(&mut self, meter: &mut Meter) -> Result<(Vec<Pocket>, Chain), Stop> {
-        let field = Field::of(&self.board, &[], meter)?;
+    pub fn close_pockets(&mut self, rule: &Rule, meter: &mut Meter) -> Result<(Vec<Pocket>, Chain), Stop> {
+        let field = Field::of(&self.board, &rule.clues().fences, meter)?;
         let shortest = field.shortest(meter)?.expect("moves reach the target, so single steps do");
         let chain = Chain::new(field, shortest, None, meter)?;
         if chain.cells() == self.board.open_count() {
@@ -95,6 +108,7 @@ impl Position {
         }
         let pockets = pockets(
             &self.board,
+            rule,
             |cell| chain.field.links[cell.row * chain.field.width + cell.col] != 0,
             meter,
         )?;
@@ -107,6 +121,7 @@ impl Position {
 /// The connected groups of the open cells that are not kept.
 pub fn pockets(
     board: &Board,
+    rule: &Rule,
     is_kept: impl Fn(Cell) -> bool,
     meter: &mut Meter,
 ) -> Result<Vec<Pocket>, Stop> {
@@ -123,9 +138,7 @@ pub fn pockets(
             done += 1;
             meter.tick(1)?;
             lease.reserve(&mut pocket.cells, 4)?;
-            for next in
-                Direction::ALL.map(|way| way.from(cell)).into_iter().filter(|&next| board.is_open(next))
-            {
+            for next in neighbors(board, rule, number(board, cell)).map(|next| board.cell_at(next)) {
                 if is_kept(next) {
                     pocket.cut = Some(next);
                 } else if !std::mem::replace(&mut is_seen[index(next)], true) {
@@ -139,9 +152,9 @@ pub fn pockets(
 }
 
 /// The matching bound of a board whose ends need not be fixed. It makes no use of bridges.
-pub fn free_prices(board: &Board, meter: &mut Meter) -> Result<Prices, Stop> {
+pub fn free_prices(board: &Board, rule: &Rule, meter: &mut Meter) -> Result<Prices, Stop> {
     // The ends come last, since the checker prices the pieces without them too.
-    let mut chain = Chain::of_pieces(Field::of(&walls_without(board, []), &[], meter)?, None, meter)?;
+    let mut chain = Chain::of_pieces(Field::of(&walls_without(board, []), &rule.clues().fences, meter)?, None, meter)?;
     let Field { width, start, target, .. } = &mut chain.field;
     for (end, cell) in [(start, board.fixed_start()), (target, board.fixed_target())] {
         *end = cell.map_or(*end, |cell| cell.row * *width + cell.col);

@@ -1,7 +1,7 @@
 //! The memory that evidence holds, with room for vectors to grow, and for the text that is made of it.
 
 use crate::model::evidence::{
-    Argument, Evidence, Free, Inference, Layout, Narrowing, Obstacle, Pocket, Prices, Visit,
+    Argument, Evidence, Fault, Free, Inference, Layout, Leg, Narrowing, Obstacle, Pocket, Prices, Visit,
 };
 
 /// For a cell or a visit.
@@ -11,6 +11,7 @@ pub const MOVES_LINE: usize = 2 * "moves\n".len();
 pub fn bytes_of(Evidence { pockets, argument }: &Evidence) -> usize {
     let of_argument = match argument {
         Argument::Closed(visits) | Argument::Distance { visits, .. } => ITEM * visits.len(),
+        Argument::Leg(leg) => of_leg(leg),
         Argument::Prices(prices) => of_prices(prices),
         Argument::Cores(cores) => {
             let cells: usize = cores.cores.iter().map(|core| core.cells.len()).sum();
@@ -50,9 +51,14 @@ fn of_obstacle(obstacle: &Obstacle) -> usize {
         Obstacle::Blocks(Some(Layout::Pieces { largest: cells, .. } | Layout::Chain { cells, .. })) => {
             ITEM * cells.len()
         }
+        Obstacle::Leg(leg) => of_leg(leg),
         Obstacle::Prices(prices) => of_prices(prices),
         _ => 0,
     }
+}
+
+fn of_leg(leg: &Leg) -> usize {
+    2 * size_of::<Leg>() + if let Fault::Closed(cells) = &leg.fault { ITEM * cells.len() } else { 0 }
 }
 
 fn of_pockets(pockets: &[Pocket]) -> usize {

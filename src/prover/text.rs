@@ -3,13 +3,16 @@
 use std::fmt::{Display, Write};
 
 use crate::model::evidence::{
-    Argument, End, Evidence, Free, Inference, Narrowing, Obstacle, Pocket, Prices, Visit,
+    Argument, End, Evidence, Free, Inference, Leg, Narrowing, Obstacle, Pocket, Prices, Visit,
 };
 use crate::model::{Board, Cell, Rule};
 
 /// Adds all that follows the first line.
 pub fn write(evidence: &Evidence, board: &Board, rule: &Rule, text: &mut String) {
     let mut writer = Writer { text, cols: board.cols(), phases: rule.strides().len() };
+    if rule.has_clues() {
+        writer.word("clues");
+    }
     if matches!(evidence.argument, Argument::Covers(_)) {
         writer.word("all");
     }
@@ -55,6 +58,8 @@ impl Writer<'_> {
             Argument::Parity | Argument::Pattern => self.word("parity"),
             Argument::Cells { .. } | Argument::Colors { .. } => self.word("colors"),
             Argument::Closed(visits) | Argument::Distance { visits, .. } => self.visits("reach", visits),
+            Argument::Lost(_) => self.word("none"),
+            Argument::Leg(leg) => self.leg(leg),
             Argument::Prices(prices) => self.prices("prices", prices),
             Argument::Cores(cores) => {
                 self.prices("cores", &cores.prices);
@@ -108,7 +113,8 @@ impl Writer<'_> {
 
     fn obstacle(&mut self, obstacle: &Obstacle) {
         match obstacle {
-            Obstacle::NoEnd => self.word("none"),
+            Obstacle::NoEnd | Obstacle::Lost(_) => self.word("none"),
+            Obstacle::Leg(leg) => self.leg(leg),
             Obstacle::Fixed(evidence) => {
                 self.word("fixed");
                 self.evidence(evidence);
@@ -127,6 +133,11 @@ impl Writer<'_> {
             Obstacle::Blocks(_) => self.word("blocks"),
             Obstacle::Prices(prices) => self.prices("prices", prices),
         }
+    }
+
+    fn leg(&mut self, leg: &Leg) {
+        let number = self.numbering();
+        self.line("leg", leg.posts.map(|post| post.map_or(-1, |cell| number(&cell) as i64)));
     }
 
     fn pockets(&mut self, pockets: &[Pocket]) {

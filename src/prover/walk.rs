@@ -2,13 +2,15 @@
 //! shorter than a proof for each cell of the other end.
 
 use super::Halt;
+use super::position::backward;
 use super::rooms::number;
 use super::scope::Scope;
 use crate::budget::Meter;
 use crate::model::evidence::End;
-use crate::model::{Cell, Direction};
+use crate::model::{Cell, Direction, Side};
 
 /// The number of positions that moves lead to from `first`, itself included, unless it is above `most`.
+/// Of the clues, it knows only fences.
 pub fn positions(
     scope: &Scope,
     from: End,
@@ -16,7 +18,7 @@ pub fn positions(
     most: u64,
     meter: &mut Meter,
 ) -> Result<Option<u64>, Halt> {
-    let rule = if from == End::Start { scope.rule.clone() } else { scope.rule.reversed() };
+    let rule = if from == End::Start { scope.rule.clone() } else { backward(&scope.rule) };
     let (walls, strides, mut lease) = (&scope.walls, rule.strides(), meter.lease());
     let index = |cell| number(walls, cell) as usize;
     let mut is_used = lease.table(walls.cells(), false)?;
@@ -31,8 +33,9 @@ pub fn positions(
         stack.push((steps, tried + 1));
         let line =
             std::iter::successors(Some(cells[steps]), |&cell| Some(way.from(cell))).skip(1).take(stride);
+        let is_fenced = |cell| rule.has_clues() && rule.clues().has_fence(Side::new(cell, way.opposite()));
         if !scope.wanted.allows(length as u64)
-            || !line.clone().all(|cell| walls.is_open(cell) && !is_used[index(cell)])
+            || !line.clone().all(|cell| walls.is_open(cell) && !is_used[index(cell)] && !is_fenced(cell))
         {
             continue;
         }

@@ -83,6 +83,12 @@ impl<R: BufRead> Lines<R> {
         self.is_put_back = true;
     }
 
+    /// Reads the next line if it is `word`.
+    pub(super) fn skips(&mut self, word: &str, meter: &mut Meter) -> Result<bool, Flaw> {
+        self.is_put_back = self.step(meter)?.0 != word;
+        Ok(!self.is_put_back)
+    }
+
     /// The next line as a word and its numbers.
     pub(super) fn step(&mut self, meter: &mut Meter) -> Result<(&str, &mut [i64]), Flaw> {
         if self.text()?.is_none_or(|text| text.starts_with(PROOF_MARK)) {

@@ -7,7 +7,7 @@ use super::prices::Waste;
 use super::{Flaw, Open, STILL_OPEN, require};
 use crate::budget::Meter;
 
-/// To refute it is to show that no loop of a wanted length is over live cells and holds the start.
+/// To refute it is to show that no loop of a wanted length is over live cells and holds the start and the waypoints.
 pub struct Loops {
     /// It has no ends.
     live: Position,
@@ -36,7 +36,9 @@ impl Loops {
                 WAYS.into_iter()
                     .filter_map(|way| self.live.beside(cell, way))
                     .for_each(|end| ends[end] = true);
-                let paths = Paths::new(self.live.clone().shortened(2), [ends.clone(), ends], false);
+                let mut rest = self.live.clone().shortened(2);
+                rest.due.meet(cell);
+                let paths = Paths::new(rest, [ends.clone(), ends], false);
                 return Ok(vec![Open::Paths(paths), Open::Loops(self)]);
             }
             ("trim", []) => {
@@ -45,10 +47,8 @@ impl Loops {
                 return Ok(vec![Open::Loops(self)]);
             }
             ("none", []) => {
-                require(
-                    self.start.is_some_and(|start| !self.live.is_live(start)),
-                    "the start is not used up",
-                )?;
+                let lacks_start = self.start.is_some_and(|start| !self.live.is_live(start));
+                require(lacks_start || self.live.has_lost_a_clue(), "the start and the waypoints are not used up")?;
             }
             ("parity", []) => require(self.live.wants_no_length(), "a loop can have the length")?,
             ("colors", []) => {

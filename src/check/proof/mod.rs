@@ -6,6 +6,7 @@
 
 mod blocks;
 mod clauses;
+mod clues;
 mod cores;
 mod lines;
 mod loops;
@@ -24,7 +25,7 @@ use self::position::Position;
 use self::prices::Waste;
 use crate::budget::{Account, Limits, Meter, Stop};
 use crate::model::evidence::Statement;
-use crate::model::{Board, Extent, Reason, Rule, RuleParts};
+use crate::model::{Board, Clues, Extent, Reason, Rule, RuleParts};
 
 /// Why a proof was not accepted. Lines count from 1.
 #[derive(Debug, thiserror::Error)]
@@ -124,13 +125,15 @@ enum Open {
     Loops(Loops),
 }
 
-/// What `statement` denies, and the words with which its proof must begin.
-fn denied(board: &Board, rule: &Rule, statement: Statement) -> (Vec<Open>, Vec<&'static str>) {
-    let RuleParts { strides, extent, revisit_start, is_loop, clues: _ } = rule.parts();
+/// What `statement` denies, and the words with which its proof must begin. Unless it `heeds_clues`, that
+/// is more paths, and so a stronger statement.
+fn denied(board: &Board, rule: &Rule, statement: Statement, heeds_clues: bool) -> (Vec<Open>, Vec<&'static str>) {
+    let RuleParts { strides, extent, revisit_start, is_loop, clues } = rule.parts();
+    let clues = if heeds_clues { clues } else { Clues::NONE };
     let [start, target] = [board.fixed_start(), board.fixed_target()]
         .map(|end| end.map(|cell| cell.row * board.cols() + cell.col));
     let part = |least, most, may_revisit| {
-        let live = Position::without_ends(board, strides, least, most);
+        let live = Position::without_ends(board, strides, clues, least, most);
         let set = |end: Option<usize>| {
             (0..board.cells()).map(|cell| end.map_or(live.is_live(cell), |end| end == cell)).collect()
         };
@@ -169,7 +172,7 @@ fn check(
     lines: &mut Lines<impl BufRead>,
     meter: &mut Meter,
 ) -> Result<(), Flaw> {
-    let (mut parts, words) = denied(board, rule, statement);
+    let (mut parts, words) = denied(board, rule, statement, lines.skips("clues", meter)?);
     for word in words {
         let (first, numbers) = lines.step(meter)?;
         require(first == word && numbers.is_empty(), "the proof is about a question with other ends")?;
@@ -179,7 +182,7 @@ fn check(
         for part in parts.into_iter().rev() {
             let mut lease = meter.lease();
             if !matches!(part, Open::Fixed(_)) {
-                lease.grow(2 * size_of::<Open>() + 3 * board.cells())?;
+                lease.grow(2 * size_of::<Open>() + 3 * board.cells() + 32 * rule.clues().cells().count())?;
             }
             open.push((part, lease));
         }
@@ -197,10 +200,8 @@ fn check(
 
 /// Reads lines until a position with both of its ends is closed.
 fn check_fixed(mut first: Position, lines: &mut Lines<impl BufRead>, meter: &mut Meter) -> Result<(), Flaw> {
-    if lines.step(meter)?.0 == "backward" {
+    if lines.skips("backward", meter)? {
         first.turn_round()?;
-    } else {
-        lines.put_back();
     }
 
     let (mut open, mut branched, mut stages) = (vec![first], HashSet::new(), Vec::new());
@@ -218,6 +219,11 @@ fn check_fixed(mut first: Position, lines: &mut Lines<impl BufRead>, meter: &mut
                 open.push(position);
             }
             ("parity", []) => require(position.wants_no_length(), "parity and the pattern allow the length")?,
+            ("none", []) => require(position.has_lost_a_clue(), "every cell that a clue asks for is left")?,
+            ("leg", &mut [from, to]) => {
+                let is_end = |end: usize, cell| cell == [position.head, position.target][end];
+                clues::check_leg(&position, is_end, [from, to], meter)?;
+            }
             ("colors", []) => require(position.lacks_a_color(), "both colors have enough cells")?,
             ("reach", pairs) => {
                 position.check_reach(
@@ -242,7 +248,7 @@ fn check_fixed(mut first: Position, lines: &mut Lines<impl BufRead>, meter: &mut
             ("moves", []) => {
                 let next = position.after_each_move()?;
                 if next.len() > 1 {
-                    lease.grow((2 + next.len()) * (size_of::<Position>() + position.cells() / 8))?;
+                    lease.grow((2 + next.len()) * position.bytes())?;
                     branched.insert(position);
                 }
                 open.extend(next.into_iter().rev());

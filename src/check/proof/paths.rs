@@ -3,6 +3,7 @@
 use std::io::BufRead;
 
 use super::blocks::longest_chain;
+use super::clues::{Due, check_leg};
 use super::position::{Position, WAYS};
 use super::prices::{Waste, price_table};
 use super::{Flaw, Lines, Open, STILL_OPEN, require};
@@ -16,16 +17,22 @@ pub struct Paths {
     /// Whether each cell is a start, and whether it is a target.
     ends: [Vec<bool>; 2],
     may_revisit: bool,
+    /// What is due when the paths are read the other way round. Read backward, nothing is.
+    aside: Due,
 }
 
 impl Paths {
-    pub fn new(live: Position, mut ends: [Vec<bool>; 2], may_revisit: bool) -> Paths {
+    pub fn new(live: Position, ends: [Vec<bool>; 2], may_revisit: bool) -> Paths {
+        Paths { live, ends: Default::default(), may_revisit, aside: Due::default() }.between(ends)
+    }
+
+    fn between(self, mut ends: [Vec<bool>; 2]) -> Paths {
         for end in 0..2 {
             if let Some(cell) = sole(&ends[end]) {
                 ends[1 - end][cell] = false;
             }
         }
-        Paths { live, ends, may_revisit }
+        Paths { ends, ..self }
     }
 
     /// What is left to refute after a line, in order.
@@ -51,6 +58,7 @@ impl Paths {
                 self.require_simple()?;
                 self.ends.reverse();
                 self.live.reverse_pattern();
+                std::mem::swap(&mut self.live.due, &mut self.aside);
                 return Ok(vec![Open::Paths(self)]);
             }
             ("pocket", cells) => {
@@ -66,10 +74,16 @@ impl Paths {
                     self.live.take(cell);
                     self.ends.iter_mut().for_each(|end| end[cell] = false);
                 }
-                return Ok(vec![Open::Paths(Paths::new(self.live, self.ends, self.may_revisit))]);
+                let ends = std::mem::take(&mut self.ends);
+                return Ok(vec![Open::Paths(self.between(ends))]);
             }
             ("none", []) => {
-                require(self.ends.iter().any(|end| !end.contains(&true)), "a start and a target are left")?;
+                let lacks_an_end = self.ends.iter().any(|end| !end.contains(&true));
+                require(lacks_an_end || self.live.has_lost_a_clue(), "a start, a target and every clue are left")?;
+            }
+            ("leg", &mut [from, to]) => {
+                self.require_simple()?;
+                check_leg(&self.live, |end, cell| self.ends[end][cell], [from, to], meter)?;
             }
             ("parity", []) => require(self.wants_no_length(), "parity and the pattern allow the length")?,
             ("reach", pairs) => {
@@ -118,9 +132,7 @@ impl Paths {
                 )?;
                 open.push(next);
             }
-            lease.grow(
-                open.len().saturating_sub(paid_for) * (2 * size_of::<Position>() + position.cells() / 8),
-            )?;
+            lease.grow(open.len().saturating_sub(paid_for) * 2 * position.bytes())?;
             paid_for = paid_for.max(open.len());
         }
         Ok(())
@@ -133,10 +145,8 @@ impl Paths {
     /// The cells that moves may step on. Of several starts, any may be an ordinary cell.
     fn set_off(&self) -> Position {
         let mut live = self.live.clone();
-        match sole(&self.ends[0]) {
-            Some(start) if self.may_revisit => live.head = start,
-            Some(start) => live.stand_on(start),
-            None => {}
+        if let Some(start) = sole(&self.ends[0]) {
+            live.start_on(start, self.may_revisit);
         }
         live
     }
@@ -146,6 +156,7 @@ impl Paths {
         // Then a path with its other end on a listed cell is, read backward, among the first.
         let is_symmetric = !self.may_revisit
             && self.ends[0] == self.ends[1]
+            && [&self.live.due, &self.aside].iter().all(|due| due.are_symmetric())
             && self.live.strides.iter().eq(self.live.strides.iter().rev());
         let (mut listed, mut others) = (self.ends.clone(), self.ends.clone());
         listed[end].fill(false);
@@ -155,7 +166,7 @@ impl Paths {
             others[end][cell] = false;
             others[1 - end][cell] &= !is_symmetric;
         }
-        let part = |ends| Open::Paths(Paths::new(self.live.clone(), ends, self.may_revisit));
+        let part = |ends| Open::Paths(self.clone().between(ends));
         Ok(vec![part(listed), part(others)])
     }
 

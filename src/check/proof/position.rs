@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::clues::{Due, Sides, has_side, numbered};
 use super::{Flaw, require};
 use crate::budget::Meter;
-use crate::model::Board;
+use crate::model::{Board, Clues};
 
 /// Up, down, left and right. The opposite of a way is `way ^ 1`.
 pub const WAYS: [usize; 4] = [0, 1, 2, 3];
@@ -14,29 +15,34 @@ pub const RIGHT: usize = 3;
 const NOWHERE: usize = usize::MAX;
 
 /// To refute it is to show that no path from `head` over free cells ends the pattern on `target`
-/// with from `least` to `most` steps. Cells are numbered row by row.
+/// with from `least` to `most` steps, and meets what is `due`. Cells are numbered row by row.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Position {
     rows: usize,
     cols: usize,
     /// One bit a cell. The head is free only before the first move, if the start may be revisited.
     free: Vec<u64>,
+    fences: Sides,
+    pub due: Due,
     pub head: usize,
     pub target: usize,
     pub strides: Rc<[u32]>,
     /// The index of the next stride.
     pub phase: usize,
     pub least: i128,
-    most: Option<i128>,
+    pub most: Option<i128>,
 }
 
 impl Position {
     /// A length is a whole number of patterns, and at least one.
-    pub fn without_ends(board: &Board, strides: &[u32], least: u128, most: Option<u64>) -> Position {
+    pub fn without_ends(board: &Board, strides: &[u32], clues: &Clues, least: u128, most: Option<u64>) -> Position {
+        let (fences, due) = numbered(board, clues);
         Position {
             rows: board.rows(),
             cols: board.cols(),
             free: board.words().to_vec(),
+            fences,
+            due,
             head: NOWHERE,
             target: NOWHERE,
             strides: strides.into(),
@@ -48,10 +54,8 @@ impl Position {
 
     /// Each step changes the color, so the ends fix the parity of the length.
     pub fn with_ends(mut self, head: usize, target: usize, may_revisit: bool) -> Position {
-        (self.head, self.target) = (head, target);
-        if !may_revisit {
-            self.take(head);
-        }
+        self.target = target;
+        self.start_on(head, may_revisit);
         match self.least_with_parity(self.color(head) ^ self.color(target)) {
             Some(least) => Position { least, ..self },
             None => Position { least: 1, most: Some(0), ..self },
@@ -69,21 +73,25 @@ impl Position {
         Position { least: (self.least - steps).max(0), most: self.most.map(|most| most - steps), ..self }
     }
 
-    pub fn stand_on(&mut self, cell: usize) {
+    pub fn start_on(&mut self, cell: usize, may_revisit: bool) {
         self.head = cell;
-        self.take(cell);
+        self.due.meet(cell);
+        if !may_revisit {
+            self.take(cell);
+        }
     }
 
     pub fn reverse_pattern(&mut self) {
         self.strides = self.strides.iter().rev().copied().collect();
     }
 
-    /// Before the first move, a path read backward is one under the reversed pattern.
+    /// Before the first move, a path read backward is one under the reversed pattern. Only the fences still hold.
     pub fn turn_round(&mut self) -> Result<(), Flaw> {
         self.require_simple()?;
         let head = std::mem::replace(&mut self.target, self.head);
         self.free[self.target / 64] |= 1 << (self.target % 64);
-        self.stand_on(head);
+        self.due = Due::default();
+        self.start_on(head, false);
         self.reverse_pattern();
         Ok(())
     }
@@ -106,7 +114,7 @@ impl Position {
         self.color_counts((0..self.cells()).filter(|&cell| self.is_live(cell)))
     }
 
-    fn is_free(&self, cell: usize) -> bool {
+    pub fn is_free(&self, cell: usize) -> bool {
         self.free[cell / 64] >> (cell % 64) & 1 == 1
     }
 
@@ -119,11 +127,21 @@ impl Position {
         cell == self.head || self.is_free(cell)
     }
 
+    /// Whether a cell that the path must still step on is gone.
+    pub fn has_lost_a_clue(&self) -> bool {
+        self.due.cells().any(|cell| cell == self.cells() || !self.is_free(cell))
+    }
+
+    /// The memory that a copy of it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Position>() + self.cells() / 8 + self.due.bytes()
+    }
+
     pub fn is_end(&self, cell: usize) -> bool {
         cell == self.head || cell == self.target
     }
 
-    /// The neighbor, if it is live.
+    /// The neighbor, if it is live and no fence is between.
     pub fn beside(&self, cell: usize, way: usize) -> Option<usize> {
         let other = match way {
             0 => cell.checked_sub(self.cols),
@@ -131,7 +149,7 @@ impl Position {
             2 => (!cell.is_multiple_of(self.cols)).then(|| cell - 1),
             _ => Some(cell + 1).filter(|right| !right.is_multiple_of(self.cols)),
         };
-        other.filter(|&other| self.is_live(other))
+        other.filter(|&other| self.is_live(other) && !has_side(&self.fences, cell, way))
     }
 
     pub fn cell(&self, number: i64) -> Result<usize, Flaw> {
@@ -184,7 +202,7 @@ impl Position {
     /// Where a move ends, if it is over free cells and meets the target only to end the pattern.
     fn landing(&self, mut cell: usize, phase: usize, way: usize) -> Option<usize> {
         for step in 1..=self.strides[phase] {
-            cell = self.beside(cell, way).filter(|&cell| self.is_free(cell))?;
+            cell = self.beside(cell, way).filter(|&next| self.is_free(next) && !self.due.bar(cell, way))?;
             let ends_pattern = step == self.strides[phase] && phase + 1 == self.strides.len();
             if cell == self.target && !ends_pattern {
                 return None;
@@ -266,22 +284,25 @@ impl Position {
         Ok(())
     }
 
-    /// The positions after the moves that neither end on the target nor make the path too long.
+    /// The positions after the moves that neither break a clue, end on the target nor make the path too long.
     pub fn after_each_move(&self) -> Result<Vec<Position>, Flaw> {
         let (stride, mut positions) = (self.strides[self.phase], Vec::new());
         for way in WAYS.into_iter().filter(|_| self.allows(stride.into())) {
             let Some(end) = self.landing(self.head, self.phase, way) else { continue };
-            if end == self.target {
-                require(self.least > stride.into(), "a move completes a path")?;
-                continue;
-            }
             let mut next = Position {
                 head: end,
                 phase: (self.phase + 1) % self.strides.len(),
                 ..self.clone().shortened(stride)
             };
-            self.line(self.head, way).skip(1).take(stride as usize).for_each(|cell| next.take(cell));
-            positions.push(next);
+            let is_allowed = self.line(self.head, way).skip(1).take(stride as usize).all(|cell| {
+                next.take(cell);
+                next.due.step_onto(cell)
+            });
+            if is_allowed && end == self.target {
+                require(next.least > 0 || next.due.cells().next().is_some(), "a move completes a path")?;
+            } else if is_allowed {
+                positions.push(next);
+            }
         }
         Ok(positions)
     }
