@@ -12,7 +12,7 @@ fn a_length_flag_that_has_no_effect_gets_one_notice() {
     for (command, notices) in [
         ("longest two.txt", 1),
         ("lengths two.txt", 1),
-        ("show two.txt", 1),
+        ("show two.txt", 0),
         ("show --longest two.txt", 1),
         ("explain --longest two.txt", 1),
         ("verify --question longest two.txt longest.txt", 1),

@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
-    let (feed, mut easel) = args.draw.open(&args.files, args.read.options(!args.longest))?;
+    let (feed, mut easel, _) = args.draw.open(&args.files, args.read.options(!args.longest), None)?;
     if args.longest {
         args.read.note_unused_length("--longest, which considers every length");
     }

@@ -1,15 +1,21 @@
 //! A board with what is to be drawn on it.
 
+use std::sync::Arc;
+
+use fxhash::FxHashMap;
+
+use super::legend::Legend;
 use super::marks::Marks;
 use crate::grid::distance::DistanceMap;
-use crate::model::{Board, Cell, Path};
+use crate::model::{Board, Cell, Path, Rule};
 
 /// The letters in a line of a figure's sentences.
-const LINE_WIDTH: usize = 80;
+pub const LINE_WIDTH: usize = 80;
 
 pub struct Figure {
     pub caption: String,
     pub board: Board,
+    pub legend: Arc<Legend>,
     pub path: Option<Path>,
     pub distances: Option<DistanceMap>,
     pub sentences: Vec<String>,
@@ -19,10 +25,21 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub fn new(caption: String, board: Board) -> Figure {
+    /// `board`, with the clues of `rule`.
+    pub fn new(caption: String, board: Board, rule: &Rule) -> Figure {
+        Figure::with_legend(caption, Legend::new(&board, rule).into(), board)
+    }
+
+    /// A figure for a part of this one's case.
+    pub fn part(&self, caption: String, board: Board) -> Figure {
+        Figure::with_legend(caption, self.legend.clone(), board)
+    }
+
+    fn with_legend(caption: String, legend: Arc<Legend>, board: Board) -> Figure {
         Figure {
             caption,
             board,
+            legend,
             path: None,
             distances: None,
             sentences: Vec::new(),
@@ -35,16 +52,23 @@ impl Figure {
         self.sentences.push(sentence.into());
     }
 
-    /// The sentences, each from a new line, broken at spaces.
+    /// The sentences, each from a new line.
     pub fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for (index, word) in self.sentences.iter().flat_map(|sentence| sentence.split(' ').enumerate()) {
-            match lines.last_mut().filter(|line| index > 0 && line.len() + word.len() < LINE_WIDTH) {
-                Some(line) => *line += &format!(" {word}"),
-                None => lines.push(word.into()),
-            }
+        self.sentences.iter().flat_map(|sentence| wrapped(sentence, LINE_WIDTH)).collect()
+    }
+
+    /// Whether the ends bear their letters even where they have numbers, since words speak of them.
+    pub fn names_its_ends(&self) -> bool {
+        !self.sentences.is_empty()
+    }
+
+    /// On a board of numbered steps, the number of each cell of the path.
+    pub fn filled_in(&self) -> FxHashMap<Cell, String> {
+        let mut numbers = FxHashMap::<_, String>::default();
+        for (number, cell) in (1..).zip(self.path_cells()).take_while(|_| !self.legend.numbers.is_empty()) {
+            *numbers.entry(cell).and_modify(|text| text.push('+')).or_default() += &format!("{number}");
         }
-        lines
+        numbers
     }
 
     /// The cells of the path, from its first.
@@ -79,6 +103,24 @@ impl Figure {
     pub fn farthest(&self) -> u32 {
         self.cells().filter_map(|cell| self.distance(cell)).max().unwrap_or(0)
     }
+}
+
+/// `text`, broken at spaces into lines of up to `width` letters.
+pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
+/// `1 step`, `2 steps`.
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// A user's text without the characters that a terminal would obey or that XML forbids.

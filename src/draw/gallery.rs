@@ -1,8 +1,8 @@
 //! The figure of a case.
 
-use super::figure::Figure;
+use super::figure::{Figure, counted};
 use crate::format::Case;
-use crate::model::Verdict;
+use crate::model::{Clues, Verdict};
 use crate::solver::Solver;
 
 /// What is drawn on each board.
@@ -15,7 +15,7 @@ pub struct Overlay {
     pub distances: bool,
 }
 
-/// A case's number, name, size and pattern, and whether it has free ends or asks for a loop.
+/// A case's number, name and size, and all that it asks but its length.
 pub fn heading(number: u64, case: &Case) -> String {
     let name = case.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
     let mut heading = format!("case {number}{name}: {}×{}", case.board.rows(), case.board.cols());
@@ -33,15 +33,34 @@ pub fn heading(number: u64, case: &Case) -> String {
     if case.rule.revisit_start() {
         heading += ", may revisit the start";
     }
+    let Clues { fences, one_way, via, in_order, at } = case.rule.clues();
+    let clues = [
+        (fences.len(), "fence", ""),
+        (one_way.len(), "one-way side", ""),
+        (via.len(), "waypoint", if *in_order { " in order" } else { "" }),
+        (at.len(), "numbered step", ""),
+    ];
+    for (count, noun, how) in clues.into_iter().filter(|&(count, ..)| count > 0) {
+        heading += &format!(", {}{how}", counted(count, noun));
+    }
     heading
 }
 
-/// The figure of a case, and whether a limit left something out of it.
-pub fn figure(solver: &mut Solver, number: u64, case: Case, overlay: Overlay) -> (Figure, bool) {
-    solver.as_one_case(|solver| overlaid(solver, heading(number, &case), case, overlay))
+/// The length that a case asks for, as it follows its heading.
+pub fn length_asked(Case { board, rule, unit, .. }: &Case) -> String {
+    match rule.clone().on(board).length() {
+        Some(length) => format!(", length {}", unit.phrase(length, rule.is_loop())),
+        None if rule.uses_all_cells() => ", all cells".into(),
+        None => String::new(),
+    }
 }
 
-fn overlaid(solver: &mut Solver, mut caption: String, case: Case, overlay: Overlay) -> (Figure, bool) {
+/// The figure of a case, and whether a limit left something out of it.
+pub fn figure(solver: &mut Solver, number: u64, case: &Case, overlay: Overlay) -> (Figure, bool) {
+    solver.as_one_case(|solver| overlaid(solver, heading(number, case), case, overlay))
+}
+
+fn overlaid(solver: &mut Solver, mut caption: String, case: &Case, overlay: Overlay) -> (Figure, bool) {
     let (mut path, mut verdict) = (None, Verdict::Yes);
     if overlay.longest {
         let longest = solver.longest(&case.board, &case.rule);
@@ -58,11 +77,21 @@ fn overlaid(solver: &mut Solver, mut caption: String, case: Case, overlay: Overl
             caption += &format!(" ({})", outcome.reason);
         }
         (verdict, path) = (outcome.verdict(), outcome.path);
+    } else {
+        caption += &if case.rule.uses_all_cells() { ", all cells".into() } else { length_asked(case) };
     }
     let distances = overlay.distances.then(|| solver.distance_map(&case.board, &case.rule)).transpose();
     if let Err(limit) = distances {
         caption += &format!(", no distances ({limit})");
     }
     let is_undecided = verdict == Verdict::Unknown || distances.is_err();
-    (Figure { path, distances: distances.ok().flatten(), ..Figure::new(caption, case.board) }, is_undecided)
+    let rule = if overlay.longest { case.rule.clone().with_length(None) } else { case.rule.clone() };
+    (
+        Figure {
+            path,
+            distances: distances.ok().flatten(),
+            ..Figure::new(caption, case.board.clone(), &rule)
+        },
+        is_undecided,
+    )
 }

@@ -40,11 +40,10 @@ impl Marks {
         *text += &label.to_string();
     }
 
-    /// What is written on a cell: the letter of an end, and then its label or its star.
-    pub fn text(&self, board: &Board, cell: Cell) -> String {
-        let letter = ["S", "D", "", ""][board.role(cell) as usize];
+    /// A cell's label, or its star.
+    pub fn text(&self, cell: Cell) -> &str {
         let star = if self.tints.get(&cell) == Some(&Tint::Starred) { "★" } else { "" };
-        letter.to_owned() + self.labels.get(&cell).map_or(star, String::as_str)
+        self.labels.get(&cell).map_or(star, String::as_str)
     }
 }
 

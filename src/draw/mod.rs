@@ -1,10 +1,13 @@
-//! Pictures of boards, for the terminal and as SVG, and the explanations that go with them.
+//! Pictures of boards, for the terminal, as SVG and as pages to print, and the explanations that go with them.
 
 pub mod explain;
 pub mod figure;
 pub mod gallery;
-pub mod marks;
+mod legend;
+mod marks;
+pub mod pages;
 pub mod picture;
 pub mod replay;
-pub mod svg;
+pub mod sheet;
+mod svg;
 pub mod terminal;

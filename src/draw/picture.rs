@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::explain::{Explanation, explain};
 use super::figure::Figure;
-use super::svg::Drawing;
+use super::sheet::Sheet;
 use super::terminal;
 use crate::format::Case;
-use crate::model::{Board, Path, Verdict};
+use crate::model::{Board, Path, Rule, Verdict};
 use crate::solver::Solver;
 
 /// A board under a caption, perhaps with a path or an argument. It displays as text.
@@ -26,7 +26,12 @@ pub struct Picture(Vec<Figure>);
 impl Picture {
     /// `board`, with `path` drawn on it.
     pub fn new(caption: &str, board: Board, path: Option<Path>) -> Picture {
-        Picture(vec![Figure { path, ..Figure::new(caption.into(), board) }])
+        Picture::with_clues(caption, board, &Rule::default(), path)
+    }
+
+    /// The same, with the clues of `rule`.
+    pub fn with_clues(caption: &str, board: Board, rule: &Rule, path: Option<Path>) -> Picture {
+        Picture(vec![Figure { path, ..Figure::new(caption.into(), board, rule) }])
     }
 
     /// Solves `case`, and shows why it has its verdict.
@@ -48,11 +53,12 @@ impl Picture {
         self.0.iter().flat_map(|figure| &figure.sentences).map(String::as_str)
     }
 
-    /// The whole picture, as an SVG document.
+    /// The whole picture, as an SVG document. Each board is a group of class `board`, in which a cell is
+    /// one unit square. Shapes have classes such as `paper`, `wall` and `path`, by which CSS can recolor them.
     pub fn svg(&self) -> String {
-        let mut drawing = Drawing::default();
-        self.0.iter().for_each(|figure| drawing.add(figure));
-        drawing.finish()
+        let mut sheet = Sheet::default();
+        self.0.iter().for_each(|figure| sheet.add(figure));
+        sheet.finish()
     }
 }
 

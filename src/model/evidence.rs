@@ -41,14 +41,23 @@ pub enum Argument {
     /// No wanted length is both a whole number of patterns and of the right parity.
     Pattern,
     /// The least wanted length is above the number of cells to step on.
-    Cells { needed: u64, free: u64 },
+    Cells {
+        needed: u64,
+        free: u64,
+    },
     /// Steps alternate in color, and one color has too few cells. Index 0 is the color of the cell
     /// where the path stands, which is not counted unless it may be revisited.
-    Colors { needed: [u64; 2], free: [u64; 2] },
+    Colors {
+        needed: [u64; 2],
+        free: [u64; 2],
+    },
     /// All that moves lead to, even if they may cross each other. None ends the pattern on the target.
     Closed(Vec<Visit>),
     /// The same, where the fewest steps to the target, `shortest`, are more than the length.
-    Distance { visits: Vec<Visit>, shortest: usize },
+    Distance {
+        visits: Vec<Visit>,
+        shortest: usize,
+    },
     /// A cell that a clue asks for is a wall, used up, or in a pocket.
     Lost(Cell),
     Leg(Box<Leg>),
@@ -59,7 +68,10 @@ pub enum Argument {
     /// Each first move fails for a reason of its own. The start is then an open cell like any other.
     Split(Vec<(Direction, Evidence)>),
     /// The positions of a search that failed, each before those that its moves lead to.
-    Search { is_from_target: bool, positions: Vec<Evidence> },
+    Search {
+        is_from_target: bool,
+        positions: Vec<Evidence>,
+    },
     /// Only in a search: the positions after each legal move follow.
     Moves,
     /// Only in a search: this position came up before.
@@ -73,9 +85,10 @@ pub enum Argument {
 /// A stretch that the clues ask for, and that no path can make.
 #[derive(Clone, Debug)]
 pub struct Leg {
-    /// The cells of two clues, where `None` stands for the start and for the target. They are in the
-    /// order in which the path meets them, if that is known.
+    /// The cells of two clues, where `None` stands for the start and for the target.
     pub posts: [Option<Cell>; 2],
+    /// The path must meet them in that order.
+    pub is_ordered: bool,
     /// The steps to each, if they are known.
     pub steps: [Option<u64>; 2],
     pub fault: Fault,

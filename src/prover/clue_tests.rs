@@ -133,7 +133,10 @@ fn a_large_maze_of_thin_walls_needs_no_search() {
     for (clues, statement, word) in table {
         let proof = proved(&board, &Rule::default().with_clues(clues).unwrap(), statement);
         let words = proof.lines().filter_map(|line| line.split(' ').next());
-        assert_eq!(words.filter(|&word| word != "pocket").collect::<Vec<_>>(), ["exactpath-proof", "clues", word, "end"]);
+        assert_eq!(
+            words.filter(|&word| word != "pocket").collect::<Vec<_>>(),
+            ["exactpath-proof", "clues", word, "end"]
+        );
     }
 }
 

@@ -97,7 +97,8 @@ fn fixed(scope: &Scope, meter: &mut Meter) -> Result<Obstacle, Halt> {
 fn walked(scope: &Scope, meter: &mut Meter) -> Result<Option<Obstacle>, Halt> {
     let from = scope.origins()[0];
     let cases = scope.cells(from.other()).len();
-    let is_worthwhile = !scope.rule.is_unit() && !has_more_than_fences(&scope.rule) && cases >= LEAST_CASES_WALKED;
+    let is_worthwhile =
+        !scope.rule.is_unit() && !has_more_than_fences(&scope.rule) && cases >= LEAST_CASES_WALKED;
     let Some(first) = scope.sole(from).filter(|_| is_worthwhile) else { return Ok(None) };
     let most = (cases as u64 * POSITIONS_PER_CASE).min((meter.limits.memory / size::MOVES_LINE / 4) as u64);
     let positions = walk::positions(scope, from, scope.walls.cell_at(first), most, meter)?;
@@ -125,7 +126,11 @@ fn sieves(scope: &Scope, meter: &mut Meter) -> Result<Result<Vec<Sieve>, Obstacl
         }
         for end in ENDS {
             let fitting = legs.fitting(end, meter)?;
-            sieves.extend(fitting.map(|(kept, leg)| Sieve { end, kept, obstacle: Obstacle::Leg(leg.into()) }));
+            sieves.extend(fitting.map(|(kept, leg)| Sieve {
+                end,
+                kept,
+                obstacle: Obstacle::Leg(leg.into()),
+            }));
         }
     }
     if let Some(simple) = &simple {
@@ -249,8 +254,12 @@ fn narrow(scope: &mut Scope, sieves: Vec<Sieve>, steps: &mut Steps, meter: &mut 
     if !scope.rule.revisit_start() && !scope.is_empty() && scope.ends.iter().any(|end| end.len() > 1) {
         let roots = scope.ends.concat();
         let is_kept = Rooms::new(&scope.walls, &scope.rule, &roots, meter)?.between(&roots);
-        let pockets =
-            short::pockets(&scope.walls, &scope.rule, |cell| is_kept[number(&scope.walls, cell) as usize], meter)?;
+        let pockets = short::pockets(
+            &scope.walls,
+            &scope.rule,
+            |cell| is_kept[number(&scope.walls, cell) as usize],
+            meter,
+        )?;
         if !pockets.is_empty() {
             scope.wall_up(pockets.iter().flat_map(|pocket| &pocket.cells).copied());
             steps.push(Narrowing::Pockets(pockets))?;

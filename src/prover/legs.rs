@@ -60,7 +60,9 @@ impl Legs<'_> {
     /// The cells for `end` that leave a way to or from the nearest clue, and the leg that fails for the others.
     pub fn fitting(&self, end: End, meter: &mut Meter) -> Result<Option<(Vec<u32>, Leg)>, Stop> {
         let mut at = self.due.at.iter().map(|&(_, cell)| cell);
-        let Some(cell) = (if end == End::Start { at.next() } else { at.next_back() }) else { return Ok(None) };
+        let Some(cell) = (if end == End::Start { at.next() } else { at.next_back() }) else {
+            return Ok(None);
+        };
         let terms = self.terms(if end == End::Start { [None, Some(cell)] } else { [Some(cell), None] });
         let map = self.flood(&terms, end.other(), |_| false, meter)?;
         let is_near = |steps: u32| self.room(&terms).is_none_or(|room| u64::from(steps) <= room);
@@ -73,24 +75,39 @@ impl Legs<'_> {
         let (via, mut legs) = (&self.due.via, Vec::new());
         let Some(&first) = via.first() else { return Ok(legs) };
         for (origin, from) in [(None, End::Start), (None, End::Target), (Some(first), End::Start)] {
-            let terms = Terms { posts: [origin; 2], steps: [None; 2], ranks: [None; 2], is_ordered: origin.is_none() };
+            let terms = Terms {
+                posts: [origin; 2],
+                steps: [None; 2],
+                ranks: [None; 2],
+                is_ordered: origin.is_none(),
+            };
             let map = self.flood(&terms, from, |_| false, meter)?;
             let steps = |cell: Cell| map.get(number(self.board, cell) as usize, 0);
-            let lost = via.iter().find(|&&cell| steps(cell).is_none_or(|steps| !self.wanted.allows(steps.into())));
-            legs.extend(lost.map(|&cell| if from == End::Start { [origin, Some(cell)] } else { [Some(cell), None] }));
+            let lost =
+                via.iter().find(|&&cell| steps(cell).is_none_or(|steps| !self.wanted.allows(steps.into())));
+            legs.extend(
+                lost.map(|&cell| if from == End::Start { [origin, Some(cell)] } else { [Some(cell), None] }),
+            );
         }
         Ok(legs)
     }
 
     fn terms(&self, posts @ [from, to]: Posts) -> Terms {
-        let steps_to = |post| self.due.at.iter().filter(move |&&(_, cell)| cell == post).map(|&(steps, _)| steps);
+        let steps_to =
+            |post| self.due.at.iter().filter(move |&&(_, cell)| cell == post).map(|&(steps, _)| steps);
         let length = self.wanted.most.filter(|&most| most == self.wanted.least);
-        let steps = [from.map_or(Some(0), |cell| steps_to(cell).min()), to.map_or(length, |cell| steps_to(cell).max())];
-        let order = || self.due.via.iter().take(if self.due.in_order { usize::MAX } else { 0 }).copied().map(Some);
+        let steps = [
+            from.map_or(Some(0), |cell| steps_to(cell).min()),
+            to.map_or(length, |cell| steps_to(cell).max()),
+        ];
+        let order =
+            || self.due.via.iter().take(if self.due.in_order { usize::MAX } else { 0 }).copied().map(Some);
         let ranks = [order().position(|cell| cell == from), order().rposition(|cell| cell == to)];
         let is_ordered = posts.contains(&None)
             || ranks[0].zip(ranks[1]).is_some_and(|(first, last)| first < last)
-            || steps[0].zip(steps[1]).is_some_and(|(first, last)| first < last || first == last && from != to);
+            || steps[0]
+                .zip(steps[1])
+                .is_some_and(|(first, last)| first < last || first == last && from != to);
         Terms { posts, steps, ranks, is_ordered }
     }
 
@@ -102,34 +119,51 @@ impl Legs<'_> {
 
     /// The cells where a leg can begin or end, with the right color if its steps are known.
     fn cells(&self, terms: &Terms, end: End) -> impl Iterator<Item = usize> {
-        let [own, other] = [end, end.other()].map(|end| terms.posts[end as usize].map(|cell| number(self.board, cell)));
-        let gap = terms.steps[0].zip(terms.steps[1]).filter(|_| terms.is_ordered).map(|(first, last)| first ^ last);
+        let [own, other] =
+            [end, end.other()].map(|end| terms.posts[end as usize].map(|cell| number(self.board, cell)));
+        let gap =
+            terms.steps[0].zip(terms.steps[1]).filter(|_| terms.is_ordered).map(|(first, last)| first ^ last);
         let wanted = other.zip(gap).map(|(other, gap)| color(self.board, other) ^ (gap % 2) as usize);
-        let cells = own.into_iter().chain(self.ends[end as usize].iter().copied().take_while(move |_| own.is_none()));
-        cells.filter(move |&cell| wanted.is_none_or(|own| color(self.board, cell) == own)).map(|cell| cell as usize)
+        let cells =
+            own.into_iter().chain(self.ends[end as usize].iter().copied().take_while(move |_| own.is_none()));
+        cells
+            .filter(move |&cell| wanted.is_none_or(|own| color(self.board, cell) == own))
+            .map(|cell| cell as usize)
     }
 
     /// A fault that takes no look at the walls.
     fn clash(&self, terms @ &Terms { posts: [from, to], steps: [first, last], .. }: &Terms) -> Option<Fault> {
         let target = self.board.fixed_target();
-        let is_post = |end: End, cell: Cell| self.cells(terms, end).any(|own| own == number(self.board, cell) as usize);
-        let can_be_one = from.is_some_and(|cell| is_post(End::Target, cell)) || to.is_some_and(|cell| is_post(End::Start, cell));
+        let is_post =
+            |end: End, cell: Cell| self.cells(terms, end).any(|own| own == number(self.board, cell) as usize);
+        let can_be_one = from.is_some_and(|cell| is_post(End::Target, cell))
+            || to.is_some_and(|cell| is_post(End::Start, cell));
         match (first, last.or(self.wanted.most)) {
             _ if !terms.is_ordered => None,
             _ if from == to => Some(Fault::Twice),
-            _ if target.is_some() && to == target && last.is_some_and(|last| last < self.wanted.least) => Some(Fault::Early),
-            (Some(first), Some(latest)) if first > latest || first == latest && !can_be_one => Some(Fault::NoTime { latest }),
+            _ if target.is_some() && to == target && last.is_some_and(|last| last < self.wanted.least) => {
+                Some(Fault::Early)
+            }
+            (Some(first), Some(latest)) if first > latest || first == latest && !can_be_one => {
+                Some(Fault::NoTime { latest })
+            }
             _ if target.is_some() && from == target && to.is_some() => Some(Fault::PastTarget),
-            _ => [End::Start, End::Target].into_iter().any(|end| self.cells(terms, end).next().is_none()).then_some(Fault::Color),
+            _ => [End::Start, End::Target]
+                .into_iter()
+                .any(|end| self.cells(terms, end).next().is_none())
+                .then_some(Fault::Color),
         }
     }
 
     fn detour(&self, terms: &Terms, meter: &mut Meter) -> Result<Option<Fault>, Stop> {
         let goal = terms.posts[1].map(|cell| number(self.board, cell) as usize);
         let map = self.flood(terms, End::Start, |cell| Some(cell) == goal, meter)?;
-        let shortest = self.cells(terms, End::Target).filter_map(|cell| map.get(cell, 0)).min().map(u64::from);
+        let shortest =
+            self.cells(terms, End::Target).filter_map(|cell| map.get(cell, 0)).min().map(u64::from);
         Ok(match (shortest, self.room(terms)) {
-            (None, _) => Some(Fault::Closed(map.reached().map(|(cell, ..)| self.board.cell_at(cell as u32)).collect())),
+            (None, _) => {
+                Some(Fault::Closed(map.reached().map(|(cell, ..)| self.board.cell_at(cell as u32)).collect()))
+            }
             (Some(shortest), Some(most)) if shortest > most => Some(Fault::Far { shortest, most }),
             _ => None,
         })
@@ -148,7 +182,8 @@ impl Legs<'_> {
         let mut is_elsewhere = lease.table(board.cells(), false)?;
         let (via, at) = if is_ordered { (&self.due.via[..], &self.due.at[..]) } else { (&[][..], &[][..]) };
         let outside = via[..ranks[0].unwrap_or(0)].iter().chain(&via[ranks[1].unwrap_or(via.len())..]);
-        let is_outside = |steps| first.is_some_and(|first| steps < first) || last.is_some_and(|last| steps > last);
+        let is_outside =
+            |steps| first.is_some_and(|first| steps < first) || last.is_some_and(|last| steps > last);
         for &cell in outside.chain(at.iter().filter(|&&(steps, _)| is_outside(steps)).map(|(_, cell)| cell)) {
             is_elsewhere[number(board, cell) as usize] = true;
         }
@@ -175,6 +210,7 @@ impl Legs<'_> {
 
 impl Terms {
     fn leg(&self, fault: Fault) -> Leg {
-        Leg { posts: self.posts, steps: self.steps.map(|steps| steps.filter(|_| self.is_ordered)), fault }
+        let Terms { posts, steps, is_ordered, .. } = *self;
+        Leg { posts, is_ordered, steps: steps.map(|steps| steps.filter(|_| is_ordered)), fault }
     }
 }

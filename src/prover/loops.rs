@@ -35,7 +35,8 @@ pub fn refute(board: &Board, rule: &Rule, wanted: Wanted, meter: &mut Meter) -> 
         ends.sort_unstable();
         walls = walls_without(&walls, [cell]);
         meter.spend(walls.cells())?;
-        let paths = Scope::new(walls.clone(), [ends.clone(), ends], rule.cut_open_at(cell), wanted.less(2), meter)?;
+        let paths =
+            Scope::new(walls.clone(), [ends.clone(), ends], rule.cut_open_at(cell), wanted.less(2), meter)?;
         steps.push(Narrowing::Through { cell, evidence: free::refute(paths, meter)? })?;
     };
     let start = start.filter(|&start| walls.is_open(start));

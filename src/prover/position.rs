@@ -31,7 +31,8 @@ impl Position {
         let due = Clues { via: via.clone(), in_order: *in_order, at: at.clone(), ..Clues::default() };
         // Where step 0 is elsewhere, that clue stays, and denies every move.
         let elsewhere = || at.iter().copied().filter(|&(_, cell)| cell != board.start()).collect();
-        let due = due.after(&[board.start()]).unwrap_or_else(|| Clues { at: elsewhere(), ..Clues::default() });
+        let due =
+            due.after(&[board.start()]).unwrap_or_else(|| Clues { at: elsewhere(), ..Clues::default() });
         let may_revisit = rule.revisit_start();
         most.is_none_or(|most| least <= most).then(|| Position {
             board: board.clone(),
@@ -54,7 +55,10 @@ impl Position {
 
     /// The memory that a copy of it takes.
     pub fn bytes(&self) -> usize {
-        let clues = self.due.as_ref().map_or(0, |due| 2 * size_of::<Clues>() + size_of_val(&due.via[..]) + size_of_val(&due.at[..]));
+        let clues = self
+            .due
+            .as_ref()
+            .map_or(0, |due| 2 * size_of::<Clues>() + size_of_val(&due.via[..]) + size_of_val(&due.at[..]));
         size_of::<Position>() + size_of_val(self.board.words()) + clues
     }
 
@@ -80,7 +84,8 @@ impl Position {
         let mut moves = Vec::new();
         for way in Direction::ALL.into_iter().filter(|_| self.most.is_none_or(|most| stride <= most)) {
             let Some(end) = self.landing(from, self.phase, way, rule) else { continue };
-            let line = std::iter::successors(Some(from), |&cell| Some(way.from(cell))).take(stride as usize + 1);
+            let line =
+                std::iter::successors(Some(from), |&cell| Some(way.from(cell))).take(stride as usize + 1);
             let due = match &self.due {
                 Some(due) => {
                     let cells: Vec<Cell> = line.clone().collect();

@@ -23,7 +23,8 @@ impl Reach {
             End::Target => (scope.board(&[from]).reversed(), backward(&scope.rule)),
         };
         let (strides, is_in_time) = (rule.strides(), |steps: usize| scope.wanted.allows(steps as u64));
-        let position = Position { board, may_revisit: rule.revisit_start(), phase: 0, least: 0, most: None, due: None };
+        let position =
+            Position { board, may_revisit: rule.revisit_start(), phase: 0, least: 0, most: None, due: None };
         let heads = scope.cells(from).iter().map(|&cell| cell as usize);
         let map = position.flood(heads, &rule, |_, steps| is_in_time(steps as usize), meter)?;
         let visits = position.visits(&map, is_in_time, meter)?;

@@ -8,8 +8,8 @@ use super::short::prices;
 use super::size::bytes_of;
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::reduction::Reduction;
-use crate::model::evidence::{Argument, Evidence, Fault};
 use crate::model::Rule;
+use crate::model::evidence::{Argument, Evidence, Fault};
 
 pub struct Search {
     rule: Rule,

@@ -29,7 +29,9 @@ impl Position {
         let (board, Some(due), false) = (&self.board, &self.due, self.may_revisit) else { return Ok(None) };
         let ends = [&[board.start_index() as u32][..], &[board.target_index() as u32]];
         let wanted = Wanted { least: self.least, most: self.most };
-        Ok(Legs { board, ends, sides: rule.clues(), due, wanted }.broken(meter)?.map(|leg| Argument::Leg(leg.into())))
+        Ok(Legs { board, ends, sides: rule.clues(), due, wanted }
+            .broken(meter)?
+            .map(|leg| Argument::Leg(leg.into())))
     }
 
     pub fn too_few_of_a_color(&self) -> Option<Argument> {
@@ -75,8 +77,7 @@ impl Position {
         let strides = rule.strides();
         lease.grow(DistanceMap::bytes(board.cells(), strides.len()))?;
         let landing = |cell: usize, phase, way| {
-            self.landing(board.cell_at(cell as u32), phase, way, rule)
-                .map(|end| number(board, end) as usize)
+            self.landing(board.cell_at(cell as u32), phase, way, rule).map(|end| number(board, end) as usize)
         };
         let walks = Walks { places: board.cells(), strides, phase: self.phase, is_backward: false };
         map.flood(walks, heads, landing, goes_on, meter).map(|()| map)
@@ -154,7 +155,8 @@ pub fn pockets(
 /// The matching bound of a board whose ends need not be fixed. It makes no use of bridges.
 pub fn free_prices(board: &Board, rule: &Rule, meter: &mut Meter) -> Result<Prices, Stop> {
     // The ends come last, since the checker prices the pieces without them too.
-    let mut chain = Chain::of_pieces(Field::of(&walls_without(board, []), &rule.clues().fences, meter)?, None, meter)?;
+    let mut chain =
+        Chain::of_pieces(Field::of(&walls_without(board, []), &rule.clues().fences, meter)?, None, meter)?;
     let Field { width, start, target, .. } = &mut chain.field;
     for (end, cell) in [(start, board.fixed_start()), (target, board.fixed_target())] {
         *end = cell.map_or(*end, |cell| cell.row * *width + cell.col);

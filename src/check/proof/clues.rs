@@ -25,7 +25,8 @@ pub struct Due {
 
 /// The fences, and the other clues. A cell off the board gets a number that is never free.
 pub fn numbered(board: &Board, Clues { fences, one_way, via, in_order, at }: &Clues) -> (Sides, Due) {
-    let number = |cell: Cell| if board.is_open(cell) { cell.row * board.cols() + cell.col } else { board.cells() };
+    let number =
+        |cell: Cell| if board.is_open(cell) { cell.row * board.cols() + cell.col } else { board.cells() };
     let table = |sides: &[Side], is_two_way: bool| {
         let mut table = vec![0; if sides.is_empty() { 0 } else { board.cells() + 1 }];
         for side in sides {
@@ -107,7 +108,8 @@ pub fn check_leg(
 
     // The steps to each of the two, and its place in the order, where the clues say.
     let first = from.map_or(Some(0), |cell| due.steps_to(cell).min());
-    let last = to.map_or(position.most.filter(|&most| most == position.least), |cell| due.steps_to(cell).max());
+    let last =
+        to.map_or(position.most.filter(|&most| most == position.least), |cell| due.steps_to(cell).max());
     let order = if *in_order { &via[..] } else { &[] };
     let first_rank = order.iter().position(|&cell| Some(cell) == from);
     let last_rank = order.iter().rposition(|&cell| Some(cell) == to);
@@ -126,22 +128,28 @@ pub fn check_leg(
     let mut is_elsewhere = lease.table(position.cells() + 1, false)?;
     if is_ordered {
         room = last.or(position.most).map(|last| last - first.unwrap_or(0));
-        let outside = order[..first_rank.unwrap_or(0)].iter().chain(&order[last_rank.unwrap_or(order.len())..]);
-        let is_outside = |steps| first.is_some_and(|first| steps < first) || last.is_some_and(|last| steps > last);
+        let outside =
+            order[..first_rank.unwrap_or(0)].iter().chain(&order[last_rank.unwrap_or(order.len())..]);
+        let is_outside =
+            |steps| first.is_some_and(|first| steps < first) || last.is_some_and(|last| steps > last);
         let untimely = at.iter().filter(|&&(steps, _)| is_outside(steps)).map(|(_, cell)| cell);
         outside.chain(untimely).for_each(|&cell| is_elsewhere[cell] = true);
     }
     let is_post = |end: usize, cell: usize| {
-        let has_color = |(other, gap): (usize, i128)| (position.color(cell) ^ position.color(other)) as i128 == gap & 1;
-        posts[end].map_or_else(|| is_end(end, cell), |own| own == cell) && posts[1 - end].zip(gap).is_none_or(has_color)
+        let has_color =
+            |(other, gap): (usize, i128)| (position.color(cell) ^ position.color(other)) as i128 == gap & 1;
+        posts[end].map_or_else(|| is_end(end, cell), |own| own == cell)
+            && posts[1 - end].zip(gap).is_none_or(has_color)
     };
     lease.grow(position.cells() * 2 * size_of::<usize>())?;
     let mut is_seen = lease.table(position.cells(), false)?;
-    let (mut layer, mut steps): (Vec<usize>, _) = ((0..position.cells()).filter(|&cell| is_post(0, cell)).collect(), 0);
+    let (mut layer, mut steps): (Vec<usize>, _) =
+        ((0..position.cells()).filter(|&cell| is_post(0, cell)).collect(), 0);
     while !layer.is_empty() && room.is_none_or(|room| steps <= room) {
         meter.tick(layer.len())?;
         require(!layer.iter().any(|&cell| is_post(1, cell)), "a way leads from the one to the other")?;
-        let goes_on = |&cell: &usize| !is_ordered || cell != position.target && (steps == 0 || !is_elsewhere[cell]);
+        let goes_on =
+            |&cell: &usize| !is_ordered || cell != position.target && (steps == 0 || !is_elsewhere[cell]);
         let ways = layer.into_iter().filter(goes_on).flat_map(|cell| WAYS.map(|way| (cell, way)));
         layer = ways
             .filter(|&(cell, way)| !is_ordered || !due.bar(cell, way))

@@ -48,7 +48,10 @@ impl Loops {
             }
             ("none", []) => {
                 let lacks_start = self.start.is_some_and(|start| !self.live.is_live(start));
-                require(lacks_start || self.live.has_lost_a_clue(), "the start and the waypoints are not used up")?;
+                require(
+                    lacks_start || self.live.has_lost_a_clue(),
+                    "the start and the waypoints are not used up",
+                )?;
             }
             ("parity", []) => require(self.live.wants_no_length(), "a loop can have the length")?,
             ("colors", []) => {

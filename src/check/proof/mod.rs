@@ -127,7 +127,12 @@ enum Open {
 
 /// What `statement` denies, and the words with which its proof must begin. Unless it `heeds_clues`, that
 /// is more paths, and so a stronger statement.
-fn denied(board: &Board, rule: &Rule, statement: Statement, heeds_clues: bool) -> (Vec<Open>, Vec<&'static str>) {
+fn denied(
+    board: &Board,
+    rule: &Rule,
+    statement: Statement,
+    heeds_clues: bool,
+) -> (Vec<Open>, Vec<&'static str>) {
     let RuleParts { strides, extent, revisit_start, is_loop, clues } = rule.parts();
     let clues = if heeds_clues { clues } else { Clues::NONE };
     let [start, target] = [board.fixed_start(), board.fixed_target()]

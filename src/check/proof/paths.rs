@@ -79,7 +79,10 @@ impl Paths {
             }
             ("none", []) => {
                 let lacks_an_end = self.ends.iter().any(|end| !end.contains(&true));
-                require(lacks_an_end || self.live.has_lost_a_clue(), "a start, a target and every clue are left")?;
+                require(
+                    lacks_an_end || self.live.has_lost_a_clue(),
+                    "a start, a target and every clue are left",
+                )?;
             }
             ("leg", &mut [from, to]) => {
                 self.require_simple()?;

@@ -35,7 +35,13 @@ pub struct Position {
 
 impl Position {
     /// A length is a whole number of patterns, and at least one.
-    pub fn without_ends(board: &Board, strides: &[u32], clues: &Clues, least: u128, most: Option<u64>) -> Position {
+    pub fn without_ends(
+        board: &Board,
+        strides: &[u32],
+        clues: &Clues,
+        least: u128,
+        most: Option<u64>,
+    ) -> Position {
         let (fences, due) = numbered(board, clues);
         Position {
             rows: board.rows(),

@@ -1,6 +1,6 @@
 //! Each kind of evidence, in words and marks.
 
-use super::{competition, counted, ends, spots};
+use super::{clues, competition, counted, ends, spots};
 use crate::draw::figure::Figure;
 use crate::draw::marks::{Tint, is_dark};
 use crate::model::evidence::{Argument, Evidence, Pocket, Visit};
@@ -50,10 +50,14 @@ pub fn tell(mut figure: Figure, Evidence { pockets, argument }: &Evidence, wante
         }
         Argument::Closed(visits) => {
             number(&mut figure, visits.iter(), wanted.rule, "S");
+            let (has_fences, has_arrows) =
+                (!figure.legend.clues().fences.is_empty(), !figure.legend.clues().one_way.is_empty());
+            let walls = ["Walls", "Walls and fences", "Walls and arrows", "Walls, fences and arrows"];
+            let walls = walls[usize::from(has_fences) + 2 * usize::from(has_arrows)];
             figure.say(match (visits.len(), wanted.rule.is_unit()) {
-                (1, _) => "No move from S is possible.",
-                (_, true) => "Walls shut those cells in, and D is not among them.",
-                (_, false) => "No move from them leads anywhere new, and none ends the pattern on D.",
+                (1, _) => "No move from S is possible.".into(),
+                (_, true) => format!("{walls} shut those cells in, and D is not among them."),
+                (_, false) => "No move from them leads anywhere new, and none ends the pattern on D.".into(),
             });
         }
         Argument::Distance { visits, shortest } => {
@@ -62,6 +66,8 @@ pub fn tell(mut figure: Figure, Evidence { pockets, argument }: &Evidence, wante
             figure
                 .say(format!("The shortest way to D takes {shortest}, which is more than {}.", wanted.least));
         }
+        Argument::Lost(cell) => clues::lost(&mut figure, *cell, pockets, wanted),
+        Argument::Leg(leg) => clues::leg(&mut figure, leg, wanted),
         Argument::Prices(prices) => {
             strike_out(&mut figure, pockets);
             checker(&mut figure);
@@ -175,7 +181,7 @@ fn covers(mut figure: Figure, parts: &[Evidence; 2], rule: &Rule) -> Vec<Figure>
     let (board, mut figures) = (figure.board.clone(), vec![figure]);
     for ((rule, evidence), kind) in rule.covers(&board).iter().zip(parts).zip(["never", "once"]) {
         let least = rule.length().expect("each kind has one length");
-        let part = Figure::new(format!("{kind} back on the start, length {least}"), board.clone());
+        let part = figures[0].part(format!("{kind} back on the start, length {least}"), board.clone());
         figures.extend(tell(part, evidence, Wanted { rule, least, is_exact: true }));
     }
     figures
@@ -198,7 +204,7 @@ fn first_moves(mut figure: Figure, parts: &[(Direction, Evidence)], wanted: Want
         let rest =
             Board::new(board.rows(), board.cols(), end, board.target(), is_open).expect("the move is legal");
         let mut part =
-            Figure::new(format!("first move {}, to {end}", format!("{way:?}").to_lowercase()), rest);
+            figures[0].part(format!("first move {}, to {end}", format!("{way:?}").to_lowercase()), rest);
         let left = match wanted.least {
             0 => String::new(),
             least if wanted.is_exact => format!(", with {} to go", counted(least, "step")),

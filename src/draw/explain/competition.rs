@@ -10,7 +10,7 @@ use super::counted;
 use crate::draw::figure::Figure;
 use crate::draw::marks::{Tint, is_dark};
 use crate::model::evidence::Prices;
-use crate::model::{Cell, Direction};
+use crate::model::{Cell, Direction, Side};
 
 /// The start and the target, where they are fixed and have just one step.
 type Ends = [Option<Cell>; 2];
@@ -34,7 +34,12 @@ impl Count {
         let stages: FxHashMap<Cell, u32> = prices.stages.iter().copied().collect();
         let is_usable =
             |cell: &Cell| board.is_open(*cell) && figure.marks.tints.get(cell) != Some(&Tint::StruckOut);
-        let beside = |cell| Direction::ALL.map(|way| way.from(cell)).into_iter().filter(is_usable);
+        let beside = |cell| {
+            let ways = Direction::ALL
+                .into_iter()
+                .filter(move |&way| !figure.legend.clues().has_fence(Side::new(cell, way)));
+            ways.map(move |way| way.from(cell)).filter(is_usable)
+        };
         let most_steps = |cell| if ends.contains(&Some(cell)) { 1 } else { 2 };
 
         let (own, other): (Vec<_>, Vec<_>) =

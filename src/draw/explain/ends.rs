@@ -31,7 +31,7 @@ pub fn tell(figure: Figure, free: &Free, wanted: Wanted) -> Vec<Figure> {
     let is_unmarked = matches!(free.obstacle, Obstacle::NoEnd | Obstacle::Cells | Obstacle::Walk { .. });
     if figure.path.is_some() && !(free.steps.is_empty() && is_unmarked) {
         let caption = format!("at least {}", counted(wanted.least, "step"));
-        let mut figures = tell_from(Figure::new(caption, figure.board.clone()), &free.steps, free, wanted);
+        let mut figures = tell_from(figure.part(caption, figure.board.clone()), &free.steps, free, wanted);
         figures.insert(0, figure);
         return figures;
     }
@@ -47,7 +47,7 @@ fn tell_from(mut figure: Figure, steps: &[Narrowing], free: &Free, wanted: Wante
         return vec![figure];
     }
     let (board, has_narrowed_ends) = narrow(&mut figure, narrowings, wanted);
-    if steps.is_empty() && !has_narrowed_ends {
+    if steps.is_empty() && (!has_narrowed_ends || matches!(free.obstacle, Obstacle::Lost(_))) {
         return close(figure, free, wanted);
     } else if has_too_many_cases(free) {
         let by = if wanted.rule.is_loop() { "a cell that the loop holds" } else { "the cells of the ends" };
@@ -73,7 +73,7 @@ fn tell_from(mut figure: Figure, steps: &[Narrowing], free: &Free, wanted: Wante
         match step {
             Narrowing::Case { end, cell, is_either, evidence } => {
                 let caption = format!("{}ing at {cell}", verb(*end));
-                let mut part = Figure::new(caption, with_end(&board, *end, *cell));
+                let mut part = figure.part(caption, with_end(&board, *end, *cell));
                 if *is_either {
                     part.say("Read backward, this also covers the paths with their other end there.");
                 }
@@ -81,7 +81,7 @@ fn tell_from(mut figure: Figure, steps: &[Narrowing], free: &Free, wanted: Wante
             }
             Narrowing::Through { cell, evidence } => {
                 board = without(&board, |other| other == *cell);
-                figures.extend(through(&board, *cell, evidence, wanted));
+                figures.extend(through(&figure, &board, *cell, evidence, wanted));
             }
             _ => {}
         }
@@ -94,13 +94,16 @@ fn tell_from(mut figure: Figure, steps: &[Narrowing], free: &Free, wanted: Wante
             _ => "with the ends anywhere else".into(),
         };
         let board = if later.is_empty() { free.board.clone() } else { board };
-        figures.extend(tell_from(Figure::new(caption, board), later, free, wanted));
+        figures.extend(tell_from(figure.part(caption, board), later, free, wanted));
     }
-    figure.say(match (split, &free.obstacle) {
-        ([], Obstacle::NoEnd) => "So there is no such path.",
-        ([], _) => "The next part rules out those ends too.",
-        ([_], Obstacle::NoEnd) if later.is_empty() && wanted.rule.is_loop() => "Every loop holds S.",
-        _ => "No one argument covers all that is left, so each case follows by itself.",
+    figure.say(match (split, later, &free.obstacle) {
+        ([], _, Obstacle::NoEnd) => "So there is no such path.".into(),
+        ([], ..) => "The next part rules out those ends too.".into(),
+        ([Narrowing::Through { cell, .. }], [], Obstacle::NoEnd) => match figure.board.fixed_start() {
+            Some(_) => "Every loop holds S.".into(),
+            None => format!("Every loop holds {}.", figure.legend.name(*cell)),
+        },
+        _ => "No one argument covers all that is left, so each case follows by itself.".to_owned(),
     });
     figures.insert(0, figure);
     figures
@@ -132,10 +135,10 @@ fn close(mut figure: Figure, Free { board, obstacle, .. }: &Free, wanted: Wanted
     arguments::tell(figure, evidence, Wanted { rule, least, ..wanted })
 }
 
-fn through(board: &Board, cell: Cell, evidence: &Free, wanted: Wanted) -> Vec<Figure> {
+fn through(figure: &Figure, board: &Board, cell: Cell, evidence: &Free, wanted: Wanted) -> Vec<Figure> {
     let wanted = Wanted { rule: &Rule::default(), least: wanted.least - 2, ..wanted };
     let board = board.clone().with_ends(None, None).expect("any board may have free ends");
-    let mut part = Figure::new(format!("loops through {cell}"), board);
+    let mut part = figure.part(format!("loops through {cell}"), board);
     part.say(format!(
         "Take that cell away. What is left of such a loop is a path of {}{} between two of its neighbors.",
         if wanted.is_exact { "" } else { "at least " },
@@ -207,6 +210,7 @@ fn narrow(figure: &mut Figure, steps: &[Narrowing], wanted: Wanted) -> (Board, b
 fn ground(obstacle: &Obstacle, wanted: Wanted) -> &'static str {
     match obstacle {
         Obstacle::Parity => "Each step of the path changes the color of a checkerboard",
+        Obstacle::Leg(_) => "Its lowest and highest numbers say how many steps its ends are from them",
         Obstacle::Reach(..) if wanted.rule.is_unit() => "The path's ends must be within reach of each other",
         Obstacle::Reach(..) => "The moves of the pattern must lead from one end to the other",
         Obstacle::Prices(_) => {

@@ -1,6 +1,7 @@
 //! Why a case has its answer, in sentences over a marked board.
 
 mod arguments;
+mod clues;
 mod competition;
 mod ends;
 mod nearest;
@@ -8,8 +9,8 @@ mod obstacles;
 mod spots;
 
 use self::arguments::Wanted;
-use super::figure::Figure;
-use super::gallery::heading;
+use super::figure::{Figure, counted};
+use super::gallery::{heading, length_asked};
 use crate::format::{Case, Unit};
 use crate::model::evidence::{Argument, Evidence, Free, Obstacle, Statement};
 use crate::model::{Board, Ladder, Path, Reason, Rule, Verdict};
@@ -33,20 +34,13 @@ pub fn explain(solver: &mut Solver, number: u64, case: &Case, is_longest: bool) 
     solver.as_one_case(|solver| tell(solver, heading(number, case), case))
 }
 
-fn verdict(
-    solver: &mut Solver,
-    heading: String,
-    Case { board, rule, format, unit, .. }: &Case,
-) -> Explanation {
+fn verdict(solver: &mut Solver, heading: String, case: &Case) -> Explanation {
+    let Case { board, rule, format, unit, .. } = case;
     let rule = &rule.clone().on(board);
     let outcome = solver.solve(board, rule);
     let verdict = outcome.verdict();
-    let length = match rule.length() {
-        Some(length) => format!(", length {}", unit.phrase(length, rule.is_loop())),
-        None if rule.uses_all_cells() => ", all cells".into(),
-        None => String::new(),
-    };
-    let mut figure = Figure::new(format!("{heading}{length}: {}", format.word(verdict)), drawn(board, rule));
+    let caption = format!("{heading}{}: {}", length_asked(case), format.word(verdict));
+    let mut figure = Figure::new(caption, drawn(board, rule), rule);
     let figures = match outcome.path {
         Some(path) => {
             show_path(&mut figure, path, rule);
@@ -74,7 +68,7 @@ fn longest(solver: &mut Solver, heading: String, case: &Case) -> Explanation {
     let (board, rule) = (&case.board, &case.rule.clone().with_length(None));
     let longest = solver.longest(board, rule);
     let mut figure =
-        Figure::new(format!("{heading}, longest {}", case.longest_text(&longest)), drawn(board, rule));
+        Figure::new(format!("{heading}, longest {}", case.longest_text(&longest)), drawn(board, rule), rule);
     let (verdict, length) = (longest.verdict(), longest.path.as_ref().map(Path::len));
     if let Some(path) = longest.path {
         show_path(&mut figure, path, rule);
@@ -144,6 +138,15 @@ fn refutation(
             Argument::Cores(cores) => cores.longest,
             _ => board.open_count(),
         };
+        if statement == Statement::NoPath
+            && rule.has_clues()
+            && solver.solve(&board, &rule.clone().without_clues()).path.is_some()
+        {
+            figures[0].say(format!(
+                "Without the clues there is such a {}, so it is they that rule it out.",
+                noun(rule)
+            ));
+        }
         nearest::tell(solver, &mut figures[0], &board, rule, unit, bound);
     }
     if let [first, parts @ ..] = &mut figures[..] {
@@ -176,14 +179,17 @@ fn least_length(figure: &mut Figure, rule: &Rule, statement: Statement, evidence
         return ladder.above(length) as u64;
     }
     let is_by_length = match &evidence.argument {
-        Argument::Free(free) => !matches!(free.obstacle, Obstacle::Reach(..)),
-        argument => !matches!(argument, Argument::Closed(_) | Argument::Search { .. } | Argument::Covers(_)),
+        Argument::Free(free) => {
+            !matches!(free.obstacle, Obstacle::Reach(..) | Obstacle::Lost(_) | Obstacle::Leg(_))
+        }
+        Argument::Closed(_) | Argument::Lost(_) | Argument::Leg(_) => false,
+        argument => !matches!(argument, Argument::Search { .. } | Argument::Covers(_)),
     };
     let covers = |length| {
         !rule.revisit_start() && cells > 1 && length == (cells - usize::from(!rule.is_loop())) as u64
     };
     match (rule.length(), ladder.least) {
-        (Some(length), _) if covers(length) => {
+        (Some(length), _) if covers(length) && is_by_length => {
             figure.say(format!("A {what} of this length uses all {cells} open cells."))
         }
         (None, least @ 2..) if is_by_length && has_two_ends => figure
@@ -212,10 +218,4 @@ fn has_a_search(free: &Free) -> bool {
 
 fn noun(rule: &Rule) -> &'static str {
     if rule.is_loop() { "loop" } else { "path" }
-}
-
-/// `1 step`, `2 steps`.
-fn counted(count: impl ToString, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

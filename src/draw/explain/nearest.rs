@@ -40,7 +40,7 @@ pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule
         (1..=length).rev().step_by(step).skip(1).filter(|&length| length <= bound as u64),
     );
     // At a free end, a longer path could be cut down to the length.
-    let has_gaps = rule.is_loop() || board.has_fixed_ends() || rule.revisit_start();
+    let has_gaps = rule.is_loop() || board.has_fixed_ends() || rule.revisit_start() || rule.has_clues();
     let longer = first_of(
         solver,
         board,

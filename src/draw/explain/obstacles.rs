@@ -1,7 +1,7 @@
 //! What stands in the way of every path with a free end, or of every loop, in words and marks.
 
 use super::arguments::{BY_SEARCH, Wanted, checker, color_name};
-use super::{competition, counted};
+use super::{clues, competition, counted};
 use crate::draw::figure::Figure;
 use crate::draw::marks::{Tint, is_dark};
 use crate::model::evidence::{End, Layout, Obstacle, Pocket, Visit};
@@ -17,7 +17,11 @@ pub fn tell(figure: &mut Figure, left: &Board, obstacle: &Obstacle, mut wanted: 
     if may_revisit
         && !matches!(
             obstacle,
-            Obstacle::NoEnd | Obstacle::Parity | Obstacle::Reach(..) | Obstacle::Walk { .. }
+            Obstacle::NoEnd
+                | Obstacle::Lost(_)
+                | Obstacle::Parity
+                | Obstacle::Reach(..)
+                | Obstacle::Walk { .. }
         )
     {
         wanted.least -= 1;
@@ -32,6 +36,8 @@ pub fn tell(figure: &mut Figure, left: &Board, obstacle: &Obstacle, mut wanted: 
     let (what, cells) = if is_loop { ("loop", least) } else { ("path", least.saturating_add(1)) };
     match obstacle {
         Obstacle::NoEnd => figure.say("A path has two different ends, and no cell is left for one of them."),
+        Obstacle::Lost(cell) => clues::lost(figure, *cell, &[], wanted),
+        Obstacle::Leg(leg) => clues::leg(figure, leg, wanted),
         Obstacle::Fixed(_) => unreachable!("fixed ends have arguments of their own"),
         Obstacle::Parity => parity(figure, wanted),
         Obstacle::Reach(from, visits) => reach(figure, *from, visits, wanted),
