@@ -3,6 +3,7 @@
 mod common;
 
 use common::{Ran, Scratch};
+use exactpath::{Case, Limits, ReadOptions, Reader, Solver, Statement, check_proof};
 use serde_json::json;
 
 /// A yes, a no by parity, a no by colors, and a no in the gap between 2 and 6.
@@ -198,4 +199,42 @@ fn a_resumed_run_keeps_the_proofs_of_the_results_that_it_keeps() {
     resume(&proofs, "elsewhere").fails_saying("no file elsewhere");
     resume("notes\n", "proofs").fails_saying("does not hold its proofs");
     assert_eq!(scratch.read("proofs"), "notes\n");
+}
+
+#[test]
+fn every_no_under_clues_is_proved() {
+    let suite = std::fs::read_to_string(common::root().join("suites/clues.jsonl")).unwrap();
+    let mut proved = 0;
+    for (case, line) in Reader::new(suite.as_bytes(), ReadOptions::default()).zip(common::records(&suite)) {
+        let Case { board, rule, .. } = case.unwrap();
+        let lengths: Vec<u64> =
+            line["by_length"].as_object().unwrap().keys().map(|key| key.parse().unwrap()).collect();
+        let longest = lengths.iter().copied().max().unwrap_or(0);
+        let missing = (1..=longest + 2).filter(|length| !lengths.contains(length)).map(Some);
+        let denied =
+            missing.chain(lengths.is_empty().then_some(None)).map(|length| (length, Statement::NoPath));
+        for (length, statement) in denied.chain([(None, Statement::NoneLonger(longest as usize))]) {
+            let rule = rule.clone().with_length(length);
+            let proof = Solver::default().prove(&board, &rule, statement).unwrap();
+            let checked = check_proof(&board, &rule, statement, proof.as_bytes(), Limits::default());
+            assert!(checked.is_ok(), "{line}, {length:?}: {checked:?}\n{proof}");
+            proved += 1;
+        }
+    }
+    assert!(proved > 1000);
+}
+
+#[test]
+fn a_proof_under_clues_serves_only_a_case_that_has_them() {
+    let scratch = Scratch::new();
+    scratch.write("board", "S..\n...\n..D\n");
+    let flags = "--via 2,0 --via 0,2 --in-order --one-way 1,1:D --one-way 1,1:L --at 4:1,1";
+    assert_eq!(scratch.run(&format!("solve board {flags} --proof proofs")).ok(), "NO\n");
+    scratch.write("no", "NO\n");
+    scratch.run(&format!("verify board no {flags} --proof proofs")).ok();
+    let looser = flags.replace("--in-order", "");
+    scratch.run(&format!("solve board {looser} --proof honest")).ok();
+    let header = scratch.read("honest").lines().next().unwrap().to_owned();
+    scratch.write("forged", format!("{header}\n{}", scratch.read("proofs").split_once('\n').unwrap().1));
+    refused(scratch.run(&format!("verify board no {looser} --proof forged")), "bad proof");
 }
