@@ -27,7 +27,7 @@
 //! | `batch` | `Runner`, which answers a stream of cases on several threads. |
 //! | `cache` | `Cache`, on disk, with SQLite. |
 //! | `lab` | `Lineup`, which compares solvers; generating on several threads; and `parse`. It includes `batch`. |
-//! | `draw` | `Picture`, which draws boards and explains answers. It includes `batch`. |
+//! | `draw` | `Picture`, which draws boards and explains answers. |
 //! | `cli` | The binary, and all of the above. On by default. |
 //! | `parquet` | Parquet output in the binary. On by default. |
 

@@ -7,7 +7,7 @@ use common::{Scratch, records, timeless};
 const SUITE: &str = "1 2 1\nSD\n1 2 2\nSD\n2 2 2\nS.\n.D\n0 0 0\n";
 
 /// Every output flag, at the end of a command that reads the suite `b`.
-const FLAGS: [&str; 18] = [
+const FLAGS: [&str; 19] = [
     "solve b --out",
     "solve b --shard 1/2 --out",
     "solve b --proof",
@@ -15,6 +15,7 @@ const FLAGS: [&str; 18] = [
     "count b --output csv --out",
     "paths b --out",
     "show b --svg",
+    "show b --html",
     "explain b --svg",
     "trace b --out",
     "trace b --output jsonl --out",

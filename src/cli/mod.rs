@@ -87,9 +87,9 @@ enum Command {
         after_help = "Examples:\n  exactpath verify suite.txt answers.txt\n  exactpath verify --question longest suite.txt longest.txt\n  exactpath verify suite.txt answers.txt --proof proofs.txt"
     )]
     Verify(verify::Args),
-    /// Draw boards, with a path or the distance map, in the terminal or as SVG
+    /// Draw boards, with a path or the distance map, in the terminal, as SVG or on pages to print
     #[command(
-        after_help = "Examples:\n  exactpath show --distances maze.txt\n  exactpath show --path --case 2 --svg case2.svg suite.txt"
+        after_help = "Examples:\n  exactpath show --distances maze.txt\n  exactpath show --path --case 2 --svg case2.svg suite.txt\n  exactpath show --html puzzles.html puzzles.jsonl"
     )]
     Show(show::Args),
     /// Say why each case has its answer, over the board with the evidence marked

@@ -2,6 +2,7 @@
 
 use super::figure::{Figure, counted};
 use crate::format::Case;
+use crate::grid::distance::DistanceMap;
 use crate::model::{Clues, Verdict};
 use crate::solver::Solver;
 
@@ -80,7 +81,10 @@ fn overlaid(solver: &mut Solver, mut caption: String, case: &Case, overlay: Over
     } else {
         caption += &if case.rule.uses_all_cells() { ", all cells".into() } else { length_asked(case) };
     }
-    let distances = overlay.distances.then(|| solver.distance_map(&case.board, &case.rule)).transpose();
+    let distances = overlay
+        .distances
+        .then(|| solver.aside(|meter| DistanceMap::past_sides(&case.board, &case.rule, meter)))
+        .transpose();
     if let Err(limit) = distances {
         caption += &format!(", no distances ({limit})");
     }

@@ -97,7 +97,7 @@ impl Generator {
     /// that takes as many.
     fn hardest_near(&mut self, case: Case, any_parity: bool) -> (Case, u64) {
         let mut hardest = (case.clone(), self.nodes_of(&case));
-        let fitting = Fitting::of(&case.rule, &case.board).filter(|_| any_parity);
+        let fitting = Ladder::of(&case.board, &case.rule).filter(|_| any_parity);
         let Some((fitting, length)) = fitting.zip(case.rule.length()) else { return hardest };
         let allowed = match &self.recipe.lengths {
             LengthChoice::All => return hardest,
@@ -106,7 +106,7 @@ impl Generator {
         };
         let period = case.rule.period();
         for near in [length.saturating_sub(period), length.saturating_add(period)] {
-            if allowed.contains(&near) && near % fitting.step != fitting.least % fitting.step {
+            if allowed.contains(&near) && near as usize % fitting.step != fitting.least % fitting.step {
                 let twin = Case { rule: case.rule.clone().with_length(Some(near)), ..case.clone() };
                 let nodes = self.nodes_of(&twin);
                 if nodes >= hardest.1 {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::{Bits, CellSet, Shape, flood};
 use crate::budget::{Meter, Stop};
-use crate::model::Direction;
+use crate::model::{Board, Direction, Rule, Side};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -36,13 +36,30 @@ impl DistanceMap {
     }
 
     /// The map over all the open cells of `board`.
-    pub fn of(board: &crate::model::Board, strides: &[u32], meter: &mut Meter) -> Result<DistanceMap, Stop> {
+    pub fn of(board: &Board, strides: &[u32], meter: &mut Meter) -> Result<DistanceMap, Stop> {
         DistanceMap::over(board, &super::Growable::from_words(board.words()), strides, meter)
+    }
+
+    /// The same for walks that cross no fence, and no side the wrong way.
+    pub fn past_sides(board: &Board, rule: &Rule, meter: &mut Meter) -> Result<DistanceMap, Stop> {
+        let (strides, target, mut map, mut lease) =
+            (rule.strides(), board.target(), DistanceMap::default(), meter.lease());
+        lease.grow(DistanceMap::bytes(board.cells(), strides.len()))?;
+        let landing = |end: usize, phase: usize, back: Direction| {
+            let from = (0..strides[phase]).try_fold(board.cell_at(end as u32), |cell, _| {
+                let step = Side::new(cell, back).flipped();
+                Some(step.cell())
+                    .filter(|&from| board.is_open(from) && from != target && !rule.clues().bars(step))
+            });
+            from.map(|from| from.row * board.cols() + from.col)
+        };
+        let walks = Walks { places: board.cells(), strides, phase: 0, is_backward: true };
+        map.flood(walks, [board.target_index()], landing, |_, _| true, meter).map(|()| map)
     }
 
     /// The map over the `free` cells of `board`, from those and from its start.
     pub fn over(
-        board: &crate::model::Board,
+        board: &Board,
         free: &super::Growable,
         strides: &[u32],
         meter: &mut Meter,
