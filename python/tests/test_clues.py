@@ -2,9 +2,10 @@
 
 import pickle
 
-import exactpath as ep
 import numpy as np
 import pytest
+
+import exactpath as ep
 from exactpath import Board, Case
 
 ROWS = ["S..", "...", "..D"]

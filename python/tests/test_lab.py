@@ -43,7 +43,7 @@ def test_a_request_that_cannot_be_met_is_refused(keywords, message):
 
 @pytest.mark.parametrize(
     ("flags", "keywords"),
-    [("", {}), ("--config none,full --by verdict", {"config": "none,full", "by": "verdict"}), ("--memo-size 1KiB,1MiB", {"memo_size": [1024, "1MiB"]})],
+    [("", {}), ("--config none,full --by verdict", {"config": "none,full", "by": "verdict"}), ("--memo-size 1KiB,1MiB", {"memo_size": ["1KiB", 2**20]})],
 )
 def test_a_comparison_is_that_of_the_command(command, flags, keywords):
     suite = command("generate --count 30 --size 4 --walls 10 --lengths 50-100% --seed 3")

@@ -76,9 +76,9 @@ def test_a_limit_gives_unknown_for_one_call_only(limit, reason):
     assert ep.solve(ROWS, length=5) and not ep.solve(ROWS, length=6)
 
 
-def test_a_count_says_when_it_ignores_a_length():
+def test_a_count_heeds_the_length_of_a_case():
     case = ep.Case(ROWS, length=5)
-    assert ep.count(case).count == ep.count(case, length=4, unit="cells").count == 3
+    assert ep.count(case).count == ep.count(case, length=6, unit="cells").count == 3
     assert ep.count(case, length="any").count == 4
     assert ep.count(case, length="own").count == 3
 
