@@ -3,6 +3,7 @@
 
 pub mod construct;
 pub mod cores;
+pub mod deduce;
 pub mod frontier;
 pub mod quick;
 pub mod ranks;
@@ -36,6 +37,8 @@ pub struct Entry {
 /// The engines of `auto`, in the order of their turns.
 pub const ENGINES: &[Entry] = &[
     construct::ENGINE,
+    deduce::OF_ANY_LENGTH,
+    deduce::ENGINE,
     frontier::ENGINE,
     separators::ENGINE,
     relax::ENGINE,

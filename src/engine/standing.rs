@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::model::{Ladder, Path, Problem, Reason};
+use crate::model::{Ladder, Outcome, Path, Problem, Reason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -113,9 +113,10 @@ impl Standing {
         self.best.is_some() && (self.goal == Goal::Any || self.goal == Goal::Exactly(self.length()))
     }
 
-    pub fn into_wanted_path(self) -> Option<Path> {
-        let is_wanted = self.has_wanted_path();
-        self.best.filter(|_| is_wanted)
+    /// The answer to `Any` or `Exactly`, once that is settled.
+    pub fn into_outcome(self) -> Outcome {
+        let (is_wanted, reason) = (self.has_wanted_path(), self.reason().unwrap_or(Reason::Path));
+        Outcome { path: self.best.filter(|_| is_wanted), reason }
     }
 
     /// Takes any path of the problem, and keeps it if it is nearer the aim than the best.

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::free_ends::FreeEnds;
 use crate::budget::{Lease, Meter, Stop};
-use crate::model::{Board, Cell, Direction, Path, Side};
+use crate::model::{Board, Cell, Clues, Direction, Path, Side};
 
 /// A set of directions: bit *d* stands for direction *d*.
 pub type Ways = u8;
@@ -60,8 +60,10 @@ pub struct Field {
     pub links: Vec<Ways>,
     /// The cells that every path steps on, rising.
     pub required: Vec<usize>,
+    /// For each cell, the ways that lead against a one-way side. Empty if there is none.
+    barred: Vec<Ways>,
     offsets: [usize; 4],
-    _lease: Lease,
+    lease: Lease,
 }
 
 impl Field {
@@ -101,16 +103,41 @@ impl Field {
             free_ends: FreeEnds::default(),
             links,
             required: Vec::new(),
+            barred: Vec::new(),
             offsets,
-            _lease: lease,
+            lease,
         })
     }
 
-    /// `cells` must be on the board.
-    pub fn requiring(self, cells: impl Iterator<Item = Cell>) -> Field {
-        let mut required: Vec<usize> = cells.map(|cell| cell.row * self.width + cell.col).collect();
-        required.sort_unstable();
-        Field { required, ..self }
+    /// With the cells that `clues` require, which must be on the board, and their one-way sides.
+    pub fn with_clues(mut self, clues: &Clues, meter: &mut Meter) -> Result<Field, Stop> {
+        self.required = clues.cells().map(|cell| self.number(cell)).collect();
+        self.required.sort_unstable();
+        self.required.dedup();
+        if !clues.one_way.is_empty() {
+            self.barred = self.lease.table(self.size(), 0)?;
+        }
+        for against in
+            clues.one_way.iter().map(|side| side.flipped()).filter(|side| side.cell().col < self.width)
+        {
+            let cell = against.cell().row * self.width + against.cell().col;
+            self.barred.get_mut(cell).into_iter().for_each(|ways| *ways |= way(against.direction()));
+        }
+        meter.tick(clues.one_way.len()).map(|()| self)
+    }
+
+    pub fn number(&self, cell: Cell) -> usize {
+        cell.row * self.width + cell.col
+    }
+
+    /// The links of `cell` that a path may leave it by.
+    #[inline]
+    pub fn exits(&self, cell: usize) -> Ways {
+        self.links[cell] & !self.barred.get(cell).unwrap_or(&0)
+    }
+
+    pub fn may_step(&self, cell: usize, direction: Direction) -> bool {
+        self.exits(cell) & way(direction) != 0
     }
 
     #[inline]

@@ -134,7 +134,7 @@ impl Listing {
             self.setbacks += 1;
             return self.queue.put_back(ticket, &solver.meter);
         };
-        if let Some(own) = standing.into_wanted_path() {
+        if let Some(own) = standing.into_outcome().path {
             trail.follow(own.steps(), other_ways);
             found.push(ticket.part.path(own));
         }

@@ -87,6 +87,11 @@ impl Features {
         self.are_within(Features::FENCES.and(Features::VIA))
     }
 
+    /// The same for the sweep that counts over all ends at once.
+    pub fn can_be_swept_freely(self) -> bool {
+        self.are_within(Features::FENCES.and(Features::VIA).and(Features::FREE_END).and(Features::LOOP))
+    }
+
     /// Whether every walk over the links of a field that reuses no cell is a path but for its length.
     pub fn take_any_route(self) -> bool {
         self.are_within(Features::FENCES)

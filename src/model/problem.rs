@@ -40,6 +40,15 @@ impl Problem {
         Ladder::from_phase(self.first_phase, &self.board, &self.rule)
     }
 
+    /// Whether its clues say much at every cell: they number single steps, or give a direction to a path of
+    /// them over all cells.
+    pub fn is_puzzle(&self) -> bool {
+        let features = self.features();
+        let uses_all = self.length() == Some(self.free_cells()) && !features.can_be_swept_freely();
+        features.are_within(Features::CLUES.and(Features::FREE_END))
+            && (uses_all || features.meet(Features::AT) && self.length().is_some())
+    }
+
     /// The same paths, walked from the other end. They too begin at `first_phase`.
     pub fn reversed(&self) -> Option<Problem> {
         let Problem { board, rule, first_phase } = self;

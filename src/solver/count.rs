@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use super::Solver;
 use super::part::Repeats;
 use super::queue::Queue;
+use super::rival::Rival;
 use super::schedule::{Task, unless_short_of_memory};
 use crate::budget::Stop;
 use crate::engine::Goal;
@@ -32,10 +33,14 @@ impl Solver {
         let mut sweep = FreeCount::of(board, rule).filter(|_| self.techniques().is_none());
         let (mut queue, mut count, mut last) =
             (Queue::new(self, board, rule, Repeats::ByLength)?, BigUint::ZERO, None);
+        let mut rival = Rival::new(self, &queue, Goal::Count(queue.whole.problem.length()), enough);
         let (mut done, mut spent, mut tried) = (0, 0.0, 0.0);
         while enough.is_none_or(|enough| count < enough.into())
             && let Some(part) = queue.next(&mut self.meter)?
         {
+            if let Some(standing) = rival.catch_up(self, &queue)? {
+                return Ok((standing.count, Reason::Deduction));
+            }
             let before = self.meter.activity.nodes;
             self.meter.spend(queue.toll())?;
             let mut task = Task::new(&part.problem, Goal::Count(part.problem.length()));

@@ -53,7 +53,7 @@ impl Solver {
                 if task.standing.reason() == Some(Reason::Distance) {
                     break;
                 }
-                last = task.standing.into_wanted_path().unwrap_or(last);
+                last = task.standing.into_outcome().path.unwrap_or(last);
             }
             if length == last.len() {
                 let pushes = if undoes_pushes { pushes_in(&last) } else { 0 };

@@ -7,7 +7,7 @@ use super::*;
 use crate::check::check_path;
 use crate::check::reference::paths_by_length;
 use crate::engine::{
-    Engine, Goal, Job, Standing, Turn, construct, cores, frontier, relax, reroute, search, separators,
+    Engine, Goal, Job, Standing, Turn, construct, cores, deduce, frontier, relax, reroute, search, separators,
 };
 use crate::model::{Cell, Features, Path, Verdict};
 use crate::testing::{self, larger_board};
@@ -18,6 +18,12 @@ type Duty = fn(Goal, Features) -> bool;
 const ALONE: &[(&str, &[Entry], Duty)] = &[
     ("construct", &[construct::ENGINE, IDLE], |_, _| false),
     ("cores", &[cores::ENGINE], |goal, _| goal == Goal::Longest),
+    ("deduce", &[deduce::ENGINE], |goal, features| {
+        !features.take_any_route()
+            && (goal == Goal::Any
+                || !features.can_be_swept() && matches!(goal, Goal::Exactly(_) | Goal::Longest))
+    }),
+    ("tours", &[deduce::OF_ANY_LENGTH, construct::ENGINE, IDLE], |_, _| false),
     ("reroute", &[relax::ENGINE, reroute::ENGINE, IDLE], |_, _| false),
     ("frontier", &[frontier::ENGINE], |goal, features| {
         goal != Goal::Lengths && (goal != Goal::Any || features.take_any_route())

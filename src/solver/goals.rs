@@ -2,10 +2,11 @@
 
 use super::part::{Part, Repeats};
 use super::queue::Queue;
+use super::rival::Rival;
 use super::schedule::Task;
 use super::{Solver, exit};
 use crate::budget::Stop;
-use crate::engine::Goal;
+use crate::engine::{Goal, Standing};
 use crate::model::{Board, Features, Longest, Outcome, Path, Problem, Reason, Rule};
 
 impl Solver {
@@ -22,9 +23,7 @@ impl Solver {
             {
                 return Ok(outcome);
             }
-            let standing = solver.settle(part, Goal::path(part.problem.length()))?;
-            let reason = standing.reason().unwrap_or(Reason::Path);
-            Ok(Outcome { reason, path: standing.into_wanted_path() })
+            solver.settle(part, Goal::path(part.problem.length())).map(Standing::into_outcome)
         })
     }
 
@@ -50,15 +49,21 @@ impl Solver {
             return Ok(Outcome::without_path(Reason::Split));
         }
         let (mut queue, mut found, mut last) = (Queue::new(self, board, rule, Repeats::Kept)?, None, None);
-        while found.is_none()
-            && queue.play(self, |solver, part| {
+        let mut rival = Rival::new(self, &queue, Goal::path(queue.whole.problem.length()), None);
+        loop {
+            if let Some(standing) = rival.catch_up(self, &queue)? {
+                return Ok(standing.into_outcome());
+            }
+            let played = queue.play(self, |solver, part| {
                 let Outcome { path, reason } = solve(solver, part)?;
                 (found, last) =
                     (path.map(|path| Outcome::found(part.path(path), reason)), Some(part.reason(reason)));
                 Ok(())
-            })?
-        {}
-        Ok(found.unwrap_or_else(|| Outcome::without_path(queue.reason(last))))
+            })?;
+            if !played || found.is_some() {
+                return Ok(found.unwrap_or_else(|| Outcome::without_path(queue.reason(last))));
+            }
+        }
     }
 
     /// Keeps `longest` true at every point, so that a limit loses nothing.

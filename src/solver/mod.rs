@@ -12,6 +12,7 @@ mod part;
 pub(crate) mod prelude;
 mod question;
 mod queue;
+mod rival;
 mod schedule;
 pub(crate) mod trace;
 

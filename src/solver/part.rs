@@ -129,7 +129,8 @@ impl Part {
         }
         let problem =
             crop.onto(walls, [steps.cells(board.start()).last(), board.fixed_target()], &rule, phase)?;
-        Some(Part { problem, lead: self.led(steps), ..*self })
+        let is_lost = rule.has_clues() && clues_clash(&problem.board, problem.board.ends(), &problem.rule);
+        (!is_lost).then(|| Part { problem, lead: self.led(steps), ..*self })
     }
 
     /// Adds to `parts` the same paths as simple ones, on the smallest board and under the shortest pattern.

@@ -16,6 +16,9 @@ pub fn reduce(
     meter: &mut Meter,
 ) -> Result<Option<Reduction>, Stop> {
     let (goal, board, clues) = (standing.goal, &problem.board, problem.rule.clues());
+    if !board.has_fixed_ends() {
+        return Ok(None);
+    }
     match goal.length() {
         Some(length) if length % 2 != standing.ladder.least % 2 => standing.exhaust(Reason::Parity),
         Some(length) if length > problem.free_cells() => standing.exhaust(Reason::Cells),
@@ -27,7 +30,7 @@ pub fn reduce(
     }
 
     meter.activity.engine = "reduction";
-    let field = Field::of(board, &clues.fences, meter)?.requiring(clues.cells());
+    let field = Field::of(board, &clues.fences, meter)?.with_clues(clues, meter)?;
     let Some(shortest) = field.shortest(meter)? else {
         standing.cap(0, Reason::Reach);
         return Ok(None);

@@ -41,7 +41,7 @@ impl Task {
     }
 
     /// Whether another round could settle it.
-    fn is_live(&self) -> bool {
+    pub fn is_live(&self) -> bool {
         !self.standing.is_settled()
             && (self.round == 0 || self.engines.iter().any(|engine| engine.can_refute()))
     }
@@ -65,7 +65,7 @@ impl Solver {
         self.schedule(part, &mut task).map(|()| task.standing)
     }
 
-    fn play_round(&mut self, problem: &Problem, task: &mut Task) -> Result<(), Stop> {
+    pub(super) fn play_round(&mut self, problem: &Problem, task: &mut Task) -> Result<(), Stop> {
         let Task { standing, reduction, engines, round, .. } = task;
         let (named, Solver { meter, stats, searcher, engines: table, .. }) = (self.techniques(), &mut *self);
         if *round == 0 && named.is_none() && reduction.is_none() {
@@ -123,7 +123,7 @@ impl Solver {
         problem: &Problem,
         Task { standing, relaxed, round, .. }: &mut Task,
     ) -> Result<(), Stop> {
-        if *round == RELAXED_DELAY && standing.goal != Goal::Lengths {
+        if *round == RELAXED_DELAY && standing.goal != Goal::Lengths && problem.board.has_fixed_ends() {
             let goal =
                 if let Goal::Count(length) = standing.goal { Goal::path(length) } else { standing.goal };
             *relaxed = problem.relaxed().map(|looser| {

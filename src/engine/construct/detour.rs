@@ -68,11 +68,25 @@ impl<'a> Detours<'a> {
         old.iter().zip(0..).for_each(|(&cell, place)| self.place[cell as usize] = place);
         let mut wanted = length as i64 + 1 - old.len() as i64;
         let mut new = Route::with_capacity(old.len().max(length + 1));
-        let mut here = 0;
+        let (mut here, mut horizon) = (0, 0);
         while here + 1 < old.len() && wanted != 0 {
+            if horizon == here {
+                // A detour must be back on the path by its next waypoint.
+                let ahead = old.iter().skip(here + 1).take(if self.field.required.is_empty() {
+                    0
+                } else {
+                    old.len()
+                });
+                horizon = (here + 1..)
+                    .zip(ahead)
+                    .find(|&(_, &cell)| self.field.is_required(cell as usize))
+                    .map_or(old.len() - 1, |(place, _)| place);
+            }
             new.push(old[here]);
             self.place[old[here] as usize] = TAKEN;
-            let Some(Detour { mut last, rejoin, gain }) = self.explore(old, here, wanted, rng, meter)? else {
+            let Some(Detour { mut last, rejoin, gain }) =
+                self.explore(&old[..=horizon], here, wanted, rng, meter)?
+            else {
                 here += 1;
                 continue;
             };
@@ -118,7 +132,7 @@ impl<'a> Detours<'a> {
         self.lease.reserve(&mut self.tree, size + 1)?;
         self.lease.reserve(&mut self.stack, size + 1)?;
         self.tree.push((from as u32, 0));
-        self.stack.push((0, field.links[from]));
+        self.stack.push((0, field.exits(from)));
         while let Some((last, untried)) = self.stack.last_mut() {
             if *untried == 0 {
                 self.stack.pop();
@@ -133,14 +147,14 @@ impl<'a> Detours<'a> {
                 // Cutting far too much is worse than it looks: cells are slower to win back.
                 let miss = (wanted - gain).abs()
                     + if wanted < 0 && gain < wanted { (wanted - gain).pow(2) / 64 } else { 0 };
-                if miss < best_miss && (last != 0 || gain != 0) {
+                if miss < best_miss && (place as usize) < old.len() && (last != 0 || gain != 0) {
                     (best, best_miss) = (Some(Detour { last, rejoin: place as usize, gain }), miss);
                 }
             } else if place != TAKEN
                 && self.tree.len() < size
                 && !std::mem::replace(&mut self.explored[next], true)
             {
-                self.stack.push((self.tree.len() as u32, field.links[next] ^ way(direction.opposite())));
+                self.stack.push((self.tree.len() as u32, field.exits(next) & !way(direction.opposite())));
                 self.tree.push((next as u32, last));
             }
         }

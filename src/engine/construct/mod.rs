@@ -1,10 +1,12 @@
 //! Builds long paths without searching. It only ever finds paths: a failure here proves nothing.
 //!
-//! `cover` turns the matching into one long path, and `detour` moves a path toward any length.
+//! `cover` turns the matching into one long path, `tour` finds one through waypoints, and `detour` moves
+//! a path toward any length.
 
 mod cover;
 mod detour;
 mod pushes;
+mod tour;
 mod turns;
 mod worm;
 

@@ -4,21 +4,22 @@ use fastrand::Rng;
 
 use super::cover::long_route;
 use super::detour::Detours;
+use super::tour::tour;
 use crate::budget::{Meter, Stop};
 use crate::engine::{Engine, Entry, Goal, Job, Standing, Turn};
 use crate::grid::field::{Field, Route};
 use crate::grid::reduction::Reduction;
-use crate::model::{Features, Reason};
+use crate::model::{Clues, Features, Reason};
 
 const SEED: u64 = 1010;
 /// Passes without progress after which the detours give up.
 const PATIENCE: u32 = 3;
 
-pub const ENGINE: Entry = Entry { honors: Features::FENCES, start };
+pub const ENGINE: Entry = Entry { honors: Features::SIDES.and(Features::VIA).and(Features::ORDER), start };
 
 fn start(job: &Job) -> Option<Box<dyn Engine>> {
-    let applies = matches!(job.standing.goal, Goal::Exactly(_) | Goal::Longest);
-    applies.then(|| Box::new(Attempts(Rng::with_seed(SEED))) as _)
+    let applies = matches!(job.standing.goal, Goal::Any | Goal::Exactly(_) | Goal::Longest);
+    (applies && !job.problem.is_puzzle()).then(|| Box::new(Attempts(Rng::with_seed(SEED))) as _)
 }
 
 /// Moves `route` toward the aim by detours alone, which needs no reduction.
@@ -42,7 +43,10 @@ impl Engine for Attempts {
         let until = job.meter.activity.nodes.saturating_add(nodes);
         loop {
             let mut route = Route::new();
-            let ended = attempt(reduction, job.standing.aim(), &mut route, &mut self.0, job.meter);
+            let ended = match job.problem.features().take_any_route() {
+                true => attempt(reduction, job.standing.aim(), &mut route, &mut self.0, job.meter),
+                false => attempt_with_clues(job, &reduction.chain.field, &mut route, &mut self.0),
+            };
             if !route.is_empty() {
                 job.standing.offer(reduction.chain.field.path(&route), Reason::Construction);
             }
@@ -72,4 +76,23 @@ fn attempt(
         route.clone_from(&chain.shortest);
     }
     Detours::new(&chain.field, meter)?.approach(route, length, PATIENCE, rng, meter).map(drop)
+}
+
+/// The same by detours alone, which keep to the clues: from the best path, or from a tour.
+fn attempt_with_clues(job: &mut Job, field: &Field, route: &mut Route, rng: &mut Rng) -> Result<(), Stop> {
+    let Job { problem, standing, meter, nodes, .. } = job;
+    match standing.best.as_ref().filter(|_| rng.u8(..4) > 0) {
+        Some(best) => route.extend(best.cells(problem.board.start()).map(|cell| field.number(cell) as u32)),
+        None => {
+            let Clues { via, in_order, .. } = problem.rule.clues();
+            let order: Vec<usize> =
+                via.iter().filter(|_| *in_order).map(|&cell| field.number(cell)).collect();
+            *route =
+                meter.turn(*nodes, |meter| tour(field, &order, rng, meter))?.flatten().unwrap_or_default();
+        }
+    }
+    if route.is_empty() || standing.goal == Goal::Any {
+        return Ok(());
+    }
+    Detours::new(field, meter)?.approach(route, standing.aim(), PATIENCE, rng, meter).map(drop)
 }

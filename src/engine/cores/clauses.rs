@@ -71,7 +71,7 @@ impl Clauses<'_> {
                 add(&[taken(field, cell, direction)]);
             }
         }
-        if field.is_end(cell) {
+        if field.is_end(cell) || field.is_required(cell) {
             add(&[used(cell)]);
         }
         let (corner, sides) = (cell + field.width + 1, [way(Down) | way(Right), way(Up) | way(Left)]);

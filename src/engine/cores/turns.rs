@@ -26,7 +26,7 @@ const FIRST_CONFLICTS: u64 = 500;
 /// A window has the clauses of this many cells round those of its wishes.
 const RIM: usize = 2;
 
-pub const ENGINE: Entry = Entry { honors: Features::FENCES.and(Features::PATTERN), start };
+pub const ENGINE: Entry = Entry { honors: Features::FENCES.and(Features::VIA).and(Features::PATTERN), start };
 
 fn start(job: &Job) -> Option<Box<dyn Engine>> {
     let has_length = matches!(job.standing.goal, Goal::Exactly(_) | Goal::Longest);

@@ -111,7 +111,11 @@ fn is_swept(job: &Job) -> bool {
 fn share(job: &Job) -> u64 {
     if !is_swept(job) || job.standing.goal == Goal::Any {
         // On a small board the search is nearly always the fastest, and the others a safety net.
-        return if job.problem.board.cells() <= 64 { job.nodes.saturating_mul(2) } else { job.nodes / 4 };
+        return if job.problem.board.cells() <= 64 && !job.problem.is_unit() {
+            job.nodes.saturating_mul(2)
+        } else {
+            job.nodes / 4
+        };
     }
     // With single steps it is at its best near the shortest length, and the last resort elsewhere.
     let is_short = job

@@ -41,9 +41,8 @@ impl<'a> FreeCount<'a> {
         let (clues, rule) = (rule.clues(), rule.clone().on(board));
         let length = rule.length().map(|length| length.min(board.cells() as u64 + 1) as usize);
         let ends = FreeEnds { colors, is_loop: rule.is_loop() };
-        let honored = Features::FREE_END.and(Features::LOOP).and(Features::FENCES).and(Features::VIA);
         let applies =
-            Features::of(board, &rule).are_within(honored) && clues.cells().all(|cell| board.is_open(cell));
+            Features::of(board, &rule).can_be_swept_freely() && clues.cells().all(|cell| board.is_open(cell));
         applies.then_some(FreeCount { board, clues, length, ends })
     }
 
@@ -102,7 +101,7 @@ impl<'a> FreeCount<'a> {
         mut sweep: impl FnMut(&Chain, Costs, usize, usize, &mut Meter) -> Result<Attempt, Stop>,
     ) -> Result<Attempt, Stop> {
         let field = Field::of(self.board, &self.clues.fences, meter)?
-            .requiring(self.clues.cells())
+            .with_clues(self.clues, meter)?
             .with_free_ends(self.ends);
         let mut chain = Chain::of_pieces(field, self.length, meter)?;
         if chain.cells() == 0 || chain.field.lacks_required() {
