@@ -3,7 +3,9 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// What a solver is doing. Its lengths are those of one part of the case.
 #[derive(Clone, Copy, Debug, Default)]

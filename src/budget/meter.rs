@@ -1,6 +1,8 @@
 //! Counts the work done on a case, and says when to stop.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::handle::Activity;
 use super::memory::{Loan, Reservation};

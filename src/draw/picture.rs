@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use super::explain::{Explanation, explain};
 use super::figure::Figure;
 use super::sheet::Sheet;
-use super::terminal;
+use super::{svg, terminal};
 use crate::format::Case;
 use crate::model::{Board, Path, Rule, Verdict};
 use crate::solver::Solver;
@@ -22,6 +24,20 @@ use crate::solver::Solver;
 /// # Ok::<(), exactpath::Error>(())
 /// ```
 pub struct Picture(Vec<Figure>);
+
+/// A part of a [`Picture`], for a page that sets the words itself.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Panel {
+    /// Its heading, as plain text.
+    pub caption: String,
+    /// Its argument, as plain text.
+    pub sentences: Vec<String>,
+    /// What the colors and signs on its board mean.
+    pub key: Vec<String>,
+    /// Its board alone, as an SVG group, unless an earlier part has the same.
+    pub board: Option<String>,
+}
 
 impl Picture {
     /// `board`, with `path` drawn on it.
@@ -51,6 +67,17 @@ impl Picture {
     /// The words of the argument, if it has one.
     pub fn sentences(&self) -> impl Iterator<Item = &str> {
         self.0.iter().flat_map(|figure| &figure.sentences).map(String::as_str)
+    }
+
+    /// The case, and then each part of it that has an argument of its own.
+    pub fn panels(&self) -> Vec<Panel> {
+        let panel = |figure: &Figure| Panel {
+            caption: figure.caption.clone(),
+            sentences: figure.sentences.clone(),
+            key: svg::key(figure).collect(),
+            board: (!figure.is_words_only).then(|| svg::board(figure, svg::scale(figure))),
+        };
+        self.0.iter().map(panel).collect()
     }
 
     /// The whole picture, as an SVG document. Each board is a group of class `board`, in which a cell is

@@ -29,7 +29,7 @@ impl End {
         let End::At(row, col) = self else { return Ok(None) };
         let index = |place: i64, side: usize| {
             let from = if place < 0 { side } else { 0 };
-            from.checked_add_signed(place as isize).filter(|&index| index < side)
+            from.checked_add_signed(place.try_into().ok()?).filter(|&index| index < side)
         };
         match index(row, rows).zip(index(col, cols)) {
             Some((row, col)) => Ok(Some(Cell::new(row, col))),

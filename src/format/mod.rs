@@ -36,7 +36,6 @@ mod terrain;
 mod text;
 mod unit;
 mod values;
-#[cfg(feature = "lab")]
 mod write;
 
 pub use alphabet::Alphabet;
@@ -57,5 +56,4 @@ pub(crate) use records::{JsonValues, parsed_record};
 pub(crate) use scenario::{is_map, maps_of};
 pub(crate) use source::Source;
 pub(crate) use values::{cell, side, step};
-#[cfg(feature = "lab")]
 pub(crate) use write::{write_case, write_suite};

@@ -2,10 +2,38 @@
 
 use serde_json::{Value, json};
 
-use super::{Case, Format};
+use super::{Case, Format, ReadOptions, Reader};
 use crate::model::{Board, Clues, Role, Symbols};
 
 impl Format {
+    /// `cases` as a suite in this format, with lengths in steps. Only JSON Lines keeps names and tags,
+    /// and no format says that the start may be revisited. It fails if any other part of a case would
+    /// not be read back.
+    ///
+    /// ```
+    /// use exactpath::{Case, Format, Rule};
+    ///
+    /// let cases = [Case::from(("S.D".parse()?, Rule::exact(2)))];
+    /// assert_eq!(Format::Length.suite(&cases).unwrap(), "1 3 2\nS.D\n0 0 0\n");
+    /// assert!(Format::Grid.suite(&cases).is_err());
+    /// # Ok::<(), exactpath::Error>(())
+    /// ```
+    pub fn suite<'a>(self, cases: impl IntoIterator<Item = &'a Case>) -> Result<String, String> {
+        let own = |case: &Case| Case { format: self, unit: Default::default(), ..case.clone() };
+        let cases: Vec<Case> = cases.into_iter().map(own).collect();
+        let revisit_start = cases.first().ok_or("there are no cases to write")?.rule.revisit_start();
+        if cases.iter().any(|case| case.rule.revisit_start() != revisit_start) {
+            return Err("only some of the cases may revisit the start, which one suite cannot say".into());
+        }
+        let text = write_suite(&cases)?;
+        let options = ReadOptions { format: Some(self), revisit_start, ..ReadOptions::default() };
+        let mut read = Reader::new(&text[..], options).map(|case| case.map(|case| case.id()));
+        match cases.iter().position(|case| read.next() != Some(Ok(case.id()))) {
+            Some(index) => Err(format!("the {self} format cannot hold case {}", index + 1)),
+            None => Ok(String::from_utf8_lossy(&text).into()),
+        }
+    }
+
     /// What stands between two cases.
     pub(crate) fn separator(self) -> &'static [u8] {
         if matches!(self, Format::Stride | Format::Grid) { b"\n" } else { b"" }
@@ -120,7 +148,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{End, ReadOptions, Reader, Rule, testing};
+    use crate::{End, Rule, testing};
 
     proptest! {
         #![proptest_config(testing::seeded(200))]

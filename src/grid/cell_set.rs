@@ -2,8 +2,6 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Sub};
 
-use bitvec::vec::BitVec;
-
 /// A set of cell indices, on top of its raw words.
 pub trait CellSet: Clone {
     /// The empty set for a board of `cells` cells.
@@ -223,20 +221,20 @@ impl<const N: usize> Sub for Bits<N> {
 /// A set for a board of any size. Work on it goes cell by cell, because shifting the whole set
 /// once for each step of a flood would take quadratic time.
 #[derive(Clone, Debug, Default)]
-pub struct Growable(BitVec<u64>);
+pub struct Growable(Vec<u64>);
 
 impl CellSet for Growable {
     fn empty(cells: usize) -> Self {
-        Growable(BitVec::from_vec(vec![0; cells.div_ceil(64)]))
+        Growable(vec![0; cells.div_ceil(64)])
     }
 
     #[inline(always)]
     fn words(&self) -> &[u64] {
-        self.0.as_raw_slice()
+        &self.0
     }
 
     #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
-        self.0.as_raw_mut_slice()
+        &mut self.0
     }
 }

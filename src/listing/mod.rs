@@ -9,7 +9,9 @@ mod trail;
 
 use std::fmt;
 use std::iter::FusedIterator;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use self::all::Listing;
 use self::sampling::Sampling;

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use bitvec::vec::BitVec;
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Role, Symbols};
@@ -39,7 +38,7 @@ impl fmt::Display for Cell {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum OpenCells {
     Word(u64),
-    Many(BitVec<u64>),
+    Many(Box<[u64]>),
 }
 
 /// In place of the index of an end that is free. No cell's index has any of its high bits.
@@ -147,12 +146,11 @@ impl Board {
     ) -> Result<Board, Error> {
         Board::check_size(rows, cols)?;
         words.resize((rows * cols).div_ceil(64), 0);
-        let mut bits = BitVec::<u64>::from_vec(words);
-        bits.truncate(rows * cols);
-        bits.set_uninitialized(false);
-        let open = match *bits.as_raw_slice() {
+        let (last, spare_bits) = (words.len() - 1, 64 * words.len() - rows * cols);
+        words[last] &= u64::MAX >> spare_bits;
+        let open = match *words {
             [word] => OpenCells::Word(word),
-            _ => OpenCells::Many(bits),
+            _ => OpenCells::Many(words.into()),
         };
         Ok(Board { rows: rows as u32, cols: cols as u32, start: FREE, target: FREE, open })
     }
@@ -250,7 +248,7 @@ impl Board {
     pub(crate) fn words(&self) -> &[u64] {
         match &self.open {
             OpenCells::Word(word) => std::slice::from_ref(word),
-            OpenCells::Many(bits) => bits.as_raw_slice(),
+            OpenCells::Many(words) => words,
         }
     }
 

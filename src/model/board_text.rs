@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use bitvec::vec::BitVec;
-
 use super::{Board, Cell, Error, Role, Symbols};
 
 const ANY_START: &str = "start=any";
@@ -18,7 +16,7 @@ impl Board {
         let cols = rows.first().map_or(0, |row| row.chars().count());
         Board::check_size(rows.len(), cols)?;
         let (mut start, mut target) = (None, None);
-        let mut open = BitVec::<u64>::new();
+        let mut open = Vec::new();
         for (row, text) in rows.iter().enumerate() {
             if text.chars().count() != cols {
                 return Err(Error::RaggedRow(row));
@@ -37,7 +35,9 @@ impl Board {
                 open.push(role != Role::Wall);
             }
         }
-        if open.all() && ['.', '*'].iter().all(|&floor| rows.iter().any(|row| row.contains(floor))) {
+        if !open.contains(&false)
+            && ['.', '*'].iter().all(|&floor| rows.iter().any(|row| row.contains(floor)))
+        {
             let message =
                 "this board has both `.` and `*` and no wall: write its walls as `X`, and its floor as `.`";
             return Err(Error::Symbols(message.into()));
@@ -45,7 +45,7 @@ impl Board {
         let end = |marked: Option<Cell>, is_free| {
             if is_free { Ok(None) } else { marked.map(Some).ok_or(Error::EndpointCount) }
         };
-        Board::from_words_without_ends(rows.len(), cols, open.into_vec())?
+        Board::without_ends(rows.len(), cols, |cell| open[cell.row * cols + cell.col])?
             .with_ends(end(start, is_start_free)?, end(target, is_target_free)?)
     }
 }

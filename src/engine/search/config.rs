@@ -107,6 +107,11 @@ impl Techniques {
 pub struct Config(Option<Techniques>);
 
 impl Config {
+    /// Whether it runs the search alone, and with `technique`.
+    pub fn uses(self, technique: Technique) -> bool {
+        self.0.is_some_and(|techniques| techniques.has(technique))
+    }
+
     /// The search alone.
     pub(crate) const fn search(techniques: Techniques) -> Config {
         Config(Some(techniques))

@@ -69,7 +69,7 @@ impl Flow<'_> {
     /// Moves one half of the best of several cuts to the front of `part`, and returns its size.
     fn halve(&mut self, part: &mut [u32], rng: &mut Rng, meter: &mut Meter) -> Result<Option<usize>, Stop> {
         let (mut best, mut least) = (Vec::new(), f64::INFINITY);
-        let first_axis = rng.usize(..AXES.len());
+        let first_axis = rng.u64(..AXES.len() as u64) as usize;
         for axis in (first_axis..).take(if part.len() <= FEW_JUNCTIONS { 1 } else { AXES.len() }) {
             meter.spend(2 * part.len())?;
             let (down, across) = AXES[axis % AXES.len()];

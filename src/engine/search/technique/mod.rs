@@ -136,6 +136,16 @@ techniques! {
 }
 
 impl Technique {
+    /// Every one, in the order in which they are tried.
+    pub fn all() -> impl Iterator<Item = Technique> {
+        Technique::ALL.into_iter()
+    }
+
+    /// What it does, in one sentence.
+    pub fn sentence(self) -> &'static str {
+        self.row().sentence
+    }
+
     /// Those that get the credit for cuts. The others only help, and come last in the table.
     pub(crate) const CUTTING: &[Technique] = {
         let mut count = 0;
