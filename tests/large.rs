@@ -46,10 +46,10 @@ fn a_count_past_128_bits_is_exact() {
 }
 
 #[test]
-fn count_ignores_a_length_in_the_input() {
+fn count_heeds_a_length_in_the_input_unless_told_otherwise() {
     let board = "3 3 4\nS..\n...\n..D\n";
     assert_eq!(
-        [run("count", board).ok(), run("count --length 4", board).ok(), run("lengths", board).ok()],
+        [run("count --length any", board).ok(), run("count", board).ok(), run("lengths", board).ok()],
         ["12\n", "6\n", "4 6 8\n"]
     );
 }

@@ -199,8 +199,10 @@ fn saved_runs_keep_the_start_and_tell_the_questions_apart() {
     scratch.write("a", format!("\u{FEFF}{}\r\n", scratch.read("a").replace('\n', "\r\n")));
     scratch.write("b", scratch.read("b").trim_end());
     assert_eq!(scratch.run("merge a b").ok(), merged);
-    let last_fields: Vec<&str> = merged.lines().take(3).map(|row| row.rsplit(',').next().unwrap()).collect();
-    assert_eq!(last_fields, ["start", "0 1", "1 2"]);
+    let from_end = merged.lines().next().unwrap().rsplit(',').position(|name| name == "start").unwrap();
+    let starts: Vec<&str> =
+        merged.lines().take(3).map(|row| row.rsplit(',').nth(from_end).unwrap()).collect();
+    assert_eq!(starts, ["start", "0 1", "1 2"]);
     solve("--start any --loop --shard 1/2 --out a --resume").fails_saying("(without asking for loops)");
     solve("--start -1,-2 --shard 1/2 --out a --resume").fails_saying("(with start any, not -1,-2)");
     scratch.run("solve suite --length all --start any --output jsonl --out saved").ok();
