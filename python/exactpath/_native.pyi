@@ -141,6 +141,9 @@ class _GenerateOptions(_Ends, _Moves, total=False):
     lengths: _Span | None
     length: _Span | None
     format: _Format | None
+    puzzle: Literal["order", "steps"] | None
+    fences: int | None
+    rising: bool | None
     yes_share: float | str | None
     distinct: bool | None
     one_path: bool | None

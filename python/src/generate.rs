@@ -16,6 +16,7 @@ use crate::values::{Object, value_error};
 /// percentage, or a pair for a range) and `loops`.
 /// Rule: `strides`, `revisit_start`, `loop`, `start`, `target` and `lengths` ("random", "hard", "all",
 /// "none", 12, "10-20" or "70-100%").
+/// Puzzles: `puzzle` ("order" or "steps"), `fences` and `rising`. See each case's `tags["difficulty"]`.
 /// Choosing: `yes_share`, `distinct`, `one_path`, `favor_long`, `hard_for`, `climb_steps` and `climb_nodes`.
 ///
 /// `sweep={"walls": range(0, 45, 5), "strides": [1, (1, 2)]}` makes `count` cases at each combination of

@@ -123,7 +123,7 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     suite.save(recipe.format.terminator())?;
     answers.map_or(Ok(()), Output::finish)?;
     if skew != Skew::default() {
-        let drawn = count + skew.rejected();
+        let drawn = request.pool() * points.len() as u64 + skew.rejected();
         messages::notice(&format!("not a fair sample of the sizes and walls: of {drawn} drawn, {skew}"));
     }
     if let Some(config) = request.hard_for.filter(|_| hardness.cases > 0) {
@@ -153,8 +153,9 @@ fn say_how_hard(config: Config, Hardness { cases, fell_short, least, most, total
 }
 
 fn say_how_to_read(recipe: &Recipe) {
-    let Unsaid { pattern, length, all_cells, revisit_start, free_ends, looping } = recipe.unsaid();
+    let Unsaid { numbers, pattern, length, all_cells, revisit_start, free_ends, looping } = recipe.unsaid();
     let flags = [
+        numbers.map(|numbers| format!(" --numbers {numbers}")),
         pattern.map(|pattern| format!(" --strides {}", flags::strides_text(pattern))),
         length.map(|length| format!(" --length {length}")),
         all_cells.then(|| " --length all".into()),

@@ -2,14 +2,16 @@
 //!
 //! A choice here may depend on the seed and on facts about a board, never on how the solver found
 //! them, so that a faster solver gives the same suite. That is why a question that passes the node
-//! limit is an error and not a reason to draw again. Only `climb` looks at the solver's work.
+//! limit is an error and not a reason to draw again. Only `climb` and `difficulty` look at the solver's work.
 
 mod climb;
+mod difficulty;
 mod fill;
 mod judge;
 mod layout;
 mod lengths;
 mod patience;
+mod puzzle;
 mod request;
 #[cfg(feature = "lab")]
 mod save;
@@ -33,7 +35,7 @@ pub use self::sweep::{MOST_POINTS, Swept};
 #[cfg(feature = "lab")]
 pub use self::threads::Text;
 use crate::check::check_path;
-use crate::format::{Case, End, Format, Unit};
+use crate::format::{Case, End, Format, Numbers, Unit};
 use crate::model::{Board, Cell, Ladder, Reason, Rule, Verdict};
 use crate::random::Random;
 use crate::solver::{Answer, Question, Solver};
@@ -67,6 +69,9 @@ pub struct Recipe {
     /// Further draws for a case with a longer path.
     pub favor_long: u64,
     pub climb: Option<Climb>,
+    pub puzzle: Option<Numbers>,
+    /// The most fences in a puzzle.
+    pub fences: u64,
 }
 
 pub struct Generator {
@@ -131,7 +136,12 @@ impl Generator {
         random: &mut Random,
     ) -> Result<Result<Case, Rejection>, GenerateError> {
         let board = match self.recipe.builds_levels() {
-            true => self.level(wanted, random).ok_or(Rejection::NoRoom),
+            true => match (self.level(wanted, random), self.recipe.puzzle) {
+                (Some((board, path)), Some(numbers)) => {
+                    return self.go_on().and_then(|()| self.puzzle(numbers, board, &path, random));
+                }
+                (level, _) => level.map(|(board, _)| board).ok_or(Rejection::NoRoom),
+            },
             false => self
                 .recipe
                 .layout
@@ -273,11 +283,12 @@ impl Generator {
 }
 
 fn settled(reason: Reason, question: &str, board: &Board) -> Result<(), GenerateError> {
-    if !reason.is_limit() {
-        return Ok(());
-    }
+    if reason.is_limit() { Err(out_of_reach(reason, question, board)) } else { Ok(()) }
+}
+
+fn out_of_reach(reason: Reason, question: &str, board: &Board) -> GenerateError {
     let size = format!("{}×{}", board.rows(), board.cols());
-    Err(GenerateError(format!(
+    GenerateError(format!(
         "{question} of a {size} board is out of reach ({reason}): raise that limit, or ask for smaller boards or easier lengths"
-    )))
+    ))
 }

@@ -2,13 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::{BoardKind, Climb, GenerateError, GeneratedCases, Judge, Layout, LengthChoice, Recipe, Suite};
+use super::{
+    BoardKind, Climb, GenerateError, GeneratedCases, Judge, Layout, LengthChoice, Recipe, Suite, difficulty,
+};
 use crate::engine::Config;
-use crate::format::{End, Format, Tags, Unit};
+use crate::format::{End, Format, Numbers, Tags, Unit};
 use crate::model::{Board, Error, Rule};
 
 /// A suite of random cases to be made. The same request gives the same cases on any machine and in
-/// every later release, unless it has [`hard_for`](SuiteRequest::hard_for).
+/// every later release, unless it has [`hard_for`](SuiteRequest::hard_for) or is
+/// [`rising`](SuiteRequest::rising). Only the tag `difficulty` may change.
 ///
 /// ```
 /// use exactpath::{LengthChoice, Solver, SuiteRequest, Verdict};
@@ -40,7 +43,7 @@ pub struct SuiteRequest {
     pub cols: RangeInclusive<u64>,
     /// How walls are laid out.
     pub kind: BoardKind,
-    /// Scattered walls in percent, drawn for each board. Default: 0 to 30, or 0 in rooms and mazes.
+    /// Scattered walls in percent, drawn for each board. Default: 0 to 30, or 0 in rooms, mazes and puzzles.
     pub walls: Option<RangeInclusive<u64>>,
     /// The percentage of a maze's inner walls that are opened. Default: 10.
     pub loops: u64,
@@ -60,6 +63,25 @@ pub struct SuiteRequest {
     pub unit: Unit,
     /// The format that the cases must suit. Default: the first that holds their rule.
     pub format: Option<Format>,
+    /// Makes puzzles with exactly one solution, which need each of their numbers. These, and levels over all
+    /// cells in single steps with `one_path`, have the tag `difficulty`: 1 where forced moves alone solve
+    /// one, and one more for each doubling of the trials that fail.
+    ///
+    /// ```
+    /// use exactpath::{Numbers, Solver, SuiteRequest};
+    ///
+    /// let mut request = SuiteRequest::default();
+    /// (request.puzzle, request.seed, request.rows, request.cols) = (Some(Numbers::Order), 7, 5..=5, 5..=5);
+    /// let case = request.cases()?.next().unwrap()?;
+    /// assert_eq!(Solver::default().count(&case.board, &case.rule).count, Some(1u8.into()));
+    /// assert!(case.tags.get("difficulty").is_some());
+    /// # Ok::<(), exactpath::GenerateError>(())
+    /// ```
+    pub puzzle: Option<Numbers>,
+    /// The most fences in a puzzle. Default: 0.
+    pub fences: u64,
+    /// Makes 200 more cases, and keeps those that spread most evenly over the difficulties, easiest first.
+    pub rising: bool,
     /// Makes exactly this share of the answers yes, with no case that parity settles.
     pub yes_share: Option<f64>,
     /// No two boards equal under rotation or mirroring.
@@ -101,6 +123,9 @@ impl Default for SuiteRequest {
             lengths: None,
             unit: Unit::Steps,
             format: None,
+            puzzle: None,
+            fences: 0,
+            rising: false,
             yes_share: None,
             distinct: false,
             one_path: false,
@@ -121,7 +146,15 @@ impl SuiteRequest {
         Suite::new(self).map(|suite| suite.cases())
     }
 
+    /// How many cases are made, of which `count` are kept.
+    pub(crate) fn pool(&self) -> u64 {
+        self.count.saturating_add(if self.rising && self.count > 0 { difficulty::SPARE_CASES } else { 0 })
+    }
+
     pub(crate) fn recipe(&self) -> Result<Recipe, GenerateError> {
+        if let Some(flaw) = self.puzzle_flaw() {
+            return Err(GenerateError(flaw.into()));
+        }
         let pattern = match (&self.strides, self.format) {
             (Some(strides), _) => Rule::pattern(strides).map_err(|error| GenerateError(error.to_string()))?,
             (None, format) => format.map(implied_pattern).unwrap_or_default(),
@@ -134,16 +167,17 @@ impl SuiteRequest {
         let wants_lengths = self.format == Some(Format::Length)
             || (pattern.is_unit() && self.format.is_none_or(holds_lengths));
         let usual_lengths = if wants_lengths { LengthChoice::Random } else { LengthChoice::None };
-        let lengths = self.lengths.clone().unwrap_or(usual_lengths);
+        let lengths =
+            self.lengths.clone().or(self.puzzle.map(|_| LengthChoice::All)).unwrap_or(usual_lengths);
         let format = self.format.unwrap_or(match lengths {
-            _ if ends.contains(&Some(End::Any)) => Format::Jsonl,
+            _ if ends.contains(&Some(End::Any)) || self.puzzle.is_some() || self.rising => Format::Jsonl,
             LengthChoice::All if self.revisit_start => Format::Jsonl,
             LengthChoice::None if pattern == Rule::ONE_TWO => Format::Stride,
             _ if pattern.is_unit() && lengths != LengthChoice::None => Format::Length,
             _ => Format::Jsonl,
         });
-        let walls =
-            self.walls.clone().unwrap_or(if self.kind == BoardKind::Scatter { 0..=30 } else { 0..=0 });
+        let has_walls = self.kind == BoardKind::Scatter && self.puzzle.is_none();
+        let walls = self.walls.clone().unwrap_or(if has_walls { 0..=30 } else { 0..=0 });
         let [rows, cols] = sizes_for(ends, [self.rows.clone(), self.cols.clone()])?;
         let mut recipe = Recipe {
             layout: Layout { kind: self.kind, rows, cols, walls, loops: self.loops },
@@ -152,7 +186,9 @@ impl SuiteRequest {
             lengths,
             format,
             unit: self.unit,
-            one_path: self.one_path,
+            one_path: self.one_path && self.puzzle.is_none(),
+            puzzle: self.puzzle,
+            fences: self.fences,
             favor_long: self.favor_long,
             climb: self.hard_for.map(|config| Climb {
                 config,
@@ -168,7 +204,37 @@ impl SuiteRequest {
         self.flaw(&recipe).map_or(Ok(recipe), |flaw| Err(GenerateError(flaw)))
     }
 
-    fn flaw(&self, Recipe { layout, lengths, format, .. }: &Recipe) -> Option<String> {
+    fn puzzle_flaw(&self) -> Option<&'static str> {
+        let Some(numbers) = self.puzzle else {
+            return (self.fences > 0)
+                .then_some("only a puzzle has fences: ask for one, of order or of steps");
+        };
+        Some(match self.format {
+            Some(Format::Length | Format::Stride) => "only the jsonl and the grid format can hold a puzzle",
+            _ if self.strides.as_ref().is_some_and(|strides| strides != &[1])
+                || self.revisit_start
+                || self.looping =>
+            {
+                "the path of a puzzle takes single steps, with no loop and no revisit"
+            }
+            _ if self.lengths.as_ref().is_some_and(|lengths| *lengths != LengthChoice::All) => {
+                "the path of a puzzle uses every open cell, so its length cannot be chosen"
+            }
+            _ if self.kind != BoardKind::Scatter => "a puzzle has no rooms or mazes: ask for walls or fences",
+            _ if self.yes_share.is_some() => {
+                "every puzzle is a yes, so the share of yes answers cannot be chosen"
+            }
+            _ if self.hard_for.is_some() || self.favor_long > 0 => {
+                "a puzzle cannot be climbed or lengthened: ask for rising ones, of which the last are hard"
+            }
+            _ if numbers == Numbers::Order && [self.start, self.target].contains(&Some(End::Any)) => {
+                "the lowest and the highest number are the ends of a puzzle of order: only one of steps has free ends"
+            }
+            _ => return None,
+        })
+    }
+
+    fn flaw(&self, recipe @ Recipe { layout, lengths, format, .. }: &Recipe) -> Option<String> {
         let is_within = |range: &RangeInclusive<u64>, least, most| {
             !range.is_empty() && least <= *range.start() && *range.end() <= most
         };
@@ -190,6 +256,12 @@ impl SuiteRequest {
             }
             _ if self.favor_long > 0 && !self.one_path => {
                 "only among cases with one path can long ones be favored"
+            }
+            _ if self.rising && !recipe.is_rated() => {
+                "only puzzles, and levels with one path of single steps over all cells, have a difficulty to rise in"
+            }
+            _ if recipe.is_rated() && self.tags.get(difficulty::TAG).is_some() => {
+                "these cases get a tag `difficulty` of their own: give yours another name"
             }
             (Format::Map, _) => "the map format cannot hold a suite: it marks no endpoints",
             (Format::Length, LengthChoice::None) => {
@@ -245,7 +317,9 @@ fn implied_pattern(format: Format) -> Rule {
 }
 
 /// What a format cannot say of a suite's rule, and its reader must be told.
+#[derive(Default)]
 pub struct Unsaid<'a> {
+    pub numbers: Option<Numbers>,
     pub pattern: Option<&'a Rule>,
     pub length: Option<u64>,
     pub all_cells: bool,
@@ -256,8 +330,16 @@ pub struct Unsaid<'a> {
 }
 
 impl Recipe {
+    /// What the numbers mean, if its cases are written as boards of numbers.
+    pub fn numbers_to_write(&self) -> Option<Numbers> {
+        self.puzzle.filter(|_| self.format == Format::Grid)
+    }
+
     pub fn unsaid(&self) -> Unsaid<'_> {
         let Recipe { pattern, format, .. } = self;
+        if self.puzzle.is_some() {
+            return Unsaid { numbers: self.numbers_to_write(), ..Unsaid::default() };
+        }
         let length = self.lengths.fixed().filter(|_| !holds_lengths(*format));
         let length = length.map(|steps| steps + self.unit.surplus(pattern.is_loop()));
         let (is_bare, revisit_start) = (*format != Format::Jsonl, pattern.revisit_start());
@@ -270,6 +352,7 @@ impl Recipe {
         let [start, target] = self.ends.map(|end| is_bare && end == Some(End::Any));
         let free_ends = [start, target && !looping];
         Unsaid {
+            numbers: None,
             pattern: needs_pattern.then_some(pattern),
             length,
             all_cells,

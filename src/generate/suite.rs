@@ -4,10 +4,12 @@ use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{GenerateError, Generator, Hardness, LengthChoice, Recipe, Rejection, Skew, SuiteRequest};
+use super::{
+    GenerateError, Generator, Hardness, LengthChoice, Recipe, Rejection, Skew, SuiteRequest, difficulty,
+};
 use crate::budget::Limits;
 use crate::engine::Config;
-use crate::format::{Case, Tags};
+use crate::format::{Case, Numbers, Tags};
 use crate::model::Verdict;
 use crate::model::canonical;
 use crate::random::Random;
@@ -18,7 +20,7 @@ const MOST_REPEATS: u64 = 50_000;
 
 /// A request that makes sense.
 pub struct Suite<'a> {
-    request: &'a SuiteRequest,
+    pub(super) request: &'a SuiteRequest,
     pub recipe: Recipe,
     pub(super) solver: Solver,
 }
@@ -34,7 +36,13 @@ impl<'a> Suite<'a> {
     }
 
     pub(super) fn cases(&self) -> GeneratedCases {
-        GeneratedCases { tickets: self.tickets(), maker: self.maker(None) }
+        let to_choose = self.request.rising.then_some(self.request.count);
+        GeneratedCases {
+            tickets: self.tickets(),
+            maker: self.maker(None),
+            to_choose,
+            chosen: Vec::new().into_iter(),
+        }
     }
 
     pub(super) fn maker(&self, question: Option<Question>) -> Maker {
@@ -49,7 +57,8 @@ impl<'a> Suite<'a> {
     }
 
     pub(super) fn tickets(&self) -> Tickets {
-        let SuiteRequest { count, seed, yes_share, ref rows, ref cols, .. } = *self.request;
+        let SuiteRequest { seed, yes_share, ref rows, ref cols, .. } = *self.request;
+        let count = self.request.pool();
         let yes_share = yes_share.or((self.recipe.lengths == LengthChoice::All).then_some(1.0));
         Tickets {
             next: 0,
@@ -65,6 +74,9 @@ impl<'a> Suite<'a> {
 pub struct GeneratedCases {
     tickets: Tickets,
     maker: Maker,
+    /// The size of a rising suite, until its cases are chosen.
+    to_choose: Option<u64>,
+    chosen: std::vec::IntoIter<Made>,
 }
 
 impl GeneratedCases {
@@ -72,14 +84,24 @@ impl GeneratedCases {
     pub fn skew(&self) -> Skew {
         self.maker.generator.skew
     }
+
+    fn make(&mut self) -> Option<Result<Made, GenerateError>> {
+        let made = self.maker.make(self.tickets.next()?).and_then(|made| self.maker.first_new(made));
+        Some(made.inspect_err(|_| self.tickets.next = self.tickets.count))
+    }
 }
 
 impl Iterator for GeneratedCases {
     type Item = Result<Case, GenerateError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let made = self.maker.make(self.tickets.next()?).and_then(|made| self.maker.first_new(made));
-        Some(made.map(|made| made.case).inspect_err(|_| self.tickets.next = self.tickets.count))
+        if let Some(count) = self.to_choose.take() {
+            match std::iter::from_fn(|| self.make()).collect() {
+                Ok(pool) => self.chosen = difficulty::rising(pool, count).into_iter(),
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        Some(self.chosen.next().map(Ok).or_else(|| self.make())?.map(|made| made.case))
     }
 }
 
@@ -119,6 +141,8 @@ impl Iterator for Tickets {
 pub struct Made {
     pub ticket: Ticket,
     pub case: Case,
+    /// Set if it is to be written as a board of numbers.
+    pub numbers: Option<Numbers>,
     pub answer: Option<Answer>,
     pub hardness: Hardness,
 }
@@ -143,9 +167,15 @@ impl Maker {
     fn make_from(&mut self, ticket: Ticket, random: &mut Random) -> Result<Made, GenerateError> {
         let mut case = self.generator.make(ticket.wanted, random).map_err(|why| self.placed(why))?;
         case.tags.clone_from(&self.tags);
+        if self.generator.recipe.is_rated() {
+            let rating = self.generator.difficulty(&case).map_err(|why| self.placed(why))?;
+            case.tags =
+                self.tags.with(difficulty::TAG, rating.into()).map_err(|why| GenerateError(why.into()))?;
+        }
         let answer = self.question.map(|question| self.generator.answer(question, &case));
         let answer = answer.transpose().map_err(|why| self.placed(why))?;
-        Ok(Made { ticket, case, answer, hardness: self.generator.hardness })
+        let numbers = self.generator.recipe.numbers_to_write();
+        Ok(Made { ticket, case, numbers, answer, hardness: self.generator.hardness })
     }
 
     /// Makes a repeat again until it is new. One maker must see all cases, in their order.

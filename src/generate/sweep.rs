@@ -108,9 +108,14 @@ impl SuiteRequest {
         if self.tags.get(name).is_some() {
             return Err(GenerateError(format!("`{name}` is tagged or swept twice: give it once")));
         }
-        let earlier = self.tags.iter().map(|(name, value)| (name, value.clone()));
-        let tags: Tags = earlier.chain([(name, value)]).collect();
-        self.tags = tags.within_limits().map_err(|why| GenerateError(why.into()))?;
+        self.tags = self.tags.with(name, value).map_err(|why| GenerateError(why.into()))?;
         Ok(())
+    }
+}
+
+impl Tags {
+    pub(super) fn with(&self, name: &str, value: Value) -> Result<Tags, &'static str> {
+        let earlier = self.iter().map(|(name, value)| (name, value.clone()));
+        earlier.chain([(name, value)]).collect::<Tags>().within_limits()
     }
 }

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::suite::{Made, Maker, Ticket, Tickets};
-use super::{GenerateError, Hardness, Skew, Suite, SuiteRequest};
+use super::{GenerateError, Hardness, Skew, Suite, SuiteRequest, difficulty};
 use crate::batch::pipeline::{self, Feed, Outlet, Piece, Run, Sink};
 use crate::batch::{Failure, RunError};
 use crate::format::{Case, write_case};
@@ -43,6 +43,28 @@ impl Suite<'_> {
     /// Hands `each` the cases of `cases` and their answers to `question`, up to the first that cannot
     /// be made, with the number so far. While they are slow to come it is handed none every so often.
     pub fn make<K: Kept>(
+        &self,
+        jobs: usize,
+        question: Option<Question>,
+        mut each: impl FnMut(K, u64) -> Result<(), Failure>,
+    ) -> Result<Result<(Skew, Hardness), GenerateError>, Failure> {
+        if !self.request.rising {
+            return self.make_every_ticket(jobs, question, each);
+        }
+        let (mut pool, count, size) = (Vec::new(), self.request.count, self.request.pool().max(1));
+        let made = self.make_every_ticket(jobs, question, |more: Vec<Made>, so_far| {
+            pool.extend(more);
+            each(K::default(), so_far.saturating_mul(count) / size)
+        })?;
+        if made.is_ok() {
+            let mut kept = K::default();
+            difficulty::rising(pool, count).into_iter().for_each(|made| kept.add(made));
+            each(kept, count)?;
+        }
+        Ok(made)
+    }
+
+    fn make_every_ticket<K: Kept>(
         &self,
         jobs: usize,
         question: Option<Question>,
@@ -91,6 +113,12 @@ impl Kept for Vec<Case> {
     }
 }
 
+impl Kept for Vec<Made> {
+    fn add(&mut self, made: Made) {
+        self.push(made);
+    }
+}
+
 /// Part of a suite, without its terminator, and a line for each answer.
 #[derive(Default)]
 pub struct Text {
@@ -106,9 +134,14 @@ impl Piece for Text {
 
 impl Kept for Text {
     #[inline]
-    fn add(&mut self, Made { ticket, case, answer, .. }: Made) {
+    fn add(&mut self, Made { ticket, case, numbers, answer, .. }: Made) {
         self.cases.extend(if ticket.index > 0 { case.format.separator() } else { b"" });
-        write_case(&case, &mut self.cases).expect("a recipe's format holds its cases");
+        match numbers {
+            Some(numbers) => {
+                self.cases.extend(numbers.board_of(&case).expect("it is a puzzle of those").bytes())
+            }
+            None => write_case(&case, &mut self.cases).expect("a recipe's format holds its cases"),
+        }
         if let Some(answer) = answer {
             text::write_answer(&case, &answer, false, &mut self.answers);
         }

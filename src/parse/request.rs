@@ -76,7 +76,7 @@ options! { |request, text, notify|
         /// scatter (each cell is a wall by chance), rooms (joined by doors) or maze [default: scatter]
         "kind" <"KIND"> => request.kind = kind(text)?;
         /// Scattered walls in percent, as in 20, or a range drawn from for each board, as in 10-30
-        /// [default: 0-30, or 0 in rooms and mazes]
+        /// [default: 0-30, or 0 in rooms, mazes and puzzles]
         "walls" <"PERCENT"> => request.walls = Some(percents(text, notify)?);
         /// The percentage of a maze's inner walls that are opened [default: 10]
         "loops" <"PERCENT"> => request.loops = loops(text)?;
@@ -100,6 +100,16 @@ options! { |request, text, notify|
         "lengths" | "length" <"HOW"> => request.lengths = Some(lengths(text, notify)?);
         /// What the lengths count: steps, or cells with the start [default: steps]
         "unit" <"UNIT"> => request.unit = text.parse()?;
+    }
+    "Puzzles" {
+        /// Make puzzles with one solution, which need each of their numbers: order (met in rising order, as
+        /// in Zip) or steps (each counts the cells so far, as in Numbrix). The grid format gives the numbers
+        "puzzle" <"KIND"> => request.puzzle = Some(text.parse()?);
+        /// Put up to this many thin walls in each puzzle [default: 0]
+        "fences" <"N"> => request.fences = whole(text)?;
+        /// Make 200 more puzzles, or fill levels with one path, and keep those that spread most evenly over
+        /// `tags.difficulty`, easiest first
+        "rising" ["true"] => request.rising = switch(text)?;
     }
     "Choosing" {
         /// Make exactly this share of the answers yes, as in 0.5 or 50%. Where it can, a no is one that

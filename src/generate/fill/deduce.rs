@@ -5,6 +5,9 @@
 //! ends of a path count as joined. Beyond what those rules force, an edge is settled if the opposite
 //! guess leads by them to a contradiction. Each step holds in every solution, so once all edges are
 //! settled there is just one. It may fail to show that for a level that has just one.
+//!
+//! `engine::deduce` cannot stand in for it. That settles every level with one solution, so a seed would
+//! give other levels; and it writes out a formula for each board, where one level takes thousands of boards.
 
 use super::track::{Track, neighbors};
 

@@ -13,6 +13,8 @@ use crate::random::Random;
 
 /// The most cells of a level. The work grows with their square.
 const MOST_CELLS: u64 = 10_000;
+/// The same for a puzzle, where it grows faster still.
+const MOST_PUZZLE_CELLS: u64 = 400;
 /// Tries at a path of one size. On a board that has room for one, most succeed.
 const MOST_TRIES: usize = 30;
 
@@ -27,7 +29,10 @@ impl Recipe {
 
     /// Refuses levels that would take too long to build.
     pub fn within_reach(self) -> Result<Recipe, GenerateError> {
-        if self.builds_levels() && self.layout.rows.end() * self.layout.cols.end() > MOST_CELLS {
+        let cells = self.layout.rows.end() * self.layout.cols.end();
+        if self.puzzle.is_some() && cells > MOST_PUZZLE_CELLS {
+            return Err(GenerateError(format!("a puzzle can have at most {MOST_PUZZLE_CELLS} cells")));
+        } else if self.builds_levels() && cells > MOST_CELLS {
             return Err(GenerateError(
                 "a board whose path uses every open cell can have at most 10,000 cells".into(),
             ));
@@ -46,8 +51,8 @@ fn open_cells(cells: usize, wall_percent: u64) -> usize {
 }
 
 impl Generator {
-    /// A level that has a solution if a yes is `wanted`. Any other may be changed a little.
-    pub(super) fn level(&self, wanted: Option<Verdict>, random: &mut Random) -> Option<Board> {
+    /// A level, and the path that it was built round. Unless a yes is `wanted`, it may be changed a little.
+    pub(super) fn level(&self, wanted: Option<Verdict>, random: &mut Random) -> Option<(Board, Vec<Cell>)> {
         let Recipe { layout, ends, pattern, one_path, .. } = &self.recipe;
         let (rows, cols) = (random.within(&layout.rows) as usize, random.within(&layout.cols) as usize);
         let plan = Plan {
@@ -69,7 +74,7 @@ impl Generator {
             nudge(&plan, &path, &mut is_open, &mut shown, random);
         }
         let walls = Board::without_ends(rows, cols, |cell| is_open[cell.row * cols + cell.col]).ok()?;
-        walls.with_ends(shown[0], shown[1]).ok()
+        Some((walls.with_ends(shown[0], shown[1]).ok()?, path))
     }
 }
 
@@ -105,12 +110,16 @@ pub fn is_plainly_unfillable(Case { board, rule, .. }: &Case) -> bool {
 
 /// Whether a level has more dead ends than a path can end in, which anyone sees at a glance.
 pub fn has_spare_dead_end(board: &Board, is_loop: bool) -> bool {
-    let ends = [board.fixed_start(), board.fixed_target()];
-    let is_dead_end = |&cell: &Cell| {
+    let free_ends = board.ends().iter().filter(|end| end.is_none() && !is_loop).count();
+    spare_dead_ends(board, is_loop).count() > free_ends
+}
+
+/// The dead ends that are not marked as the ends of a path.
+pub fn spare_dead_ends(board: &Board, is_loop: bool) -> impl Iterator<Item = Cell> {
+    let is_dead_end = move |&cell: &Cell| {
         board.is_open(cell)
-            && (is_loop || !ends.contains(&Some(cell)))
+            && (is_loop || !board.ends().contains(&Some(cell)))
             && Direction::ALL.iter().filter(|way| board.is_open(way.from(cell))).count() < 2
     };
-    let free_ends = ends.iter().filter(|end| end.is_none() && !is_loop).count();
-    (0..board.cells() as u32).map(|index| board.cell_at(index)).filter(is_dead_end).count() > free_ends
+    (0..board.cells() as u32).map(|index| board.cell_at(index)).filter(is_dead_end)
 }
