@@ -1,4 +1,4 @@
-//! What is checked of a case once its layout is right: its ends, and a length of all its cells.
+//! What is checked of a case once its layout is right: its ends, its clues, and a length of all its cells.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::contest::Contest;
 use crate::format::End;
 use crate::generate::LengthChoice;
-use crate::model::{Board, Cell, Role};
+use crate::model::{Board, Cell, Clues, Role, Rule, Side};
 
 /// The keys that a case in JSON may have.
 #[derive(Deserialize)]
@@ -21,10 +21,39 @@ pub struct Object<'a> {
     target: Option<Value>,
     #[serde(rename = "loop")]
     is_loop: Option<bool>,
+    #[serde(default)]
+    fences: Vec<WrittenSide>,
+    #[serde(default)]
+    one_way: Vec<WrittenSide>,
+    #[serde(default)]
+    via: Vec<[usize; 2]>,
+    #[serde(default)]
+    in_order: bool,
+    #[serde(default)]
+    at: Vec<(u64, usize, usize)>,
     #[serde(rename = "name")]
     _name: Option<IgnoredAny>,
     #[serde(rename = "tags")]
     _tags: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a side, as in [1, 2, \"R\"] or [[1, 2], [1, 3]]")]
+enum WrittenSide {
+    OfCell(Side),
+    Between([[usize; 2]; 2]),
+}
+
+impl WrittenSide {
+    fn side(&self) -> Result<Side, String> {
+        match *self {
+            WrittenSide::OfCell(side) => Ok(side),
+            WrittenSide::Between(pair) => {
+                let [from, to] = pair.map(|[row, col]| Cell::new(row, col));
+                Side::between(from, to).ok_or(format!("expected two cells side by side, found {pair:?}"))
+            }
+        }
+    }
 }
 
 /// A case, as far as it has been read.
@@ -38,6 +67,7 @@ pub struct Seen {
     /// For a known judge even those are marked.
     needs_marks: bool,
     is_open: Vec<bool>,
+    clues: Clues,
 }
 
 impl Seen {
@@ -51,6 +81,7 @@ impl Seen {
             marked: [None; 2],
             needs_marks: contest.judge.is_some(),
             is_open: Vec::new(),
+            clues: Clues::default(),
         }
     }
 
@@ -75,7 +106,16 @@ impl Seen {
                 return Err(format!("expected the {name} {wanted}, found {end}"));
             }
         }
-        Ok(())
+        let sides = |sides: &[WrittenSide]| sides.iter().map(WrittenSide::side).collect::<Result<_, _>>();
+        self.clues = Clues {
+            fences: sides(&object.fences)?,
+            one_way: sides(&object.one_way)?,
+            via: object.via.iter().map(|&[row, col]| Cell::new(row, col)).collect(),
+            in_order: object.in_order,
+            at: object.at.iter().map(|&(step, row, col)| (step, Cell::new(row, col))).collect(),
+        };
+        let rule = if self.is_loop { Rule::looping() } else { Rule::default() };
+        rule.with_clues(self.clues.clone()).map(drop).map_err(|error| error.to_string())
     }
 
     /// Adds a cell. False if it is a second mark for an end that needs its mark.
@@ -109,6 +149,7 @@ impl Seen {
         let (start, target) = (end(Role::Start)?, end(Role::Target)?);
         let board = Board::without_ends(rows, cols, |cell| self.is_open[cell.row * cols + cell.col])
             .and_then(|walls| walls.with_ends(start, target))
+            .and_then(|board| self.clues.check_on(&board).map(|()| board))
             .map_err(|error| error.to_string())?;
         let all = board.open_count().saturating_sub(usize::from(!self.is_loop)) as u64
             + contest.unit.surplus(self.is_loop);
