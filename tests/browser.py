@@ -55,6 +55,31 @@ def check_counts_side_by_side(page, folder, case):
     assert counts(page.locator("section").first) == [0, 0, 0]
 
 
+def check_clues_and_several_searches(page, folder):
+    load(page, folder, SMALL)
+    plain = picture(page)
+    assert not page.is_visible(".clues")
+    for clue in ({"fences": [[0, 1, "R"]]}, {"one_way": [[0, 1, "R"]]}, {"via": [[2, 2]]}, {"at": [[4, 2, 2]]}):
+        load(page, folder, SMALL | clue)
+        assert picture(page) != plain and page.is_visible(".clues") == ("via" in clue or "at" in clue)
+
+    free = {"board": [".....", "..X..", ".....", ".X..."], "length": 17, "start": "any", "target": "any"}
+    kinds = [event["event"] for event in run(free, "trace", "--config", "none", "--output", "jsonl")]
+    load(page, folder, free, "--config", "none")
+    page.fill(SLIDER, str(kinds.index("pause")))
+    before = picture(page)
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text(".event b") == "Set aside."
+    page.keyboard.press("End")
+    assert page.inner_text(".event span").endswith("after 17 steps.")
+    page.fill(SLIDER, str(kinds.index("pause")))
+    assert picture(page) == before
+
+    load(page, folder, free | {"length": 12, "loop": True})
+    page.keyboard.press("End")
+    assert page.inner_text(".event span").endswith("a loop of 12.")
+
+
 def check_controls(page, folder):
     load(page, folder, SMALL, "--config", "textbook")
     events = run(SMALL, "trace", "--config", "textbook", "--output", "jsonl")
@@ -175,6 +200,7 @@ def main():
         for case in (SMALL, STRIDED):
             check_counts_side_by_side(page, folder, case)
         check_numbers(page, folder)
+        check_clues_and_several_searches(page, folder)
         check_two_on_one_page(page, folder)
         for width, height in PHONES:
             for configs in (["full"], ["textbook", "full"]):

@@ -74,11 +74,7 @@ fn help_offers_only_what_its_command_does() {
     for command in ["solve", "longest", "lengths", "count", "paths", "show", "explain", "trace", "compare"] {
         let help = help(command);
         assert_eq!(help.contains("`own`"), command == "count", "{help}");
-        assert_eq!(
-            [help.contains("--loop"), help.contains("`any` open cell")],
-            [command != "trace"; 2],
-            "{help}"
-        );
+        assert!(help.contains("--loop") && help.contains("`any` open cell"), "{help}");
         assert!(help.contains("--start") && !help.contains("UNKNOWN"), "{help}");
     }
 }

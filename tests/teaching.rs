@@ -96,9 +96,6 @@ fn trace_refuses_what_it_cannot_show() {
     scratch.run("trace case.txt --html page.html --max-events 2M").fails_saying("at most 1000000 events");
     scratch.run("trace case.txt --html case.txt").fails_saying("case.txt");
     assert_eq!(scratch.read("case.txt"), "1 3 2\nS.D\n");
-    scratch.run("trace case.txt --target any").fails_saying("fix it with --target ROW,COL");
-    scratch.run("trace case.txt --loop").fails_saying("leave out --loop");
-    scratch.run("trace case.txt --length all --revisit-start").fails_saying("--length 3 with");
     assert!(scratch.run("trace case.txt --length all").ok().ends_with("2 found 0,2\n"));
 }
 

@@ -9,7 +9,6 @@ use crate::batch::{CaseList, Failure, Input, Numbered, Selection, SuiteFeed};
 use crate::draw::gallery::heading;
 use crate::draw::replay::Replay;
 use crate::engine::Config;
-use crate::format::Case;
 use crate::model::Verdict;
 use crate::report::trace;
 use crate::solver::Solver;
@@ -25,13 +24,7 @@ enum Form {
     Jsonl,
 }
 
-// Free ends and loops are still parsed, so that their refusal can say what to trace instead.
 #[derive(clap::Args)]
-#[command(
-    mut_arg("start", |flag| flag.help("The start, from 0,0 at the top left or -1,-1 at the bottom right")),
-    mut_arg("target", |flag| flag.help("The target")),
-    mut_arg("looping", |flag| flag.hide(true))
-)]
 pub struct Args {
     /// Suites to read, in order [default: standard input]
     files: Vec<PathBuf>,
@@ -85,39 +78,11 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     };
     let selection = Selection { cases: Some(CaseList::one(args.case)), ..Selection::ALL };
     let feed = SuiteFeed::new(inputs, args.read.options(true), messages::remark).select(&selection);
-    let undecided = feed.each(|item| {
-        require_one_search(&item)?;
-        match args.html {
-            Some(_) => write_page(args, &item, &mut output),
-            None => print_events(args, &item, form, &mut output),
-        }
+    let undecided = feed.each(|item| match args.html {
+        Some(_) => write_page(args, &item, &mut output),
+        None => print_events(args, &item, form, &mut output),
     })?;
     output.finish().map(|()| Status::of(0, undecided))
-}
-
-/// Any other case is solved as several plain ones, each of which can be traced.
-fn require_one_search(Numbered { number, case }: &Numbered) -> Result<(), Failure> {
-    let Case { board, rule, .. } = case;
-    let (what, advice) = if rule.is_plain_on(board) {
-        return Ok(());
-    } else if rule.is_loop() {
-        (
-            "asks for a loop",
-            "a loop of N cells is a path of length N - 1 between neighbors, so leave out --loop and name two with \
-             --start ROW,COL and --target ROW,COL"
-                .into(),
-        )
-    } else if board.has_fixed_ends() {
-        let cells = board.open_count();
-        let advice = format!("trace --length {cells} with --revisit-start, or --length all without it");
-        ("asks for all cells with a start to revisit", advice)
-    } else {
-        let ends = [(board.fixed_start(), "--start ROW,COL"), (board.fixed_target(), "--target ROW,COL")];
-        let flags: Vec<_> = ends.iter().filter(|(end, _)| end.is_none()).map(|(_, flag)| *flag).collect();
-        ("has a free end", format!("fix it with {}", flags.join(" and ")))
-    };
-    Err(format!("case {number} {what}, which takes several searches, and `trace` follows one: {advice}")
-        .into())
 }
 
 /// True if a limit ended a search within its recording.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::batch::Failure;
 use crate::format::Case;
-use crate::model::Outcome;
+use crate::model::{Cell, Outcome};
 use crate::solver::Solver;
 use crate::solver::trace::{Event, Step};
 
@@ -17,23 +17,31 @@ fn name(step: Step) -> &'static str {
         Step::Cut(_) => "cut",
         Step::Found => "found",
         Step::Back => "back",
+        Step::Pause => "pause",
     }
 }
 
-pub fn text_line(Event { step, depth, cell }: Event) -> String {
+/// Where a search is bound, as it begins, if the case does not say.
+fn chosen_target(event: Event) -> Option<Cell> {
+    event.begins().filter(|search| search.is_chosen).map(|search| search.problem.board.target())
+}
+
+pub fn text_line(event @ Event { step, depth, cell, .. }: Event) -> String {
+    let toward = chosen_target(event).map(|target| format!(" toward {target}")).unwrap_or_default();
     match step {
         Step::Cut(technique) => format!("{depth} cut {cell} {technique}: {}\n", technique.row().sentence),
-        _ => format!("{depth} {} {cell}\n", name(step)),
+        _ => format!("{depth} {} {cell}{toward}\n", name(step)),
     }
 }
 
-pub fn json_line(Event { step, depth, cell }: Event) -> String {
-    let technique = match step {
-        Step::Cut(technique) => format!(r#","technique":"{technique}""#),
+pub fn json_line(event @ Event { step, depth, cell, .. }: Event) -> String {
+    let more = match (step, chosen_target(event)) {
+        (_, Some(Cell { row, col })) => format!(r#","target":[{row},{col}]"#),
+        (Step::Cut(technique), _) => format!(r#","technique":"{technique}""#),
         _ => String::new(),
     };
     let (event, row, col) = (name(step), cell.row, cell.col);
-    format!("{{\"event\":\"{event}\",\"depth\":{depth},\"row\":{row},\"col\":{col}{technique}}}\n")
+    format!("{{\"event\":\"{event}\",\"depth\":{depth},\"row\":{row},\"col\":{col}{more}}}\n")
 }
 
 /// Writes each event as a `line`. `None` if there were more than `most_events`.

@@ -1,8 +1,21 @@
 /**
- * One search, as mod.rs records it. An event enters a cell and flips the cells that are ruled out,
- * or is "back", "found", or the name of the technique that cuts.
+ * What one search is given. Free ends and loops take one after another.
+ * @typedef {object} Stage
+ * @property {number} start
+ * @property {number} target
+ * @property {number | null} loop_through
+ * @property {number[]} closed
+ * @property {number | null} length
+ * @property {boolean} revisit_start
+ * @property {(number | null)[][]} distances For each phase and cell.
+ */
+
+/**
+ * The searches under one configuration, as mod.rs records them. An event enters a cell and flips the cells
+ * that are ruled out, or is "back", "found", "pause", or the name of the technique that cuts.
  * @typedef {object} Run
  * @property {string} config
+ * @property {Stage[]} stages
  * @property {([number, number[]] | string)[]} events
  * @property {boolean} is_capped
  * @property {string} verdict
@@ -15,16 +28,16 @@
  * @property {string} title
  * @property {string[]} board
  * @property {number[]} strides
- * @property {number | null} length
- * @property {boolean} revisit_start
- * @property {(number | null)[][]} distances For each phase and cell.
+ * @property {[number, number][]} fences
+ * @property {[number, number][]} one_way
+ * @property {Record<string, string>} labels For each cell that the path must meet.
  * @property {Record<string, string>} sentences For each technique.
  * @property {Run[]} runs
  */
 
 /**
- * @typedef {{cell: number, flips: number[], parent?: SearchNode, depth: number, moves: number, isCut: boolean}} SearchNode
- * @typedef {{kind: "enter" | "back" | "found" | "cut", node: SearchNode, technique: string}} SearchEvent
+ * @typedef {{cell: number, flips: number[], parent?: SearchNode, stage: Stage, depth: number, moves: number, isCut: boolean}} SearchNode
+ * @typedef {{kind: "enter" | "back" | "found" | "pause" | "cut", node: SearchNode, technique: string}} SearchEvent
  * @typedef {{top: number, left: number, height: number, width: number}} View
  * @typedef {[number, number]} Point
  */
@@ -42,6 +55,7 @@ const FRAME = `<div class="frame">
       <li><i class="usable"></i>usable</li>
       <li><i class="ruled-out"></i>ruled out</li>
       <li><i class="wall"></i>wall</li>
+      <li class="clues"><i class="clue"></i>to be met: #in order, @at a step</li>
       <li><label title="D"><input type="checkbox" name="distances" checked> distance to the target</label></li>
       <li class="zoom"><label title="Z"><input type="checkbox" name="zoom"> zoom in</label></li>
     </ul>
@@ -104,8 +118,6 @@ class Grid {
     this.symbols = board.join("");
     this.rows = board.length;
     this.cols = board[0].length;
-    this.start = this.symbols.indexOf("S");
-    this.target = this.symbols.indexOf("D");
   }
 
   /** @type {(cell: number) => [row: number, col: number]} */
@@ -116,27 +128,35 @@ class Grid {
   isDark = (cell) => (Math.floor(cell / this.cols) + (cell % this.cols)) % 2 === 0;
 }
 
-/** One search, at some event. Each event can be applied and undone, so a seek costs only its distance. */
+/** One run, at some event. Each event can be applied and undone, so a seek costs only its distance. */
 class Search {
   /** @param {Data} data @param {Run} run */
   constructor(data, run) {
     /** @type {SearchNode[]} */
     const open = [];
+    const stages = run.stages.values();
     /** @type {SearchEvent[]} */
     this.events = run.events.map((event) => {
       if (Array.isArray(event)) {
         const parent = open.at(-1);
         if (parent) parent.moves += 1;
-        open.push({ cell: event[0], flips: event[1], parent, depth: open.length, moves: 0, isCut: false });
+        const stage = present(parent?.stage ?? stages.next().value);
+        open.push({ cell: event[0], flips: event[1], parent, stage, depth: open.length, moves: 0, isCut: false });
         return { kind: "enter", node: present(open.at(-1)), technique: "" };
       }
       const node = present(event === "back" ? open.pop() : open.at(-1));
-      if (event === "back" || event === "found") return { kind: event, node, technique: "" };
+      if (event === "pause") open.length = 0;
+      if (event === "back" || event === "found" || event === "pause") return { kind: event, node, technique: "" };
       node.isCut = true;
       return { kind: "cut", node, technique: event };
     });
     this.data = data;
     this.grid = new Grid(data.board);
+    const [start, target] = ["S", "D"].map((mark) => this.grid.symbols.indexOf(mark));
+    /** @type {Stage} */
+    this.firstStage = run.stages[0] ?? { start, target, loop_through: null, closed: [], length: null, revisit_start: false, distances: [] };
+    this.isOneOfSeveral = start < 0 || target < 0 || run.stages.length > 1;
+    this.hasClues = data.one_way.length + Object.keys(data.labels).length > 0;
     this.applied = 0;
     /** @type {SearchNode | undefined} */
     this.tip = undefined;
@@ -152,8 +172,12 @@ class Search {
     return this.events[this.applied - 1];
   }
 
+  get stage() {
+    return this.event?.node.stage ?? this.firstStage;
+  }
+
   get distances() {
-    return this.data.distances[(this.tip?.depth ?? 0) % this.data.strides.length];
+    return this.stage.distances[(this.tip?.depth ?? 0) % this.data.strides.length] ?? [];
   }
 
   /** @param {number} depth */
@@ -172,13 +196,19 @@ class Search {
     if (kind === "cut") this.cuts[technique] += sign;
     if (kind === "enter") this.nodes += sign;
     if (kind === "enter" || kind === "back") this.move(node, kind === "enter" ? sign : -sign);
+    if (kind !== "pause") return;
+    for (let left = /** @type {SearchNode | undefined} */ (node); left; left = left.parent) this.move(left, -sign);
+    this.tip = sign > 0 ? undefined : node;
   }
 
   /** @param {SearchNode} node @param {number} sign */
   move(node, sign) {
     this.tip = sign > 0 ? node : node.parent;
     for (const cell of node.flips) this.ruledOut[cell] ^= 1;
-    if (!node.parent) return;
+    if (!node.parent) {
+      for (const cell of node.stage.closed) this.ruledOut[cell] ^= 1;
+      return;
+    }
     const stride = this.strideAt(node.parent.depth);
     const step = (node.cell - node.parent.cell) / stride;
     for (let taken = 1; taken <= stride; taken++) this.used[node.parent.cell + taken * step] += sign;
@@ -187,7 +217,8 @@ class Search {
 
   /** @param {number} cell */
   isFree(cell) {
-    return this.grid.symbols[cell] !== "X" && !this.used[cell] && (cell !== this.grid.start || this.data.revisit_start);
+    const { start, revisit_start, loop_through } = this.stage;
+    return this.grid.symbols[cell] !== "X" && !this.used[cell] && cell !== loop_through && (cell !== start || revisit_start);
   }
 
   /** A heading and a sentence on the last event. */
@@ -196,25 +227,29 @@ class Search {
     const { kind, node, technique } = this.event;
     const place = this.grid.place(node.cell).join(",");
     if (kind === "cut") return [`Cut at ${place} by ${technique}.`, this.data.sentences[technique]];
+    if (kind === "pause") return ["Set aside.", "Other ends get a turn, and this search begins again later."];
+    if (kind === "found" && node.stage.loop_through !== null) return ["Found.", `Two more steps close a loop of ${this.walked + 2}.`];
     if (kind === "found") return ["Found.", `The path reaches the target after ${counted(this.walked, "step")}.`];
-    if (kind === "enter") return node.parent ? [`Enter ${place}.`, `This is move ${node.depth}.`] : [`Start at ${place}.`, ""];
-    if (!node.parent) return ["No path.", "The search has left the start, with nothing more to try."];
+    const toward = this.isOneOfSeveral ? `This search is for a path to ${this.grid.place(node.stage.target).join(",")}.` : "";
+    if (kind === "enter") return node.parent ? [`Enter ${place}.`, `This is move ${node.depth}.`] : [`Start at ${place}.`, toward];
+    if (!node.parent) return [this.isOneOfSeveral ? "No path between these ends." : "No path.", "The search has left the start, with nothing more to try."];
     return [`Back from ${place}.`, this.whyBack(node)];
   }
 
   /** @param {SearchNode} node */
   whyBack(node) {
     if (node.isCut) return "The cut spares every move from there.";
-    if (node.cell === this.grid.target) return "That is the target, but the path is too short.";
+    if (node.cell === node.stage.target) return `That is the target, but the path is too short${this.hasClues ? " or breaks a clue" : ""}.`;
     if (node.moves > 0) return "Every move from there has failed.";
+    const stuck = this.hasClues ? "No way on from there keeps to the clues." : "No move is possible from there.";
     const reach = this.walked + this.strideAt(node.depth - 1) + this.strideAt(node.depth);
-    return reach > (this.data.length ?? Infinity) ? "The length is used up." : "No move is possible from there.";
+    return reach > (node.stage.length ?? Infinity) ? "The length is used up." : stuck;
   }
 
   /** The numbers that the techniques weigh at the end of the path. */
   facts() {
     if (!this.tip) return [];
-    const { length, strides } = this.data;
+    const [{ length }, { strides }] = [this.stage, this.data];
     const usable = { dark: 0, light: 0 };
     for (let cell = 0; cell < this.used.length; cell++) {
       if (this.isFree(cell) && !this.ruledOut[cell]) usable[this.grid.isDark(cell) ? "dark" : "light"] += 1;
@@ -275,6 +310,7 @@ class Picture {
     this.drawCells(view, hasDistances);
     this.drawPath();
     this.drawMarks();
+    this.drawClues();
   }
 
   /**
@@ -286,7 +322,7 @@ class Picture {
     const sides = [this.grid.rows, this.grid.cols];
     const shown = sides.map((side) => (isZoomed ? Math.min(side, WINDOW) : side));
     this.corner = this.grid
-      .place(this.search.tip?.cell ?? this.grid.start)
+      .place(this.search.tip?.cell ?? Math.max(this.search.stage.start, 0))
       .map((at, axis) => clamp(clamp(this.corner[axis], at + 4 - shown[axis], at - 3), 0, sides[axis] - shown[axis]));
     return { top: this.corner[0], left: this.corner[1], height: shown[0], width: shown[1] };
   }
@@ -340,7 +376,7 @@ class Picture {
       pen.strokeRect(x, y, 1, 1);
       if (isRuledOut(cell)) {
         this.line([[x, y + 1], [x + 1, y]], quiet, 0.04);
-      } else if (hasDistances && search.isFree(cell)) {
+      } else if (hasDistances && search.isFree(cell) && search.distances.length) {
         const text = String(search.distances[cell] ?? "–");
         this.label(grid.center(cell), text, quiet, Math.min(0.46, 1.25 / text.length));
       }
@@ -348,9 +384,11 @@ class Picture {
   }
 
   drawPath() {
-    const { tip, event } = this.search;
+    const { tip, event, stage } = this.search;
     const stops = [];
     for (let node = tip; node; node = node.parent) stops.push(node.cell);
+    if (tip && stage.loop_through !== null) stops.push(stage.loop_through);
+    if (event?.kind === "found" && stage.loop_through !== null) stops.unshift(stage.loop_through);
     const width = Math.max(0.26, 2 * this.pixel);
     this.line(stops.map(this.grid.center), this.color("path"), width);
     if (event?.kind === "back" && tip) {
@@ -358,14 +396,34 @@ class Picture {
     }
   }
 
+  drawClues() {
+    const { fences, one_way, labels } = this.search.data;
+    /** @type {(cells: [number, number], ahead: number, aside: number) => Point} */
+    const near = (cells, ahead, aside) => {
+      const [[x, y], [toX, toY]] = cells.map(this.grid.center);
+      return [x + (toX - x) * ahead + (toY - y) * aside, y + (toY - y) * ahead + (toX - x) * aside];
+    };
+    for (const side of fences) this.line([near(side, 0.5, -0.5), near(side, 0.5, 0.5)], this.color("wall"), 0.12);
+    for (const side of one_way) {
+      this.line([near(side, 0.42, -0.2), near(side, 0.58, 0), near(side, 0.42, 0.2)], this.color("wall"), 0.07);
+    }
+    for (const [cell, text] of Object.entries(labels)) {
+      const [row, col] = this.grid.place(Number(cell));
+      this.pen.fillStyle = this.color("clue");
+      this.pen.fillRect(col, row, 0.56, 0.3);
+      if (this.isLegible) this.label([col + 0.28, row + 0.15], text, "white", Math.min(0.26, 0.75 / text.length));
+    }
+  }
+
   drawMarks() {
-    const { tip, event, grid } = this.search;
+    const { tip, event, grid, stage } = this.search;
     const radius = Math.max(0.38, 7 * this.pixel);
     if (tip) this.disc(tip.cell, this.color("path"), radius * 0.8);
-    for (const cell of [grid.start, grid.target]) {
-      this.disc(cell, this.color(cell === grid.start ? "start" : "target"), radius);
-      if (this.isLegible) this.label(grid.center(cell), grid.symbols[cell], "white", 0.46);
-      else if (cell === grid.target) this.disc(cell, "white", radius / 2);
+    for (const [end, cell] of Object.entries({ start: stage.loop_through ?? stage.start, target: stage.target })) {
+      if (cell < 0) continue;
+      this.disc(cell, this.color(end), radius);
+      if (this.isLegible) this.label(grid.center(cell), end === "start" ? "S" : "D", "white", 0.46);
+      else if (end === "target") this.disc(cell, "white", radius / 2);
     }
     if (event?.kind !== "cut") return;
     const [x, y] = grid.center(event.node.cell);
@@ -412,7 +470,8 @@ class Picture {
 function ending({ is_capped, events, verdict, reason, nodes }) {
   const cap = is_capped ? `Only the first ${counted(events.length, "event")} are here. ` : "";
   if (verdict === "unknown") return `${cap}The search is undecided after ${counted(nodes, "node")} (${reason}).`;
-  if (nodes === 0) return `No search is needed: the ${reason === "cells" ? "length" : "pattern"} does not fit.`;
+  const misfit = { cells: "the length does not fit", pattern: "the pattern does not fit" }[reason];
+  if (nodes === 0) return `No search is needed: ${misfit ?? `the answer is no (${reason})`}.`;
   return `${cap}The whole search takes ${counted(nodes, "node")}, and the answer is ${verdict}.`;
 }
 
@@ -541,6 +600,7 @@ export function mountReplay(host, data) {
   for (const box of [distances, zoom]) box.addEventListener("change", () => show());
   part("h1").textContent = data.title;
   part("output").style.setProperty("--longest", String(whereText(last).length));
+  part(".clues").hidden = Object.keys(data.labels).length === 0;
   part(".zoom").hidden = Math.max(data.board.length, data.board[0].length) <= WINDOW;
   part(".runs").append(...panels.map(({ section }) => section));
   host.replaceChildren(root);
