@@ -122,7 +122,11 @@ def textbook(*arguments: str) -> Peer:
     return Peer("textbook", lambda suite, *_: time_process([textbook_program(), *arguments], suite))
 
 
-CPSAT = Peer("CP-SAT", lambda suite, _, boards: self_timed("cpsat.py", suite, f"--limit={boards}", f"--timeout={CPSAT_TIMEOUT}"))
+def cpsat(script: str) -> Peer:
+    return Peer("CP-SAT", lambda suite, _, boards: self_timed(script, suite, f"--limit={boards}", f"--timeout={CPSAT_TIMEOUT}"))
+
+
+CPSAT, CPSAT_CLUES = cpsat("cpsat.py"), cpsat("cpsat_clues.py")
 GRAPHILLION = Peer("Graphillion", lambda suite, *_: self_timed("zdd.py", suite, "--count"))
 BASELINE = Peer("0.1.0", lambda suite, arguments, _: time_process([baseline(), *arguments], suite))
 ONE_THREAD = Peer("one thread", lambda suite, arguments, _: time_process([ours(), *arguments[:-1], "--jobs=1"], suite))
@@ -154,6 +158,11 @@ ROWS = {
     "stride-large": Row("stride-large", [NO_LOSS]),
     "slowest-length-x10": Row("slowest-length-x10", [NO_LOSS]),
     "slowest-stride-x10": Row("slowest-stride-x10", [NO_LOSS]),
+    "puzzles-small": Row("puzzles-small", [(CPSAT_CLUES, 300)]),
+    "puzzles-large": Row("puzzles-large", [(CPSAT_CLUES, 30)], "solve --time-limit=10s"),
+    # Here exactpath makes the puzzles, and the peer solves them.
+    "make-order": Row("make-order", [(CPSAT_CLUES, 1)], "generate --count=100 --puzzle=order --size=7x7"),
+    "make-steps": Row("make-steps", [(CPSAT_CLUES, 1)], "generate --count=100 --puzzle=steps --size=9x9"),
     "config-textbook": Row("exact8", [(textbook("exact", "200000"), 1.5)], CAPPED + "textbook"),
     "config-classic": Row("exact8", [(BASELINE, 3)], CAPPED + "classic"),
     "count-12x12": Row("open-12", [(GRAPHILLION, 60)], "count"),
@@ -194,6 +203,11 @@ def prepare(name: str) -> Suite:
     if kind == "inner":
         made.write_text(("." * int(number) + "\n") * int(number))
         return Suite(made, None)
+    if kind == "puzzles":
+        return Suite(ROOT / "suites" / f"{name}.jsonl", [case["answer"] for case in jsonl(name)])
+    if kind == "make":
+        made.write_text(output_of(ours(), *ROWS[name].arguments.split()))
+        return Suite(made, made.read_text().split())
     if name == "judge-generated":
         output_of(ours(), "generate", "--count=300000", "--size=2-6x2-6", "--seed=1", "--out", made)
         return Suite(made, None)
