@@ -32,6 +32,7 @@ struct ShardFile {
     hasher: Xxh3Default,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each shard")]
 enum Records {
     Jsonl(SavedRecords),
     Csv(BufReader<File>, Schema),

@@ -16,6 +16,7 @@ use crate::model::Rule;
 const MOST_IN_BATCH: usize = 4096;
 
 /// The cases of a run, which it may have to go through more than once.
+#[allow(clippy::large_enum_variant, reason = "there is one for each run")]
 pub enum Suite {
     Files(Vec<Input>, ReadOptions),
     Cases(Arc<[Case]>),
