@@ -60,7 +60,10 @@ fn assert_answers(name: &str, cases: usize) {
     let truths =
         Vec::from_iter(suite(name).into_iter().map(|(_, line)| line["answer"].as_str().unwrap().to_owned()));
     assert_eq!(truths.len(), cases);
-    assert_eq!(Vec::from_iter(run(&format!("solve suites/{name}.jsonl"), "").ok().lines()), truths);
+    assert_eq!(
+        Vec::from_iter(run(&format!("solve suites/{name}.jsonl --time-limit 120s"), "").ok().lines()),
+        truths
+    );
 }
 
 #[test]
