@@ -24,7 +24,7 @@ fn the_terminal_shows_each_kind_of_clue() {
         (
             "--numbers steps --path",
             "1 . . .\n8 . . .\n. . . 12\n",
-            "case 1: 3×4, 3 numbered steps, length 11: YES\n 1  2  3  4\n 8  7  6  5\n 9 10 11 12\n",
+            "case 1: 3×4, 2 numbered steps, length 11: YES\n 1  2  3  4\n 8  7  6  5\n 9 10 11 12\n",
         ),
         (
             "--via 1,0 --in-order --at 3:1,2",

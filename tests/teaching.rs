@@ -379,8 +379,10 @@ fn no_mark_covers_the_longest_loop() {
     scratch.write("board.txt", "...\n...\n..X\nX..\n");
     scratch.run("explain --loop --longest board.txt --svg why.svg").ok();
     let svg = scratch.read("why.svg");
-    let boards =
-        svg.split("<g ").skip(1).map(|board| (board.contains("linejoin"), board.matches('★').count()));
+    let boards = svg
+        .split("class='board'")
+        .skip(1)
+        .map(|board| (board.contains("linejoin"), board.matches('★').count()));
     assert_eq!(boards.collect::<Vec<_>>(), [(true, 0), (false, 1)]);
 }
 

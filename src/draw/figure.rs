@@ -10,7 +10,7 @@ use crate::grid::distance::DistanceMap;
 use crate::model::{Board, Cell, Path, Rule};
 
 /// The letters in a line of a figure's sentences.
-pub const LINE_WIDTH: usize = 80;
+const LINE_WIDTH: usize = 80;
 
 pub struct Figure {
     pub caption: String,
@@ -27,6 +27,9 @@ pub struct Figure {
 impl Figure {
     /// `board`, with the clues of `rule`.
     pub fn new(caption: String, board: Board, rule: &Rule) -> Figure {
+        // To a loop, the target is an ordinary cell.
+        let (start, target) = (board.fixed_start(), board.fixed_target().filter(|_| !rule.is_loop()));
+        let board = board.with_ends(start, target).expect("the ends are the board's own");
         Figure::with_legend(caption, Legend::new(&board, rule).into(), board)
     }
 
@@ -54,7 +57,7 @@ impl Figure {
 
     /// The sentences, each from a new line.
     pub fn lines(&self) -> Vec<String> {
-        self.sentences.iter().flat_map(|sentence| wrapped(sentence, LINE_WIDTH)).collect()
+        self.sentences.iter().flat_map(|sentence| wrapped(sentence, " ", LINE_WIDTH)).collect()
     }
 
     /// Whether the ends bear their letters even where they have numbers, since words speak of them.
@@ -105,13 +108,13 @@ impl Figure {
     }
 }
 
-/// `text`, broken at spaces into lines of up to `width` letters.
-pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+/// `text`, broken after each `gap` where a line would pass `width` letters.
+pub fn wrapped(text: &str, gap: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(word.into()),
+    for piece in text.split_inclusive(gap).map(str::trim_end) {
+        match lines.last_mut().filter(|line| line.chars().count() + piece.chars().count() < width) {
+            Some(line) => *line += &format!(" {piece}"),
+            None => lines.push(piece.into()),
         }
     }
     lines

@@ -138,7 +138,7 @@ fn task(Case { board, rule, unit, .. }: &Case, legend: &Legend) -> String {
         (
             !rule.is_unit(),
             format!(
-                "Go straight for {} cells at a time, over and over, and end on a full round.",
+                "Move in straight runs of length {}, over and over, and end on a full round.",
                 strides.join(", then ")
             ),
         ),

@@ -32,7 +32,8 @@ impl Sheet {
             lines.extend(svg::key(figure));
         }
         let longest = |lines: &[String]| lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-        let caption = wrapped(&figure.caption, longest(&lines).max(width / LETTER_WIDTH).max(SHORTEST_LINE));
+        let caption =
+            wrapped(&figure.caption, ", ", longest(&lines).max(width / LETTER_WIDTH).max(SHORTEST_LINE));
         let bold = if lines.is_empty() { 0 } else { caption.len() };
         lines.splice(..0, caption);
         let words = lines.iter().enumerate().map(|(index, line)| {

@@ -235,7 +235,8 @@ fn draw_signs(figure: &Figure, scale: f64, out: &mut String) {
     let (Figure { board, legend, marks, .. }, chosen) = (figure, figure.chosen_ends());
     let mut filled_in = figure.filled_in();
     for cell in figure.cells() {
-        let (mut rank, number, filled) = (legend.rank(cell), legend.number(cell), filled_in.remove(&cell));
+        let (mut rank, number, mut filled) =
+            (legend.rank(cell), legend.number(cell), filled_in.remove(&cell));
         let distance = figure.distance(cell).map(|distance| distance.to_string());
         let mut label =
             distance.or_else(|| Some(marks.text(cell).to_owned()).filter(|text| !text.is_empty()));
@@ -246,7 +247,8 @@ fn draw_signs(figure: &Figure, scale: f64, out: &mut String) {
                 let text = match label.take() {
                     Some(distance) if figure.distances.is_some() => distance,
                     Some(label) => letter.to_owned() + &label,
-                    None => rank.take_if(|_| !figure.names_its_ends()).unwrap_or(letter.into()),
+                    None if figure.names_its_ends() => letter.into(),
+                    None => filled.take().or_else(|| rank.take()).unwrap_or(letter.into()),
                 };
                 Some(Sign::End(role as usize, text))
             }

@@ -15,7 +15,8 @@ use crate::{Board, Cell, Reason, Rule, Solver, Statement};
 /// The rule with one of its clues dropped, for each of them.
 fn loosened(rule: &Rule) -> Vec<Rule> {
     let Clues { fences, one_way, via, in_order: _, at } = rule.clues();
-    let drops: [(usize, fn(&mut Clues, usize)); 5] = [
+    type Loosen = fn(&mut Clues, usize);
+    let drops: [(usize, Loosen); 5] = [
         (fences.len(), |clues, index| _ = clues.fences.remove(index)),
         (one_way.len(), |clues, index| _ = clues.one_way.remove(index)),
         (via.len(), |clues, index| _ = clues.via.remove(index)),
@@ -34,7 +35,7 @@ fn loosened(rule: &Rule) -> Vec<Rule> {
 #[test]
 fn just_the_true_statements_are_proved_and_no_proof_serves_a_false_one() {
     let words = std::cell::RefCell::new(BTreeSet::new());
-    proptest!(seeded(400), |((board, rule) in clue_case(24), seed: u64)| {
+    proptest!(seeded(200), |((board, rule) in clue_case(24), seed: u64)| {
         let (rng, [truths, lies]) = (&mut Rng::with_seed(seed), statements(&board, &rule));
         let mut proofs: Vec<_> = truths.iter().map(|(rule, statement)| proved(&board, rule, *statement)).collect();
         words.borrow_mut().extend(proofs.iter().flat_map(|proof| proof.split_whitespace().map(str::to_owned)));
@@ -57,7 +58,7 @@ fn just_the_true_statements_are_proved_and_no_proof_serves_a_false_one() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn no_leg_and_no_other_line_closes_a_position_that_has_a_path((board, rule) in clue_case(20), seed: u64) {

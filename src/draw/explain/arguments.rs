@@ -163,12 +163,15 @@ pub fn number<'a>(
     if figure.marks.labels.is_empty() {
         return false;
     }
+    let has_clue_numbers = figure.legend.ranks.len() + figure.legend.numbers.len() > 0;
+    let each = if has_clue_numbers { "Each plain number" } else { "Each number" };
     figure.say(if rule.is_unit() {
-        format!("Each number is the fewest steps from {origin} to its cell.")
+        format!("{each} is the fewest steps from {origin} to its cell.")
     } else {
-        "Let the moves cross each other, which can only help. Each number is the fewest steps after which \
+        format!(
+            "Let the moves cross each other, which can only help. {each} is the fewest steps after which \
          a move ends on its cell, at one place in the pattern."
-            .into()
+        )
     });
     if figure.marks.labels.values().any(|label| label.contains('/')) {
         figure.say("Where moves end on a cell at several places in the pattern, it has a number for each, with / between.");

@@ -13,7 +13,7 @@ use super::figure::{Figure, counted};
 use super::gallery::{heading, length_asked};
 use crate::format::{Case, Unit};
 use crate::model::evidence::{Argument, Evidence, Free, Obstacle, Statement};
-use crate::model::{Board, Ladder, Path, Reason, Rule, Verdict};
+use crate::model::{Ladder, Path, Reason, Rule, Verdict};
 use crate::solver::Solver;
 
 /// Evidence that takes more nodes than this is a search, which needs no more words than that.
@@ -40,7 +40,7 @@ fn verdict(solver: &mut Solver, heading: String, case: &Case) -> Explanation {
     let outcome = solver.solve(board, rule);
     let verdict = outcome.verdict();
     let caption = format!("{heading}{}: {}", length_asked(case), format.word(verdict));
-    let mut figure = Figure::new(caption, drawn(board, rule), rule);
+    let mut figure = Figure::new(caption, board.clone(), rule);
     let figures = match outcome.path {
         Some(path) => {
             show_path(&mut figure, path, rule);
@@ -68,7 +68,7 @@ fn longest(solver: &mut Solver, heading: String, case: &Case) -> Explanation {
     let (board, rule) = (&case.board, &case.rule.clone().with_length(None));
     let longest = solver.longest(board, rule);
     let mut figure =
-        Figure::new(format!("{heading}, longest {}", case.longest_text(&longest)), drawn(board, rule), rule);
+        Figure::new(format!("{heading}, longest {}", case.longest_text(&longest)), board.clone(), rule);
     let (verdict, length) = (longest.verdict(), longest.path.as_ref().map(Path::len));
     if let Some(path) = longest.path {
         show_path(&mut figure, path, rule);
@@ -80,12 +80,6 @@ fn longest(solver: &mut Solver, heading: String, case: &Case) -> Explanation {
     }
     let statement = length.map_or(Statement::NoPath, Statement::NoneLonger);
     Explanation { verdict, figures: refutation(solver, figure, rule, case.unit, statement) }
-}
-
-/// To a loop, the target is an ordinary cell.
-fn drawn(board: &Board, rule: &Rule) -> Board {
-    let target = board.fixed_target().filter(|_| !rule.is_loop());
-    board.clone().with_ends(board.fixed_start(), target).expect("the ends are the board's own")
 }
 
 fn show_path(figure: &mut Figure, path: Path, rule: &Rule) {
