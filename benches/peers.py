@@ -177,6 +177,7 @@ ROWS = {
 # Suites that are judged by how much is settled in a time: the question, and the time for a case.
 REACH = {
     "longest-wide": ("longest", "10s"),
+    "longest-rooms": ("longest", "10s"),
     "longest-stride": ("longest", "10s"),
     "stride-length": ("solve", "2s"),
     "stride-count": ("count", "10s"),

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use exactpath::{Case, Config, Limits, ReadOptions, Reader, Solver, Verdict, check_path};
+use exactpath::{Case, Config, Limits, ReadOptions, Reader, Rule, Solver, Verdict, check_path};
 use serde_json::Value;
 
 /// The file, and the step between the cases to solve.
@@ -99,6 +99,20 @@ fn the_longest_path_and_its_bound_agree_with_what_is_known() {
             (longest.path.unwrap().len() as u64, |field: &str| truth[field].as_u64().unwrap());
         assert!(best <= known("bound") && known("best") <= longest.bound as u64, "{}", truth["name"]);
         assert!(5 * best >= 4 * known("best"), "{}: {best}", truth["name"]);
+    }
+}
+
+#[test]
+fn the_longest_path_through_large_rooms_is_proved() {
+    for (case, truth) in with_truths("longest-rooms.jsonl", 1) {
+        let longest = solver_with(2_000_000).longest(&case.board, &case.rule);
+        assert_eq!(longest.verdict(), Verdict::Yes, "{}", truth["name"]);
+        let known = |field: &str| truth[field].as_u64().unwrap() as usize;
+        assert!((known("best")..=known("bound")).contains(&longest.bound), "{}", truth["name"]);
+        for (length, verdict) in [(longest.bound - 2, Verdict::Yes), (longest.bound + 2, Verdict::No)] {
+            let outcome = solver_with(2_000_000).solve(&case.board, &Rule::exact(length as u64));
+            assert_eq!(outcome.verdict(), verdict, "{} at {length}", truth["name"]);
+        }
     }
 }
 

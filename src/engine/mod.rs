@@ -1,5 +1,5 @@
-//! The engines, one a folder. None imports another: each takes turns at a [`Job`], and they meet
-//! only in its [`Standing`].
+//! The engines, one a folder. Each takes turns at a [`Job`], and they meet only in its [`Standing`].
+//! None imports another, but for `rooms`, which sets two of them to work on parts of the board.
 
 pub mod construct;
 pub mod cores;
@@ -9,6 +9,7 @@ pub mod quick;
 pub mod ranks;
 pub mod relax;
 pub mod reroute;
+pub mod rooms;
 pub mod search;
 pub mod separators;
 mod standing;
@@ -39,6 +40,7 @@ pub const ENGINES: &[Entry] = &[
     construct::ENGINE,
     deduce::OF_ANY_LENGTH,
     deduce::ENGINE,
+    rooms::ENGINE,
     frontier::ENGINE,
     separators::ENGINE,
     relax::ENGINE,

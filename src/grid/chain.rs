@@ -3,13 +3,13 @@
 //! such way, and whole pieces of the board stand for the blocks.
 
 use super::blocks::BlockFinder;
-use super::field::{Field, Route, UNREACHED, Ways, way};
+use super::field::{Field, Route, UNREACHED, Ways, first_way, way, way_count};
 use crate::budget::{Lease, Meter, Stop};
 
 pub struct Chain {
     /// The board without the cells that no path can use.
     pub field: Field,
-    /// Empty unless both ends are fixed.
+    /// Empty unless both ends are fixed, and no edges are forced.
     pub shortest: Route,
     /// The links that some paths use and others do not: all but the bridges.
     pub optional: Vec<Ways>,
@@ -100,6 +100,25 @@ impl Chain {
             is_whole: length.is_none(),
             _lease: lease,
         })
+    }
+
+    /// `field` and the edges of `forced`, which count as bridges, without the dead ends. A forced edge may
+    /// lead to a cell with no other link. There are no blocks, so it is of no use to a sweep.
+    pub fn forcing(mut field: Field, forced: &[Ways], meter: &mut Meter) -> Result<Chain, Stop> {
+        meter.tick(field.size())?;
+        field.links.iter_mut().zip(forced).for_each(|(links, forced)| *links |= forced);
+        for mut cell in 0..field.size() {
+            while way_count(field.links[cell]) == 1 && forced[cell] == 0 && !field.is_end(cell) {
+                let direction = first_way(std::mem::take(&mut field.links[cell]));
+                cell = field.beside(cell, direction);
+                field.links[cell] &= !way(direction.opposite());
+            }
+        }
+        let mut lease = meter.lease();
+        lease.grow(field.size())?;
+        let optional = field.links.iter().zip(forced).map(|(links, forced)| links & !forced).collect();
+        let (colors, shortest, block) = (colors(&field), Route::new(), Vec::new());
+        Ok(Chain { field, shortest, optional, block, colors, pieces: 1, is_whole: true, _lease: lease })
     }
 
     pub fn cells(&self) -> usize {

@@ -69,9 +69,8 @@ pub struct Field {
 impl Field {
     pub fn of(board: &Board, fences: &[Side], meter: &mut Meter) -> Result<Field, Stop> {
         let (rows, cols, words) = (board.rows(), board.cols(), board.words());
-        let width = (cols | 1).max(3);
-        let mut lease = meter.lease();
-        let mut links = lease.table(rows * width, 0)?;
+        let mut field = Field::walled(rows, cols, meter)?;
+        let (width, links) = (field.width, &mut field.links[..]);
         let open = |index: usize| (words[index / 64] >> (index % 64)) as u8 & 1;
         for row in 0..rows {
             meter.tick(cols / 4)?;
@@ -90,21 +89,27 @@ impl Field {
             }
         }
         let index = |cell: Cell| cell.row * width + cell.col;
-        let offsets = [width.wrapping_neg(), width, usize::MAX, 1];
         for fence in fences.iter().filter(|fence| fence.is_passage_on(board)) {
             let (cell, direction) = (index(fence.cell()), fence.direction());
             links[cell] &= !way(direction);
-            links[cell.wrapping_add(offsets[direction as usize])] &= !way(direction.opposite());
+            links[cell.wrapping_add(field.offsets[direction as usize])] &= !way(direction.opposite());
         }
+        [field.start, field.target] = board.ends().map(|end| end.map_or(NOWHERE, index));
+        Ok(field)
+    }
+
+    /// With no links and no ends.
+    pub fn walled(rows: usize, cols: usize, meter: &Meter) -> Result<Field, Stop> {
+        let (width, mut lease) = ((cols | 1).max(3), meter.lease());
         Ok(Field {
             width,
-            start: board.fixed_start().map_or(NOWHERE, index),
-            target: board.fixed_target().map_or(NOWHERE, index),
+            start: NOWHERE,
+            target: NOWHERE,
             free_ends: FreeEnds::default(),
-            links,
+            links: lease.table(rows * width, 0)?,
             required: Vec::new(),
             barred: Vec::new(),
-            offsets,
+            offsets: [width.wrapping_neg(), width, usize::MAX, 1],
             lease,
         })
     }

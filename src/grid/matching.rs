@@ -19,13 +19,18 @@ pub struct Matching {
 }
 
 impl Matching {
-    /// Grows the edges of `route` into a largest choice. Every cell of the route keeps its degree.
+    /// Grows the bridges and the edges of `route` into a largest choice. Every cell of the route keeps its degree.
     pub fn grow(chain: &Chain, route: &[u32], meter: &mut Meter) -> Result<Matching, Stop> {
         let field = &chain.field;
         let mut lease = meter.lease();
         let mut matching = Matching { chosen: lease.table(field.size(), 0)?, _lease: lease };
         for pair in route.windows(2) {
             field.toggle(&mut matching.chosen, pair[0] as usize, field.direction(pair[0], pair[1]));
+        }
+        for (chosen, (links, optional)) in
+            matching.chosen.iter_mut().zip(field.links.iter().zip(&chain.optional))
+        {
+            *chosen |= links ^ optional;
         }
         for cell in field.cells() {
             for direction in each_way(chain.optional[cell] & !matching.chosen[cell]) {

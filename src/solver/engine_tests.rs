@@ -1,5 +1,6 @@
 //! Each engine on its own, since in `auto` the cheap stages would answer these boards first.
 
+use fastrand::Rng;
 use proptest::prelude::*;
 
 use super::schedule::Task;
@@ -7,9 +8,10 @@ use super::*;
 use crate::check::check_path;
 use crate::check::reference::paths_by_length;
 use crate::engine::{
-    Engine, Goal, Job, Standing, Turn, construct, cores, deduce, frontier, relax, reroute, search, separators,
+    Engine, Goal, Job, Standing, Turn, construct, cores, deduce, frontier, relax, reroute, rooms, search,
+    separators,
 };
-use crate::model::{Cell, Features, Path, Verdict};
+use crate::model::{Cell, Clues, Direction, Features, Path, Side, Verdict};
 use crate::testing::{self, larger_board};
 
 /// Whether an engine alone must settle a goal, on a problem that it honors.
@@ -29,6 +31,7 @@ const ALONE: &[(&str, &[Entry], Duty)] = &[
         goal != Goal::Lengths && (goal != Goal::Any || features.take_any_route())
     }),
     ("separators", &[separators::AT_ONCE], |_, _| true),
+    ("rooms", &[rooms::AT_ONCE, IDLE], |_, _| false),
     ("relax", &[relax::ENGINE], |goal, _| goal == Goal::Any),
     ("search", &[search::ENGINE], |goal, features| {
         goal != Goal::Lengths && (goal != Goal::Count(None) || !features.can_be_swept())
@@ -231,6 +234,40 @@ proptest! {
             prop_assert_eq!(tables.count(&board, &rule).count, sweep.count(&board, &rule).count);
         }
     }
+}
+
+/// Up to three by four small rooms with doors, a few more walls and fences, and the ends anywhere.
+fn small_rooms(rng: &mut Rng) -> (Board, Rule) {
+    let [height, width] = [(); 2].map(|()| rng.usize(4..=5));
+    let (rows, cols) = (height * rng.usize(2..=4) - 1, width * rng.usize(2..=3) - 1);
+    let mut place = || Cell::new(rng.usize(..rows), rng.usize(..cols));
+    let (start, cells) = (place(), [(); 4].map(|()| place()));
+    let target = std::iter::repeat_with(place).find(|&cell| cell != start).unwrap();
+    let is_wall = |Cell { row, col }| row % height == height - 1 || col % width == width - 1;
+    let is_open =
+        |cell| cell == start || cell == target || rng.u8(..100) >= if is_wall(cell) { 72 } else { 2 };
+    let board = Board::new(rows, cols, start, target, is_open).unwrap();
+    let fences =
+        cells[rng.usize(..=4)..].iter().map(|&cell| Side::new(cell, Direction::from_bits(rng.usize(..4))));
+    let fences = fences.filter(|fence| fence.is_passage_on(&board)).collect();
+    (board, Rule::default().with_clues(Clues { fences, ..Clues::default() }).unwrap())
+}
+
+#[test]
+fn the_tables_of_rooms_equal_the_sweep() {
+    let (mut rng, boards) = (Rng::with_seed(1010), testing::seeded(300).cases);
+    let mut settled_by_tables = 0;
+    for _ in 0..boards {
+        let (board, rule) = small_rooms(&mut rng);
+        let longest = solver_with(&[frontier::ENGINE], None).longest(&board, &rule).bound;
+        let mut tables = solver_with(&[rooms::AT_ONCE, IDLE], Some(200_000));
+        let truth = [(longest, 1)];
+        for goal in [Goal::Longest, Goal::Exactly(longest), Goal::Exactly(longest + 2)] {
+            assert_true_to(&mut tables, &board, &rule, goal, &truth[..usize::from(longest > 0)]);
+        }
+        settled_by_tables += u32::from(tables.longest(&board, &rule).reason == Reason::Separators);
+    }
+    assert!(4 * settled_by_tables > boards, "{settled_by_tables} of {boards}");
 }
 
 /// Seven by seven rooms of five by five cells, with a door in each wall.

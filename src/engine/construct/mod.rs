@@ -11,4 +11,4 @@ mod turns;
 mod worm;
 
 pub use pushes::{pushes_in, spare_pushes, without_pushes};
-pub use turns::{ENGINE, grow};
+pub use turns::{ENGINE, attempt, grow};

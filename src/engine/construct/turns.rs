@@ -63,7 +63,7 @@ impl Engine for Attempts {
 }
 
 /// Builds a route near `length`. If a limit comes first, `route` is the best so far, or empty.
-fn attempt(
+pub fn attempt(
     reduction: &Reduction,
     length: usize,
     route: &mut Route,
@@ -74,6 +74,9 @@ fn attempt(
     long_route(chain, matching, length, route, rng, meter)?;
     if route.is_empty() {
         route.clone_from(&chain.shortest);
+    }
+    if route.is_empty() {
+        return Ok(());
     }
     Detours::new(&chain.field, meter)?.approach(route, length, PATIENCE, rng, meter).map(drop)
 }

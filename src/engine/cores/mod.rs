@@ -13,7 +13,7 @@ mod turns;
 mod window;
 mod wishes;
 
-pub use turns::{ENGINE, Prover};
+pub use turns::{ENGINE, Passes, Prover};
 
 use crate::grid::field::Field;
 use crate::model::Cell;

@@ -11,10 +11,10 @@ use super::wishes::Wishes;
 use crate::budget::{Meter, Stop};
 use crate::engine::{Engine, Entry, Goal, Job, Standing, Turn};
 use crate::grid::bound::Costs;
-use crate::grid::field::{each_way, way};
+use crate::grid::field::{Ways, each_way, way};
 use crate::grid::reduction::Reduction;
 use crate::model::evidence::{self, Prices};
-use crate::model::{Cell, Features, Path, Problem, Reason, Rule};
+use crate::model::{Cell, Features, Problem, Reason, Rule};
 
 /// Past these, the clauses are too many for a pass to end in useful time.
 const MOST_CELLS: usize = 1 << 17;
@@ -52,11 +52,11 @@ impl Engine for Cores {
     }
 }
 
-struct Passes {
+pub struct Passes {
     steps: Option<Steps>,
     wishes: Wishes,
     /// The bound that the cores so far leave.
-    longest: usize,
+    pub longest: usize,
     board: Area,
     side: usize,
     /// What a window gets for each core.
@@ -70,7 +70,7 @@ struct Passes {
 }
 
 impl Passes {
-    fn new(
+    pub fn new(
         problem: &Problem,
         Reduction { chain, bound, .. }: &Reduction,
         meter: &mut Meter,
@@ -78,10 +78,8 @@ impl Passes {
         let field = &chain.field;
         let steps = (!problem.is_unit()).then(|| Steps::new(problem, field, meter)).transpose()?;
         let wishes = Wishes::new(Clauses { chain, steps: steps.as_ref() }, Costs::Waste(bound), meter)?;
-        let board = field
-            .cells()
-            .map(|cell| Area::at(field.place(cell)))
-            .fold(Area::at(field.place(field.start)), Area::joined);
+        let places = field.cells().map(|cell| Area::at(field.place(cell)));
+        let board = places.reduce(Area::joined).unwrap_or(Area::at(Cell::new(0, 0)));
         let (side, conflicts) = (FIRST_SIDE, FIRST_CONFLICTS);
         let mut passes = Passes {
             steps,
@@ -120,20 +118,22 @@ impl Passes {
         while !standing.is_settled() {
             let asked = self.ask(reduction, meter);
             standing.cap(self.longest, Reason::Cores);
-            if let Some(path) = asked? {
-                standing.offer(path, Reason::Cores);
+            if let Some(edges) = asked? {
+                let field = &reduction.chain.field;
+                let route: Vec<u32> = field.follow(&edges, field.start).collect();
+                standing.offer(field.path(&route), Reason::Cores);
                 break;
             }
         }
         Ok(())
     }
 
-    /// Asks the next window for a core. Gives a longest path once the whole board has none.
-    fn ask(
+    /// Asks the next window for a core. Gives the edges of a longest path once the whole board has none.
+    pub fn ask(
         &mut self,
         Reduction { chain, bound, .. }: &Reduction,
         meter: &mut Meter,
-    ) -> Result<Option<Path>, Stop> {
+    ) -> Result<Option<Vec<Ways>>, Stop> {
         meter.activity.engine = "cores";
         let field = &chain.field;
         let Some(&area) = self.areas.last() else {
@@ -172,9 +172,7 @@ impl Passes {
                         .map(way)
                         .sum()
                 };
-                let edges: Vec<u8> = (0..field.size()).map(is_taken).collect();
-                let route: Vec<u32> = field.follow(&edges, field.start).collect();
-                return Ok(Some(field.path(&route)));
+                return Ok(Some((0..field.size()).map(is_taken).collect()));
             }
             reply => {
                 self.given_up += usize::from(matches!(reply, Reply::GaveUp));
