@@ -114,7 +114,8 @@ pub use generate::{BoardKind, GenerateError, GeneratedCases, LengthChoice, Skew,
 pub use listing::Paths;
 pub use model::evidence::Statement;
 pub use model::{
-    Board, Cell, Clues, Count, Direction, Error, Lengths, Longest, Outcome, Path, Reason, Rule, Side, Verdict,
+    Board, Cell, Clues, Count, Direction, Error, Estimate, Lengths, Longest, Outcome, Path, Reason, Rule,
+    Side, Verdict,
 };
 pub use num_bigint::BigUint;
 #[cfg(feature = "batch")]

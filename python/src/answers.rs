@@ -76,7 +76,12 @@ impl Answer {
         match self.record.question() {
             Question::Longest => ("length", self.text("longest")),
             Question::Lengths => ("lengths", self.text("lengths")),
-            Question::Count(_) => ("count", self.text("count")),
+            Question::Count(_) => {
+                let inexact =
+                    ["at_least", "estimate_log10"].into_iter().find(|name| self.record.get(name).is_some());
+                let name = inexact.unwrap_or("count");
+                (name, self.text(name))
+            }
             _ => ("moves", self.text("moves").map(|moves| format!("'{moves}'"))),
         }
     }
@@ -88,7 +93,7 @@ impl PartialEq for Answer {
         let agree = |name| self.record.get(name) == other.record.get(name);
         self.case == other.case
             && self.gist() == other.gist()
-            && ["verdict", "length", "moves", "bound"].into_iter().all(agree)
+            && ["verdict", "length", "moves", "bound", "by_length"].into_iter().all(agree)
     }
 }
 
@@ -252,9 +257,33 @@ impl Lengths {
 
 #[pymethods]
 impl Count {
-    /// The exact number of paths, or None past a limit.
+    /// The exact number of paths, or None: past a limit, and beside a lower bound or an estimate.
     #[getter]
     fn count<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
         values::count(this.py(), this.as_super().get().record.get("count").as_ref())
+    }
+
+    /// With `by_length`, the number of paths of each length that has any; or None.
+    #[getter]
+    fn by_length<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        values::by_length(this.py(), this.as_super().get().record.get("by_length").as_ref())
+    }
+
+    /// Where `at_most` stopped it, there are this many paths or more; or None.
+    #[getter]
+    fn at_least<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        this.as_super().get().field(this.py(), "at_least")
+    }
+
+    /// The logarithm of an estimate, or None.
+    #[getter]
+    fn estimate_log10<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        this.as_super().get().field(this.py(), "estimate_log10")
+    }
+
+    /// The standard error of an estimate, as a fraction of it; or None.
+    #[getter]
+    fn relative_error<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        this.as_super().get().field(this.py(), "relative_error")
     }
 }

@@ -41,13 +41,9 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub fn count_question(&self) -> Question {
-        Question::Count(if self.any_length { CountOf::AllLengths } else { CountOf::OwnLength })
-    }
-
     /// A count passes over the length by itself, and so its record keeps the id of the case as given.
     pub fn for_question(mut self, question: Question) -> Overrides {
-        self.options.any_length &= !matches!(question, Question::Count(_));
+        self.options.any_length &= question != Question::Count(CountOf::AllLengths);
         self
     }
 }
@@ -124,6 +120,22 @@ impl<'py> Keywords<'py> {
             let names = || choices.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
             chosen.map(|&(_, choice)| choice).ok_or_else(|| format!("expected one of {}", names()))
         })
+    }
+
+    /// The count that the keywords ask for.
+    pub fn count_question(&mut self, overrides: &Overrides) -> PyResult<Question> {
+        let (at_most, seed) = (self.within("at_most", 1, u64::MAX)?, self.amount("seed")?);
+        Ok(Question::Count(match (at_most, self.switch("by_length")?, self.switch("estimate")?, seed) {
+            (None, false, false, None) if overrides.any_length => CountOf::AllLengths,
+            (None, false, false, None) => CountOf::OwnLength,
+            (Some(most), false, false, None) => CountOf::AtMost(most),
+            (None, true, false, None) => CountOf::ByLength,
+            (None, false, true, seed) => CountOf::Estimate { seed: seed.unwrap_or(0) },
+            (.., false, Some(_)) => {
+                return Err(value_error("seed is that of an estimate: give estimate=True too"));
+            }
+            _ => return Err(value_error("give only one of at_most, by_length and estimate")),
+        }))
     }
 
     pub fn format(&mut self) -> PyResult<Option<Format>> {

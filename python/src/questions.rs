@@ -19,7 +19,7 @@ thread_local! {
 
 fn ask<'py>(
     function: &'static str,
-    question: fn(&Overrides) -> Question,
+    question: fn(&mut Keywords<'py>, &Overrides) -> PyResult<Question>,
     board: &Object<'py>,
     options: Option<&Dict<'py>>,
 ) -> PyResult<Object<'py>> {
@@ -27,8 +27,8 @@ fn ask<'py>(
     let mut keywords = Keywords::new(function, options)?;
     let (overrides, config, limits, cache) =
         (keywords.overrides()?, keywords.config()?, keywords.limits()?, keywords.cache()?);
+    let question = question(&mut keywords, &overrides)?;
     keywords.finish()?;
-    let question = question(&overrides);
     let case = case_of(board, &overrides.for_question(question))?;
 
     let spare = SPARE.take().filter(|solver| solver.config() == config);
@@ -55,28 +55,33 @@ fn ask<'py>(
 #[pyfunction]
 #[pyo3(signature = (board, **options))]
 pub fn solve<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {
-    ask("solve", |_| Question::Solve, board, options)
+    ask("solve", |_, _| Ok(Question::Solve), board, options)
 }
 
 /// Finds the longest path, whatever length the case has. It takes the keywords of `solve`.
 #[pyfunction]
 #[pyo3(signature = (board, **options))]
 pub fn longest<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {
-    ask("longest", |_| Question::Longest, board, options)
+    ask("longest", |_, _| Ok(Question::Longest), board, options)
 }
 
 /// Finds every length that some path has. It takes the keywords of `solve`.
 #[pyfunction]
 #[pyo3(signature = (board, **options))]
 pub fn lengths<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {
-    ask("lengths", |_| Question::Lengths, board, options)
+    ask("lengths", |_, _| Ok(Question::Lengths), board, options)
 }
 
 /// Counts the paths of the case's length, or all if it has none. It takes the keywords of `solve`.
 ///
-/// `length="any"` counts all, whatever length a `Case` has.
+/// `length="any"` counts all, whatever length a `Case` has. One of these may be given:
+///
+/// - `at_most=N` stops at N paths, and then gives `at_least`.
+/// - `by_length=True` counts the paths of each length.
+/// - `estimate=True`, with a `seed`, gives `estimate_log10` and `relative_error` where the count does not come
+///   within `time_limit` (here 10 s by default) or `node_limit`.
 #[pyfunction]
 #[pyo3(signature = (board, **options))]
 pub fn count<'py>(board: &Object<'py>, options: Option<&Dict<'py>>) -> PyResult<Object<'py>> {
-    ask("count", Overrides::count_question, board, options)
+    ask("count", Keywords::count_question, board, options)
 }

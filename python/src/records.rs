@@ -48,10 +48,13 @@ pub fn solve_many<'py>(cases: &Object<'py>, options: Option<&Dict<'py>>) -> PyRe
         ("solve", Question::Solve),
         ("longest", Question::Longest),
         ("lengths", Question::Lengths),
-        ("count", overrides.count_question()),
+        ("count", Question::Count(CountOf::AllLengths)),
         ("count-own", Question::Count(CountOf::OwnLength)),
     ];
-    let question = keywords.choice("question", &questions)?.unwrap_or(Question::Solve);
+    let question = match keywords.choice("question", &questions)? {
+        Some(Question::Count(CountOf::AllLengths)) => keywords.count_question(&overrides)?,
+        question => question.unwrap_or(Question::Solve),
+    };
     let (file, mut progress) = (file(&mut keywords)?, Progress::new(py, keywords.take("progress"))?);
     keywords.finish()?;
     let cases = Cases::new(cases, &overrides.for_question(question))?;

@@ -90,6 +90,7 @@ enum Kind {
     /// Shared too: the collector stops tracking a tuple that it has seen, and then the dicts that hold it.
     Strides,
     Count,
+    ByLength,
     Tags,
 }
 
@@ -133,6 +134,7 @@ impl Table {
             "verdict" | "reason" | "off" | "question" | "free" => Kind::Word,
             "strides" => Kind::Strides,
             "count" => Kind::Count,
+            "by_length" => Kind::ByLength,
             "tags" => Kind::Tags,
             _ => Kind::Plain,
         };
@@ -144,6 +146,7 @@ impl Table {
         let ((key, kind), fresh) = (&self.columns[column], || values::field(py, field));
         let value: Object = match (kind, field) {
             (Kind::Tags, _) => return self.set_tags(py, field),
+            (Kind::ByLength, _) => values::by_length(py, field)?,
             (Kind::Count, _) => values::count(py, field)?,
             (Kind::Word, Some(Field::Text(text))) => match self.words.iter().find(|(word, _)| word == text) {
                 Some((_, word)) => word.bind(py).clone(),

@@ -1,5 +1,6 @@
 //! The library's values as Python's.
 
+use std::collections::BTreeMap;
 use std::ffi::CString;
 
 use exactpath::{BigUint, Cell, Field, Picture};
@@ -49,6 +50,16 @@ pub fn count<'py>(py: Python<'py>, digits: Option<&Field>) -> PyResult<Object<'p
     }
     let bytes = digits.parse::<BigUint>().map_err(value_error)?.to_bytes_le();
     py.get_type::<PyInt>().call_method1("from_bytes", (PyBytes::new(py, &bytes), "little"))
+}
+
+/// A dict of counts by length, from a record's JSON.
+pub fn by_length<'py>(py: Python<'py>, json: Option<&Field>) -> PyResult<Object<'py>> {
+    let Some(Field::Text(json)) = json else { return field(py, None) };
+    let dict = PyDict::new(py);
+    for (length, digits) in serde_json::from_str::<BTreeMap<u64, &str>>(json).map_err(value_error)? {
+        dict.set_item(length, count(py, Some(&Field::Text(digits.into())))?)?;
+    }
+    Ok(dict.into_any())
 }
 
 pub fn json<'py>(py: Python<'py>, value: &Value) -> PyResult<Object<'py>> {

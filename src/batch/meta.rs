@@ -15,7 +15,7 @@ const FORMAT: u64 = 1;
 /// The options that a retry may change.
 const LIMITS: [&str; 4] = ["node_limit", "time_limit_seconds", "memory_limit", "memo_size"];
 /// With those, the options that leave a case as it is. All others show in its id.
-const ASKED: [&str; 5] = ["command", "config", "output", "path", "case"];
+const ASKED: [&str; 6] = ["command", "count_mode", "config", "output", "path", "case"];
 /// Past this many checkpoints, the older ones are thinned out.
 const MOST_CHECKPOINTS: usize = 32;
 

@@ -15,7 +15,7 @@ use crate::cache::Cache;
 use crate::format::Case;
 use crate::model::{Count, Lengths, Longest, Outcome, Reason};
 use crate::record::Form;
-use crate::solver::{Answer, Question, Solver};
+use crate::solver::{Answer, CountOf, Question, Solver};
 
 /// Answers a stream of cases on several threads, and hands the answers on in the stream's order.
 ///
@@ -110,6 +110,12 @@ impl<'a> Runner<'a> {
             "time_limit_seconds": limits.time.map(|time| time.as_secs_f64()),
             "memory_limit": limits.memory,
             "memo_size": limits.memo,
+            "count_mode": match self.question {
+                Question::Count(CountOf::ByLength) => Some("by length".into()),
+                Question::Count(CountOf::AtMost(most)) => Some(format!("at most {most}")),
+                Question::Count(CountOf::Estimate { seed }) => Some(format!("estimate with seed {seed}")),
+                _ => None,
+            },
         })
     }
 
@@ -240,6 +246,6 @@ fn unknown_after_panic(question: Question, case: &Case) -> Answer {
         Question::Solve => Answer::Solve(Outcome::without_path(reason)),
         Question::Longest => Answer::Longest(Longest { path: None, bound: case.board.open_count(), reason }),
         Question::Lengths => Answer::Lengths(Lengths { lengths: None, reason }),
-        Question::Count(_) => Answer::Count(Count { count: None, reason }),
+        Question::Count(_) => Answer::Count(Count::none(reason)),
     }
 }

@@ -17,12 +17,22 @@ pub struct Totals<R = Reason> {
     pub cache_misses: u64,
     /// The number of the first case that was left unknown by a panic.
     pub first_panic: Option<u64>,
+    /// The same for want of a way to estimate it.
+    pub first_without_estimate: Option<u64>,
 }
 
 impl<R> Default for Totals<R> {
     fn default() -> Totals<R> {
         let (verdicts, reasons, stats) = Default::default();
-        Totals { verdicts, reasons, stats, nanos: 0, cache_misses: 0, first_panic: None }
+        Totals {
+            verdicts,
+            reasons,
+            stats,
+            nanos: 0,
+            cache_misses: 0,
+            first_panic: None,
+            first_without_estimate: None,
+        }
     }
 }
 
@@ -63,5 +73,6 @@ impl AddAssign<&Totals> for Totals {
         self.nanos += other.nanos;
         self.cache_misses += other.cache_misses;
         self.first_panic = self.first_panic.or(other.first_panic);
+        self.first_without_estimate = self.first_without_estimate.or(other.first_without_estimate);
     }
 }

@@ -142,6 +142,8 @@ impl Worker<Numbered, Results> for (Arc<Answerer>, Asker) {
             results.totals.add_verdict(answer.verdict());
             if answer.reason() == Reason::Panic {
                 results.totals.first_panic.get_or_insert(item.number);
+            } else if answer.reason() == Reason::NoEstimate {
+                results.totals.first_without_estimate.get_or_insert(item.number);
             }
             if sums_work {
                 results.totals.add_work(&answered, missed_cache);

@@ -1,5 +1,6 @@
 //! Counts the work done on a case, and says when to stop.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -187,7 +188,11 @@ impl Meter {
 
     /// Up to `wanted` more threads for this case. Borrow briefly, as other cases may begin.
     pub fn borrow_threads(&self, wanted: usize) -> Loan {
-        self.account.borrow_threads(wanted, self.limits.threads)
+        // Threads past the cores would only take turns, and each pass would pay for starting them.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.account
+            .borrow_threads(wanted, if self.limits.threads > 1 { self.limits.threads.min(*CORES) } else { 1 })
     }
 
     /// A meter with the default limits.

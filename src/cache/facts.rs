@@ -122,7 +122,7 @@ impl Facts {
     pub fn count(&self, length: Option<usize>) -> Option<Count> {
         let is_zero = self.bound == Some(0) || length.is_some_and(|length| self.refutes(length));
         let count = if is_zero { BigUint::ZERO } else { self.counts.get(&length)?.clone() };
-        Some(Count { count: Some(count), reason: Reason::Cache })
+        Some(Count::exact(count, Reason::Cache))
     }
 
     /// Whether every length is answered, each feasible one with a path, and the map has its `distances`.

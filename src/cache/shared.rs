@@ -157,6 +157,10 @@ impl Cache {
             Question::Solve => facts.solve(length, &key).map(Answer::Solve),
             Question::Longest => facts.longest().map(Answer::Longest),
             Question::Lengths => facts.lengths().map(Answer::Lengths),
+            Question::Count(CountOf::ByLength) => None,
+            Question::Count(CountOf::AtMost(most)) => {
+                facts.count(length).map(|count| Answer::Count(count.capped(most)))
+            }
             Question::Count(_) => facts.count(length).map(Answer::Count),
         });
         if let Some(mut answer) = known {

@@ -149,7 +149,7 @@ impl ReadFlags {
     pub fn options_for(&self, question: Question) -> ReadOptions {
         let mut options = self.options(question == Question::Solve);
         // A count passes over the length by itself, and so its records keep the id of the case as written.
-        options.any_length &= !matches!(question, Question::Count(_));
+        options.any_length &= question != Question::Count(CountOf::AllLengths);
         options
     }
 
@@ -163,6 +163,10 @@ impl ReadFlags {
     pub fn note_length_unused_by(&self, question: Question) {
         if matches!(question, Question::Longest | Question::Lengths) {
             self.note_unused_length(&format!("`{}`, which considers every length", question.name()));
+        } else if question == Question::Count(CountOf::ByLength)
+            && !matches!(self.length, Some(LengthFlag::Any))
+        {
+            self.note_unused_length("--by-length, which considers every length");
         }
     }
 

@@ -186,7 +186,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Solve(args) => solve::run(Question::Solve, &args.rest, args.path, args.proof.as_deref()),
         Command::Longest(args) => solve::run(Question::Longest, &args.rest, args.path, args.proof.as_deref()),
         Command::Lengths(args) => solve::run(Question::Lengths, &args, false, None),
-        Command::Count(args) => solve::run(args.rest.read.count_question(), &args.rest, false, None),
+        Command::Count(args) => solve::run(args.question(), &args.rest, false, None),
         Command::Paths(args) => paths::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Explain(args) => explain::run(&args),

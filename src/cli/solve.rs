@@ -17,7 +17,7 @@ use crate::batch::suite_run::{Console, RunEnd, SuiteRun};
 use crate::batch::{Failure, Input, Meta, Runner, Start, Suite, run_stats};
 use crate::cache::{Cache, admin};
 use crate::record::Form;
-use crate::solver::Question;
+use crate::solver::{CountOf, Question};
 
 /// A run with no files to keep catches signals only after this long: that takes a thread, which a
 /// run of a few milliseconds would notice.
@@ -47,8 +47,33 @@ pub struct WithPath {
     "Count only the paths of this length; `all` for those that use every open cell; or `any` for every length [default: `own`, the case's length if it has one]"
 )))]
 pub struct CountArgs {
+    /// Stop at N paths, and then print `N+`. With 2, it tells whether a solution is the only one
+    #[arg(long, value_name = "N", group = "mode", value_parser = clap::value_parser!(u64).range(1..))]
+    at_most: Option<u64>,
+    /// Print LENGTH:COUNT for each length that has a path, whatever length the case gives
+    #[arg(long, group = "mode")]
+    by_length: bool,
+    /// Where the exact count does not come within --time-limit (here 10s by default) or --node-limit, print an estimate and its standard error
+    #[arg(long, group = "mode")]
+    estimate: bool,
+    /// The seed of an estimate [default: 0]
+    #[arg(long, value_name = "S", requires = "estimate", conflicts_with_all = ["at_most", "by_length"])]
+    seed: Option<u64>,
     #[command(flatten)]
     pub rest: Args,
+}
+
+impl CountArgs {
+    pub fn question(&self) -> Question {
+        match *self {
+            CountArgs { at_most: Some(most), .. } => Question::Count(CountOf::AtMost(most)),
+            CountArgs { by_length: true, .. } => Question::Count(CountOf::ByLength),
+            CountArgs { estimate: true, seed, .. } => {
+                Question::Count(CountOf::Estimate { seed: seed.unwrap_or(0) })
+            }
+            _ => self.rest.read.count_question(),
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -205,6 +230,11 @@ pub fn run(
         stats.save(format!("{:#}\n", run_stats::document(&totals, options, started.elapsed())))?;
     }
     is_complete?;
+    if let Some(case) = totals.first_without_estimate {
+        messages::notice(&format!(
+            "case {case} has no estimate: that needs single steps, no clue but fences and waypoints in any order, and a board at most 60 wide"
+        ));
+    }
     match totals.first_panic {
         Some(case) => {
             Err(format!("case {case} is left unknown by a panic, which is a bug in exactpath").into())

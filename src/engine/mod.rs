@@ -14,6 +14,7 @@ pub mod search;
 pub mod separators;
 mod standing;
 mod stats;
+pub mod walks;
 
 pub use search::config::Config;
 pub(crate) use search::config::Techniques;

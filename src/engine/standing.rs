@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::model::{Ladder, Outcome, Path, Problem, Reason};
+use crate::model::{ByLength, Ladder, Outcome, Path, Problem, Reason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -43,6 +43,8 @@ pub struct Standing {
     pub count: BigUint,
     /// A count may stop at this.
     pub enough: Option<u64>,
+    /// Where this is set for a count of all paths, an engine that can tell their lengths apart fills it.
+    pub by_length: Option<ByLength>,
     pub lengths: Vec<usize>,
     /// Some exact engine expects to finish, so the others should take less.
     pub has_favorite: bool,
@@ -63,6 +65,7 @@ impl Standing {
             beaten: 0,
             count: BigUint::ZERO,
             enough: None,
+            by_length: None,
             lengths: Vec::new(),
             has_favorite: false,
             lowest_bid: f64::INFINITY,
@@ -158,6 +161,11 @@ impl Standing {
 
     pub fn set_count(&mut self, count: BigUint, reason: Reason) {
         (self.count, self.settled_by) = (count, Some(reason));
+    }
+
+    pub fn set_counts(&mut self, counts: ByLength, reason: Reason) {
+        self.set_count(counts.values().sum(), reason);
+        self.by_length = self.by_length.take().and(Some(counts));
     }
 
     pub fn set_lengths(&mut self, lengths: Vec<usize>, reason: Reason) {

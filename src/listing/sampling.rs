@@ -16,8 +16,8 @@ use crate::budget::{Lease, Stop};
 use crate::engine::frontier::{self, FreeCount};
 use crate::engine::ranks::{Dealer, Unrank};
 use crate::engine::{Goal, Standing, separators};
-use crate::model::{Path, Reason};
-use crate::solver::{Part, Queue, Repeats, Solver, prelude, unless_short_of_memory};
+use crate::model::{Count, Path, Reason};
+use crate::solver::{Counting, Part, Queue, Repeats, Solver, prelude, unless_short_of_memory};
 
 /// The most that the draws of one batch take, whatever the memory limit.
 const BATCH_BYTES: usize = 64 << 20;
@@ -82,14 +82,15 @@ impl Sampling {
 
 impl Urn {
     pub fn of(solver: &mut Solver, case: Feasible, seed: u64) -> Result<Urn, Stop> {
-        let whole =
-            FreeCount::of(case.board, case.rule).map(|_| solver.count_paths(case.board, case.rule, None));
-        let (total, shares) = if let Some((total, Reason::Frontier)) = whole.transpose()? {
-            (total, None)
-        } else {
-            let shares = Shares::of(solver, case)?;
-            (shares.counts.iter().map(|(count, _)| count).sum(), Some(shares))
-        };
+        let whole = FreeCount::of(case.board, case.rule)
+            .map(|_| solver.count_paths(case.board, case.rule, Counting::ForDraws));
+        let (total, shares) =
+            if let Some(Count { count: Some(total), reason: Reason::Frontier, .. }) = whole.transpose()? {
+                (total, None)
+            } else {
+                let shares = Shares::of(solver, case)?;
+                (shares.counts.iter().map(|(count, _)| count).sum(), Some(shares))
+            };
         // Under one seed, the draws of different cases have nothing to do with each other.
         let name = format!("{} {:?} {total:x}", case.board, case.rule.strides());
         let random = SplitMix64::seed_from_u64(xxh3_64_with_seed(name.as_bytes(), seed));

@@ -3,6 +3,7 @@
 mod board;
 mod board_text;
 mod clues;
+mod count;
 mod error;
 pub(crate) mod evidence;
 mod features;
@@ -17,11 +18,13 @@ mod transform;
 
 pub use board::{Board, Cell};
 pub use clues::{Clues, Side};
+pub use count::{Count, Estimate};
 pub use error::Error;
-pub use outcome::{Count, Lengths, Longest, Outcome, Reason, Verdict};
+pub use outcome::{Lengths, Longest, Outcome, Reason, Verdict};
 pub use path::{Direction, Path};
 pub use rule::Rule;
 
+pub(crate) use count::ByLength;
 pub(crate) use features::Features;
 pub(crate) use ladder::Ladder;
 pub(crate) use problem::Problem;

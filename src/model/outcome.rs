@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::Path;
@@ -32,7 +31,7 @@ impl Verdict {
             .find(|verdict| verdict.name().eq_ignore_ascii_case(name))
     }
 
-    fn new(found: bool, reason: Reason) -> Verdict {
+    pub(super) fn new(found: bool, reason: Reason) -> Verdict {
         match (reason.is_limit(), found) {
             (true, _) => Verdict::Unknown,
             (false, true) => Verdict::Yes,
@@ -104,13 +103,22 @@ pub enum Reason {
     Clues,
     /// Deduction from the clues, with trial where that is not enough, found a path or showed that there is none.
     Deduction,
+    /// The count was estimated from a random choice of its paths.
+    Estimate,
+    /// A limit was reached before the exact count, and the case is of a kind that cannot be estimated.
+    NoEstimate,
 }
 
 impl Reason {
     pub(crate) fn is_limit(self) -> bool {
         matches!(
             self,
-            Reason::NodeLimit | Reason::TimeLimit | Reason::MemoryLimit | Reason::Interrupted | Reason::Panic
+            Reason::NodeLimit
+                | Reason::TimeLimit
+                | Reason::MemoryLimit
+                | Reason::Interrupted
+                | Reason::Panic
+                | Reason::NoEstimate
         )
     }
 }
@@ -199,29 +207,5 @@ impl Lengths {
     /// [`Verdict::Yes`] if the list is complete and not empty.
     pub fn verdict(&self) -> Verdict {
         Verdict::new(self.lengths.as_ref().is_some_and(|lengths| !lengths.is_empty()), self.reason)
-    }
-}
-
-/// The answer of [`Solver::count`](crate::Solver::count).
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Count {
-    /// The exact number of paths. `None` past a limit.
-    pub count: Option<BigUint>,
-    /// What settled the case, or the limit that did not let it be settled.
-    pub reason: Reason,
-}
-
-impl Count {
-    pub(crate) fn of(counted: Result<(BigUint, Reason), Reason>) -> Count {
-        counted.map_or_else(
-            |reason| Count { count: None, reason },
-            |(count, reason)| Count { count: Some(count), reason },
-        )
-    }
-
-    /// [`Verdict::Yes`] if the count is complete and not 0.
-    pub fn verdict(&self) -> Verdict {
-        Verdict::new(self.count.as_ref().is_some_and(|count| *count != BigUint::ZERO), self.reason)
     }
 }

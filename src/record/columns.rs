@@ -105,6 +105,10 @@ static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
             List(|record| Some(record.stats.memo.probes_by_depth.clone())),
         ),
         only("compare", "memo_hits_by_depth", List(|record| Some(record.stats.memo.hits_by_depth.clone()))),
+        only("count", "by_length", Json(|record| serde_json::to_string(record.by_length.as_ref()?).ok())),
+        only("count", "at_least", optional(|record| record.at_least)),
+        only("count", "estimate_log10", Float(Box::new(|record| record.estimate_log10))),
+        only("count", "relative_error", Float(Box::new(|record| record.relative_error))),
     ]);
     columns
 });

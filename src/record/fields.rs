@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::Answered;
 use crate::engine::{MemoStats, Stats, Technique};
 use crate::format::Tags;
-use crate::model::{Path, Reason, Verdict};
+use crate::model::{Count, Path, Reason, Verdict};
 use crate::solver::{Answer, CountOf, Question};
 
 /// Every release writes `id`, `rows`, `cols` and `reason`. They are `None` only in a foreign record.
@@ -66,6 +66,15 @@ pub struct Record {
     pub free: Option<Cow<'static, str>>,
     #[serde(default, rename = "loop", skip_serializing_if = "Option::is_none")]
     pub is_loop: Option<bool>,
+    /// Only where a count has them. A lower bound and an estimate leave `count` null.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_length: Option<BTreeMap<usize, String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at_least: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate_log10: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub relative_error: Option<f64>,
 }
 
 /// A field that only some records have: absent from the others, and null where it has no value.
@@ -191,6 +200,10 @@ impl Record {
             question: Some(question.name().into()),
             free: free.map(Cow::from),
             is_loop: is_loop.then_some(true),
+            by_length: None,
+            at_least: None,
+            estimate_log10: None,
+            relative_error: None,
         };
         match answer {
             Answer::Solve(_) => {}
@@ -199,7 +212,14 @@ impl Record {
                 record.bound = Some((record.verdict != Verdict::No).then_some(longest.bound as u64));
             }
             Answer::Lengths(lengths) => record.lengths = Some(lengths.lengths.clone()),
-            Answer::Count(count) => record.count = Some(count.count.as_ref().map(ToString::to_string)),
+            Answer::Count(Count { count, by_length, at_least, estimate, .. }) => {
+                (record.count, record.at_least) = (Some(count.as_ref().map(ToString::to_string)), *at_least);
+                record.by_length = by_length.as_ref().map(|counts| {
+                    counts.iter().map(|(&length, count)| (length, count.to_string())).collect()
+                });
+                (record.estimate_log10, record.relative_error) =
+                    estimate.map(|estimate| (estimate.log10, estimate.relative_error)).unzip();
+            }
         }
         record
     }

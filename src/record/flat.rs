@@ -37,7 +37,7 @@ pub enum Field<'a> {
     Float(f64),
     /// True or false.
     Boolean(bool),
-    /// Words, moves, a count of paths in decimal digits, or the tags as JSON.
+    /// Words, moves, a count of paths in decimal digits, or the tags or the counts by length as JSON.
     Text(Cow<'a, str>),
     /// Strides or lengths.
     List(Vec<u64>),
@@ -57,7 +57,7 @@ impl Record {
         Record(fields::Record::new(&Answered { item, question, answer, stats, nanos }))
     }
 
-    /// The question that it answers. It does not tell the two kinds of count apart.
+    /// The question that it answers. It does not tell the kinds of count apart.
     pub fn question(&self) -> Question {
         self.0.question()
     }

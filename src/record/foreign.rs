@@ -93,6 +93,10 @@ impl TryFrom<Fields> for Foreign {
             bound: None,
             lengths: None,
             count: None,
+            by_length: None,
+            at_least: None,
+            estimate_log10: None,
+            relative_error: None,
             stats: Work {
                 nodes: nested.nodes.or(costs.nodes),
                 micros,

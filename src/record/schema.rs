@@ -157,13 +157,21 @@ impl Form {
 }
 
 fn verdict_of_line(line: &[u8]) -> Option<Verdict> {
-    let line = line.strip_suffix(b"\n").filter(|line| is_printable(line))?;
-    match str::from_utf8(line).ok()?.split_whitespace().next()? {
+    let line = str::from_utf8(line).ok()?.strip_suffix('\n')?;
+    let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    match line
+        .split_whitespace()
+        .next()
+        .filter(|_| line.split('±').all(|part| is_printable(part.as_bytes())))?
+    {
         range if range.contains("..") => Some(Verdict::Unknown),
         "none" | "0" => Some(Verdict::No),
-        word => {
-            Verdict::named(word).or(word.bytes().all(|byte| byte.is_ascii_digit()).then_some(Verdict::Yes))
-        }
+        // A number, a lower bound, a length with its count, or an estimate.
+        word => Verdict::named(word).or(word
+            .trim_end_matches('+')
+            .split([':', '.', 'e'])
+            .all(is_number)
+            .then_some(Verdict::Yes)),
     }
 }
 

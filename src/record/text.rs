@@ -45,6 +45,13 @@ pub fn write_answer(case: &Case, answer: &Answer, with_path: bool, out: &mut Vec
             let written: Vec<u64> = lengths.iter().map(|&steps| case.written_length(steps as u64)).collect();
             out.extend(spaced(&written).as_bytes());
         }
+        Answer::Count(Count { by_length: Some(counts), .. }) if counts.is_empty() => out.extend(b"none"),
+        Answer::Count(Count { by_length: Some(counts), .. }) => {
+            let pair = |(&steps, count)| format!("{}:{count}", case.written_length(steps as u64));
+            out.extend(spaced(&Vec::from_iter(counts.iter().map(pair))).as_bytes());
+        }
+        Answer::Count(Count { at_least: Some(least), .. }) => out.extend(format!("{least}+").as_bytes()),
+        Answer::Count(Count { estimate: Some(estimate), .. }) => out.extend(estimate.to_string().as_bytes()),
         Answer::Count(Count { count: Some(count), .. }) => out.extend(count.to_string().as_bytes()),
         Answer::Lengths(_) | Answer::Count(_) => out.extend(b"UNKNOWN"),
     }

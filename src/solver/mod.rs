@@ -5,6 +5,7 @@ mod count;
 mod descent;
 mod easy;
 mod ends;
+mod estimate;
 pub(crate) mod exit;
 mod goals;
 mod misfit;
@@ -17,6 +18,7 @@ mod schedule;
 pub(crate) mod trace;
 
 pub(crate) use self::census::Census;
+pub(crate) use self::count::Counting;
 pub(crate) use self::part::{Part, Repeats};
 pub use self::question::{Answer, CountOf, Question};
 pub(crate) use self::queue::{Queue, Ticket};
@@ -115,7 +117,13 @@ impl Solver {
 
     /// Counts the paths that obey `rule`: those of its length if it has one, and all otherwise.
     pub fn count(&mut self, board: &Board, rule: &Rule) -> Count {
-        Count::of(self.measure(|solver| solver.count_paths(board, rule, None)))
+        self.measure(|solver| solver.count_paths(board, rule, Counting::All)).unwrap_or_else(Count::none)
+    }
+
+    /// Counts the paths of each length, and of all together. The rule's own length is ignored.
+    pub fn count_by_length(&mut self, board: &Board, rule: &Rule) -> Count {
+        let rule = &rule.clone().with_length(None);
+        self.measure(|solver| solver.count_paths(board, rule, Counting::ByLength)).unwrap_or_else(Count::none)
     }
 
     /// The work done on the last case.

@@ -37,6 +37,7 @@ proptest! {
         let lengths: Vec<usize> = truth.keys().copied().collect();
         prop_assert_eq!(solver.solve(&board, &rule).path.is_some(), !truth.is_empty());
         prop_assert_eq!(solver.count(&board, &rule).count, Some(truth.values().sum::<u64>().into()));
+        prop_assert_eq!(solver.count_by_length(&board, &rule).by_length, Some(truth.iter().map(|(&length, &count)| (length, count.into())).collect()));
         prop_assert_eq!(&solver.lengths(&board, &rule).lengths.unwrap(), &lengths);
         let (longest, greatest) = (solver.longest(&board, &rule), lengths.last().copied());
         prop_assert_eq!((longest.path.as_ref().map(Path::len), longest.bound), (greatest, greatest.unwrap_or(0)));
@@ -46,7 +47,8 @@ proptest! {
         let all_cells = rule.clone().with_all_cells();
         for (rule, count) in by_length.chain([(all_cells.clone(), all_paths(&board, &all_cells).len() as u64)]) {
             prop_assert_eq!(solver.solve(&board, &rule).verdict(), if count > 0 { Verdict::Yes } else { Verdict::No }, "{:?}", rule);
-            prop_assert_eq!(solver.count_at_most(&board, &rule, 3).count, Some(count.min(3).into()), "{:?}", rule);
+            let capped = solver.count_at_most(&board, &rule, 3);
+            prop_assert_eq!((capped.count, capped.at_least), if count < 3 { (Some(count.into()), None) } else { (None, Some(3)) }, "{:?}", rule);
             prop_assert_eq!(solver.count(&board, &rule).count, Some(count.into()), "{:?}", rule);
         }
     }

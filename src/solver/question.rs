@@ -18,14 +18,24 @@ pub enum Question {
     Count(CountOf),
 }
 
-/// Which paths are counted.
+/// Which paths are counted, and how.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum CountOf {
     /// All, whatever length the rule has.
     AllLengths,
     /// Those of the rule's length, or all if it has none.
     #[default]
     OwnLength,
+    /// As [`Solver::count_by_length`].
+    ByLength,
+    /// As [`Solver::count_at_most`].
+    AtMost(u64),
+    /// As [`Solver::estimate`].
+    Estimate {
+        /// The seed of its random choices.
+        seed: u64,
+    },
 }
 
 impl Question {
@@ -41,8 +51,10 @@ impl Question {
     /// The length that the question is about, if it is about one.
     pub(crate) fn length(self, case: &Case) -> Option<u64> {
         match self {
-            Question::Solve | Question::Count(CountOf::OwnLength) => case.rule.length(),
-            Question::Longest | Question::Lengths | Question::Count(CountOf::AllLengths) => None,
+            Question::Longest
+            | Question::Lengths
+            | Question::Count(CountOf::AllLengths | CountOf::ByLength) => None,
+            Question::Solve | Question::Count(_) => case.rule.length(),
         }
     }
 
@@ -53,10 +65,13 @@ impl Question {
             Question::Solve => Answer::Solve(solver.solve(board, rule)),
             Question::Longest => Answer::Longest(solver.longest(board, rule)),
             Question::Lengths => Answer::Lengths(solver.lengths(board, rule)),
-            Question::Count(CountOf::AllLengths) => {
-                Answer::Count(solver.count(board, &rule.clone().with_length(None)))
-            }
-            Question::Count(_) => Answer::Count(solver.count(board, rule)),
+            Question::Count(of) => Answer::Count(match of {
+                CountOf::AllLengths => solver.count(board, &rule.clone().with_length(None)),
+                CountOf::OwnLength => solver.count(board, rule),
+                CountOf::ByLength => solver.count_by_length(board, rule),
+                CountOf::AtMost(most) => solver.count_at_most(board, rule, most),
+                CountOf::Estimate { seed } => solver.estimate(board, rule, seed),
+            }),
         }
     }
 }

@@ -41,6 +41,8 @@ struct Fields {
     /// A string, or a number of any size.
     #[serde(default, deserialize_with = "present")]
     count: Own<Box<RawValue>>,
+    at_least: Option<u64>,
+    estimate_log10: Option<f64>,
 }
 
 impl<R: Read> SavedClaims<R> {
@@ -104,14 +106,29 @@ impl<R: Read> SavedClaims<R> {
 
     fn record(&self) -> Result<Claim, Failure> {
         let fault = |message: &str| self.located(self.line.error(0, message));
-        let Fields { verdict, moves, start, length, case, id, bound, longest, lengths, count } =
-            parsed_record(self.line.text()).map_err(|error| self.located(json_error(&self.line, &error)))?;
+        let Fields {
+            verdict,
+            moves,
+            start,
+            length,
+            case,
+            id,
+            bound,
+            longest,
+            lengths,
+            count,
+            at_least,
+            estimate_log10,
+        } = parsed_record(self.line.text()).map_err(|error| self.located(json_error(&self.line, &error)))?;
         let (question, statement) = match (longest, lengths, count) {
             (Some(best), ..) if verdict == Some(Verdict::Unknown) => {
                 (Question::Longest, Statement::LongestWithin(best, bound.unwrap_or(u64::MAX)))
             }
             (Some(best), ..) => (Question::Longest, Statement::Longest(best)),
             (_, Some(lengths), _) => (Question::Lengths, lengths.map(Statement::Lengths).unwrap_or_default()),
+            (_, _, Some(None)) if at_least.is_some() || estimate_log10.is_some() => {
+                return Err(fault("expected an exact count, found a lower bound or an estimate"));
+            }
             (_, _, Some(count)) => {
                 let question = Question::Count(CountOf::AllLengths);
                 let word = count.as_ref().map_or("unknown", |count| count.get().trim_matches('"'));

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::sweep::Scope;
+use super::tally::falls_within;
 use crate::model::hash;
 
 /// Ends a chain of draws.
@@ -124,17 +125,7 @@ impl Draws {
         let cost = self.costs[draw].checked_sub(way.cost).filter(is_held);
         let Some(cost) = cost.filter(|_| self.state(draw) == way.to) else { return false };
         let count = &way.counts[(cost >> step_log2) as usize * self.limbs..][..self.limbs];
-        let rank = &mut self.ranks[draw * self.limbs..][..self.limbs];
-        if rank.iter().rev().lt(count.iter().rev()) {
-            return true;
-        }
-        let mut borrow = false;
-        for (limb, &other) in rank.iter_mut().zip(count) {
-            let (difference, first) = limb.overflowing_sub(other);
-            let (difference, second) = difference.overflowing_sub(borrow.into());
-            (*limb, borrow) = (difference, first | second);
-        }
-        false
+        falls_within(&mut self.ranks[draw * self.limbs..][..self.limbs], count)
     }
 
     pub fn next_layer(&mut self) {

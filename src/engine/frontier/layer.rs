@@ -31,7 +31,7 @@ impl<const N: usize, T: Tally> Layer<N, T> {
     pub fn first(tally: T, meter: &Meter) -> Result<Self, Stop> {
         let mut layer = Layer::new(tally, meter);
         layer.make_room(1)?;
-        layer.words[N + 1] = 1;
+        layer.words[N + 1] = T::ONE;
         layer.len = 1;
         Ok(layer)
     }
@@ -94,17 +94,26 @@ impl<const N: usize, T: Tally> Layer<N, T> {
         let mut ranks: Vec<u64> = self.rows().map(rank).collect();
         let (better, &mut worst_kept, _) = ranks.select_nth_unstable(beam - 1);
         let mut ties = beam - better.iter().filter(|&&rank| rank < worst_kept).count();
+        self.retain(|row| {
+            let is_kept = rank(row) < worst_kept || (rank(row) == worst_kept && ties > 0);
+            ties -= usize::from(is_kept && rank(row) == worst_kept);
+            is_kept.then_some(row.value[0])
+        });
+        Ok(())
+    }
+
+    /// Keeps the rows for which `keep` gives the first word of a value.
+    #[inline(always)]
+    pub fn retain(&mut self, mut keep: impl FnMut(Row<N>) -> Option<u64>) {
         let (stride, mut kept) = (self.stride(), 0);
         for index in 0..self.len {
-            let rank = rank(self.row(index));
-            if rank < worst_kept || (rank == worst_kept && ties > 0) {
-                ties -= usize::from(rank == worst_kept);
+            if let Some(word) = keep(self.row(index)) {
                 self.words.copy_within(index * stride..(index + 1) * stride, kept * stride);
+                self.words[kept * stride + N + 1] = word;
                 kept += 1;
             }
         }
         self.len = kept;
-        Ok(())
     }
 }
 
@@ -133,7 +142,7 @@ impl Index {
         self.lease.reserve(&mut self.slots, 4 * rows)?;
         self.slots.resize(4 * rows, 0);
         for (number, row) in (1..).zip(layer.rows()) {
-            let slot = self.probe(layer, row.state);
+            let slot = self.probe(layer, &row);
             self.slots[slot] = number;
         }
         Ok(())
@@ -151,11 +160,12 @@ impl Index {
         layer.make_room(more)
     }
 
-    /// The slot that holds `state`, or the empty one where it belongs.
+    /// The slot that holds the state of `row`, or the empty one where it belongs.
     #[inline(always)]
-    fn probe<const N: usize, T: Tally>(&self, layer: &Layer<N, T>, state: State<N>) -> usize {
-        let mut slot = hash::slot(&state.0, None, self.slots.len());
-        while self.slots[slot] != 0 && layer.row(self.slots[slot] as usize - 1).state != state {
+    fn probe<const N: usize, T: Tally>(&self, layer: &Layer<N, T>, row: &Row<N>) -> usize {
+        let key = |row: &Row<N>| (row.state, T::IS_OF_ONE_COST.then_some(u64::from(row.least)));
+        let mut slot = hash::slot(&row.state.0, key(row).1, self.slots.len());
+        while self.slots[slot] != 0 && key(&layer.row(self.slots[slot] as usize - 1)) != key(row) {
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }
         slot
@@ -164,7 +174,7 @@ impl Index {
     /// Adds `row`, whose value is still to be raised by `shift` steps.
     #[inline(always)]
     pub fn add<const N: usize, T: Tally>(&mut self, layer: &mut Layer<N, T>, row: Row<N>, shift: usize) {
-        let (slot, stride) = (self.probe(layer, row.state), layer.stride());
+        let (slot, stride) = (self.probe(layer, &row), layer.stride());
         let is_new = self.slots[slot] == 0;
         if is_new {
             layer.len += 1;

@@ -6,11 +6,12 @@
 //! multiply without further ado.
 //!
 //! A count also drops states by their `reach`, or runs as a `dense` sweep: `counting` chooses.
-//! Both sweeps also count with `free` ends.
+//! Both sweeps also count with `free` ends. Past their reach, a thinned one gives an `estimate`.
 
 mod counting;
 mod dense;
 mod draws;
+mod estimate;
 mod free;
 mod layer;
 mod order;
@@ -25,7 +26,8 @@ use std::iter::repeat;
 
 use num_bigint::BigUint;
 
-pub use self::counting::Attempt;
+pub use self::counting::{Attempt, costs_of_count};
+pub use self::estimate::{Thinned, log_sum};
 pub use self::free::FreeCount;
 use self::layer::Row;
 use self::reach::Reach;
@@ -41,6 +43,7 @@ use crate::grid::chain::Chain;
 use crate::grid::field::{Route, way_count};
 use crate::grid::free_ends::FreeEnds;
 use crate::grid::junctions::JunctionGraph;
+use crate::model::ByLength;
 
 /// The words in a state of the widest frontier.
 const WIDE: usize = 6;
@@ -188,9 +191,9 @@ impl<'a> Plan<'a> {
         2 * (3 + self.counts().words()) * size_of::<u64>()
     }
 
-    /// The number of paths that cost exactly the cap, which must be as for `lengths`. `None` as soon
+    /// The paths that cost at most the cap, which must be as for `lengths`. `None` as soon
     /// as a layer has more than `most_states`.
-    pub fn count(&self, most_states: usize, meter: &mut Meter) -> Result<Option<BigUint>, Stop> {
+    pub fn count(&self, most_states: usize, meter: &mut Meter) -> Result<Option<ByLength>, Stop> {
         let (tally, mut scope) = (self.counts(), self.scope(usize::MAX));
         let counts = if has_reach(self.graph.chain, self.costs) {
             let mut reach = Reach::new(&self.graph, self.slots, meter)?;
@@ -204,7 +207,10 @@ impl<'a> Plan<'a> {
         } else {
             with_state!(self, total(&self.steps, tally, scope, repeat(NoNeed), most_states, meter))?
         };
-        Ok(counts.map(|counts| from_limbs(&counts[counts.len() - tally.limbs..])))
+        let steps_below_cap = |cost: u32| ((self.cap - cost) >> scope.step_log2) as usize;
+        Ok(counts.map(|counts| {
+            by_length(self.costs, self.cap, |cost| counts.rchunks(tally.limbs).nth(steps_below_cap(cost)))
+        }))
     }
 }
 
@@ -312,8 +318,13 @@ fn bits_for_ends(chain: &Chain) -> usize {
     (ends.count() + usize::from(ends.is_loop)) * (chain.cells().ilog2() as usize + 1)
 }
 
-fn from_limbs(limbs: &[u64]) -> BigUint {
-    BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
+/// The counts that are not 0, from the limbs at each cost down from `cap`.
+fn by_length<'a>(costs: Costs, cap: u32, limbs_at: impl Fn(u32) -> Option<&'a [u64]>) -> ByLength {
+    let count = |cost| {
+        let digits = limbs_at(cost)?.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]);
+        Some((costs.length_at(cost), BigUint::new(digits.collect()))).filter(|(_, count)| count.bits() > 0)
+    };
+    (0..=cap).rev().step_by(1 << costs.step_log2()).filter_map(count).collect()
 }
 
 #[cfg(test)]

@@ -3,8 +3,13 @@
 //! The costs of the partial paths in one state differ by whole steps (see `Costs::step_log2`), so a
 //! value is indexed by the cost in steps, rounded down.
 
-/// A value kept in a fixed number of words. The empty path's value is 1 in the first word.
+/// A value kept in a fixed number of words.
 pub trait Tally: Copy {
+    /// The first word of the empty path's value.
+    const ONE: u64 = 1;
+    /// Whether a value is of one cost alone, so that a state has a row for each.
+    const IS_OF_ONE_COST: bool = false;
+
     fn words(self) -> usize;
     /// Adds `from` to `into`, with every cost `shift` steps higher. Costs past the end are dropped.
     fn add(self, into: &mut [u64], from: &[u64], shift: usize);
@@ -75,6 +80,47 @@ impl Tally for Counts {
             );
         }
     }
+}
+
+/// About how many partial paths there are, as a float.
+#[derive(Clone, Copy)]
+pub struct Weight;
+
+impl Weight {
+    #[inline(always)]
+    pub fn of(value: &[u64]) -> f64 {
+        f64::from_bits(value[0])
+    }
+}
+
+impl Tally for Weight {
+    const ONE: u64 = 1f64.to_bits();
+    const IS_OF_ONE_COST: bool = true;
+
+    #[inline(always)]
+    fn words(self) -> usize {
+        1
+    }
+
+    #[inline(always)]
+    fn add(self, into: &mut [u64], from: &[u64], _shift: usize) {
+        into[0] = (Weight::of(into) + Weight::of(from)).to_bits();
+    }
+}
+
+/// Whether `rank` is below `count`, which has no more limbs. If not, it falls by that much.
+pub fn falls_within(rank: &mut [u64], count: &[u64]) -> bool {
+    let (low, high) = rank.split_at(count.len());
+    if high.iter().all(|&limb| limb == 0) && low.iter().rev().lt(count.iter().rev()) {
+        return true;
+    }
+    let mut borrow = false;
+    for (limb, &other) in rank.iter_mut().zip(count.iter().chain(std::iter::repeat(&0))) {
+        let (difference, first) = limb.overflowing_sub(other);
+        let (difference, second) = difference.overflowing_sub(borrow.into());
+        (*limb, borrow) = (difference, first | second);
+    }
+    false
 }
 
 /// Wrapping addition of numbers whose lowest limb comes first.

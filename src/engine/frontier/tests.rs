@@ -41,7 +41,7 @@ proptest! {
                 let mut plan = Plan::new(chain, costs, length, mirrored, meter).unwrap().unwrap();
                 // Wider states than the frontier needs must give the same answers.
                 spread(&mut plan, slots);
-                prop_assert_eq!(plan.count(usize::MAX, meter).unwrap().unwrap(), counts.get(&length).copied().unwrap_or(0).into());
+                prop_assert_eq!(plan.count(usize::MAX, meter).unwrap().unwrap().remove(&length).unwrap_or_default(), counts.get(&length).copied().unwrap_or(0).into());
                 for beam in [1, 3, usize::MAX] {
                     let swept = plan.find(Wanted::AtCap, beam, meter).unwrap();
                     prop_assert!(swept.is_exact || beam < usize::MAX);
@@ -94,12 +94,17 @@ proptest! {
         let shortest = chain.shortest.len() - 1;
         let [some, longest] = [share, 100].map(|share| shortest + (bound.longest() - shortest) * share / 200 * 2);
         for (costs, length) in [(Costs::Free, 0), (Costs::Length, some), (Costs::Waste(bound), some), (Costs::Waste(bound), longest)] {
-            let Some(strip) = Strip::new(chain, costs, length, meter).unwrap() else { return Ok(()) };
+            let Some(mut strip) = Strip::new(chain, costs, length, meter).unwrap() else { return Ok(()) };
+            strip.keeps_cheaper = true;
             let mut plan = Plan::for_count(chain, costs, length, share % 2 == 1, meter).unwrap().unwrap();
             if matches!(costs, Costs::Length) && share % 3 == 0 {
                 spread(&mut plan, State::<EXTRA_WIDE>::SLOTS);
             }
-            prop_assert_eq!(strip.count(meter).map(Some), plan.count(usize::MAX, meter));
+            let mut counts = plan.count(usize::MAX, meter).unwrap().unwrap();
+            prop_assert_eq!(&strip.count(meter).unwrap(), &counts);
+            strip.keeps_cheaper = false;
+            counts.retain(|&own, _| own == length);
+            prop_assert_eq!(strip.count(meter), Ok(counts));
         }
     }
 }
@@ -110,7 +115,7 @@ fn dense_counts_grow_past_every_fixed_number_of_limbs() {
         (Board::new(150, 5, Cell::new(9, 2), Cell::new(140, 1), |_| true), &mut Meter::unlimited());
     let chain = &reduce(&board.unwrap(), None, meter).unwrap().chain;
     let count = Strip::new(chain, Costs::Free, 0, meter).unwrap().unwrap().count(meter).unwrap();
-    assert!(count.bits() > 6 * 64);
+    assert!(count[&0].bits() > 6 * 64);
     let plan = Plan::new(chain, Costs::Free, 0, false, meter).unwrap().unwrap();
     assert_eq!(plan.count(usize::MAX, meter), Ok(Some(count)));
 }
@@ -125,7 +130,7 @@ fn threads_change_neither_a_count_nor_its_nodes_nor_its_limits() {
     };
     let (count, nodes) = run(Limits::default());
     // OEIS A007764.
-    assert_eq!(count, Ok(41_044_208_702_632_496_804u128.into()));
+    assert_eq!(count, Ok([(0, 41_044_208_702_632_496_804u128.into())].into()));
     let limits = Limits { threads: 3, ..Limits::default() };
     assert_eq!(run(Limits { nodes: Some(nodes), memory: strip.bytes, ..limits }), (count, nodes));
     assert_eq!(run(Limits { nodes: Some(nodes / 2), ..limits }), (Err(Stop::Nodes), nodes / 2));
@@ -146,7 +151,7 @@ fn paths_over_all_cells_take_fewer_states_than_all_paths() {
     };
     let ((count, nodes), (_, all_nodes)) = (run(Costs::Waste(bound)), run(Costs::Free));
     // OEIS A001184.
-    assert_eq!(count, 2_688_307_514u64.into());
+    assert_eq!(count[&80], 2_688_307_514u64.into());
     assert!(2 * nodes < all_nodes, "{nodes} of {all_nodes}");
 }
 
@@ -157,7 +162,7 @@ fn a_length_near_the_shortest_leaves_few_states_on_a_wide_board() {
     let mut count = |length, is_wave, most_states| {
         let plan = Plan::for_count(chain, Costs::Length, length, is_wave, meter).unwrap().unwrap();
         assert_eq!(plan.slots > State::<WIDE>::SLOTS, is_wave);
-        plan.count(most_states, meter).unwrap()
+        plan.count(most_states, meter).unwrap().and_then(|mut counts| counts.remove(&length))
     };
     let monotone = (1..=39u32).fold(BigUint::from(1u8), |ways, taken| ways * (79 - taken) / taken);
     assert_eq!(count(78, false, 50), Some(monotone.clone()));

@@ -5,7 +5,7 @@
 
 use num_bigint::BigUint;
 
-use super::counting::{FEW_STATES, costs_of_count};
+use super::counting::{FEW_STATES, costs_of_count, faster_strip, trial};
 use super::draws::{Draws, Trace, Way};
 use super::layer::{Layer, Row};
 use super::reach::{Cuts, Reach};
@@ -16,13 +16,18 @@ use super::{EXTRA_WIDE, Plan, WIDE, has_reach};
 use crate::budget::{Meter, Stop};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
-use crate::grid::field::Route;
+use crate::grid::field::{Field, Route, Ways};
 use crate::grid::reduction::Reduction;
 use crate::model::Path;
 
 /// Layers are all kept, and swept only once, if the plan's estimate of them is at most this. As a rule
 /// they take a tenth of that.
 const ALL_KEPT_BYTES: f64 = 4e9;
+
+/// The paths are drawn from the hashed sweep while it has no more states than this, at its widest layer's
+/// rate. That takes about a second. The two sweeps order them differently, so a change here changes what a
+/// seed draws.
+const QUICK_STATES: usize = 20_000_000;
 
 /// An [`Unrank`](crate::engine::ranks::Unrank).
 pub fn unrank(
@@ -46,7 +51,25 @@ pub fn paths_at(
     path: &dyn Fn(Route) -> Path,
     meter: &mut Meter,
 ) -> Result<Option<Vec<Path>>, Stop> {
-    let Some(plan) = narrower_plan(chain, costs, length, meter)? else { return Ok(None) };
+    let Some(plan) = Plan::for_count(chain, costs, length, false, meter)? else { return Ok(None) };
+    let is_large = plan.estimate >= FEW_STATES;
+    let wave = if is_large && has_reach(chain, costs) {
+        Plan::for_count(chain, costs, length, true, meter)?
+    } else {
+        None
+    };
+    let follow = |edges: &[Ways], free_end| path(route(&chain.field, edges, free_end));
+    // The allocator keeps the many small blocks of a dense count. Tables of its kind reuse them, but the
+    // hashed layers would come on top, past the memory limit. So there is no falling back on those.
+    if let Some(strip) =
+        faster_strip(&plan, length, meter)?.filter(|strip| strip.bytes <= meter.limits.memory)
+        && !is_any_quick(wave.iter().chain([&plan]), meter)?
+    {
+        return Ok(Some(
+            strip.draw(ranks, meter)?.iter().map(|draw| follow(&draw.edges, draw.free_end)).collect(),
+        ));
+    }
+    let plan = narrower(plan, wave, meter)?;
     let (mut scope, mut lease) = (plan.scope(usize::MAX), meter.lease());
     let traces = if has_reach(chain, costs) {
         let mut reach = Reach::new(&plan.graph, plan.slots, meter)?;
@@ -63,37 +86,40 @@ pub fn paths_at(
     }?;
     let path = |Trace { corridors, free_end }: &Trace| {
         meter.tick(chain.cells())?;
-        let edges = plan.graph.edges(corridors);
-        let fixed = Some(chain.field.start).filter(|&start| start < edges.len());
-        let free = free_end.map(|junction| plan.graph.junctions[junction as usize].cell as usize);
-        let first = fixed.or(free).or_else(|| edges.iter().position(|&ways| ways != 0));
-        Ok(path(chain.field.follow(&edges, first.expect("a path has an edge")).collect()))
+        let free_end = free_end.map(|junction| plan.graph.junctions[junction as usize].cell as usize);
+        Ok(follow(&plan.graph.edges(corridors), free_end))
     };
     traces.iter().map(path).collect::<Result<_, _>>().map(Some)
 }
 
-/// For a short length, no estimate says whether a wave has fewer states, so the two orders race.
-fn narrower_plan<'a>(
-    chain: &'a Chain,
-    costs: Costs<'a>,
-    length: usize,
-    meter: &mut Meter,
-) -> Result<Option<Plan<'a>>, Stop> {
-    let Some(plan) = Plan::for_count(chain, costs, length, false, meter)? else { return Ok(None) };
-    if has_reach(chain, costs)
-        && plan.estimate >= FEW_STATES
-        && let Some(wave) = Plan::for_count(chain, costs, length, true, meter)?
-    {
-        for most_states in (4..).map(|round| 4usize.saturating_pow(round)) {
-            if wave.count(most_states, meter)?.is_some() {
-                return Ok(Some(wave));
-            }
-            if plan.count(most_states, meter)?.is_some() {
-                break;
-            }
+/// The route that `edges` form, as `paths_at` gives it.
+pub fn route(field: &Field, edges: &[Ways], free_end: Option<usize>) -> Route {
+    let fixed = Some(field.start).filter(|&start| start < edges.len());
+    let first = fixed.or(free_end).or_else(|| edges.iter().position(|&ways| ways != 0));
+    field.follow(edges, first.expect("a path has an edge")).collect()
+}
+
+fn is_any_quick<'a>(plans: impl Iterator<Item = &'a Plan<'a>>, meter: &mut Meter) -> Result<bool, Stop> {
+    for plan in plans {
+        let states = QUICK_STATES / (1 + plan.counts().costs / 16);
+        if plan.estimate <= states as f64 || trial(plan, states as f64, meter)?.is_some() {
+            return Ok(true);
         }
     }
-    Ok(Some(plan))
+    Ok(false)
+}
+
+/// For a short length, no estimate says whether a wave has fewer states, so the two orders race.
+fn narrower<'a>(plan: Plan<'a>, wave: Option<Plan<'a>>, meter: &mut Meter) -> Result<Plan<'a>, Stop> {
+    let Some(wave) = wave else { return Ok(plan) };
+    for most_states in (4..).map(|round| 4usize.saturating_pow(round)) {
+        if wave.count(most_states, meter)?.is_some() {
+            return Ok(wave);
+        } else if plan.count(most_states, meter)?.is_some() {
+            break;
+        }
+    }
+    Ok(plan)
 }
 
 /// Where memory is short it keeps fewer layers, and sweeps more often.

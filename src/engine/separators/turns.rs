@@ -2,7 +2,6 @@
 //! with the ascent, whose beam widens from pass to pass.
 
 use fastrand::Rng;
-use num_bigint::BigUint;
 
 use super::ascent::Ascent;
 use super::pairing::SLOTS;
@@ -76,6 +75,9 @@ impl Engine for Separators {
             Goal::Any | Goal::Longest => (Costs::Waste(&reduction.bound), Tally::Cheapest),
             Goal::Lengths => (Costs::Waste(&reduction.bound), Tally::Costs),
             Goal::Exactly(length) => (reduction.costs_for(length), Tally::Costs),
+            Goal::Count(_) if job.standing.by_length.is_some() => {
+                (Costs::Waste(&reduction.bound), Tally::Counts)
+            }
             Goal::Count(length) => {
                 (length.map_or(Costs::Free, |length| reduction.costs_for(length)), Tally::Counts)
             }
@@ -91,7 +93,8 @@ impl Engine for Separators {
             Goal::Lengths if work > MOST_LISTING_WORK * chain.cells() as f64 => return Ok(Turn::Retired),
             // A join multiplies the counts of all costs by each other, where a sweep only adds them.
             Goal::Count(length) => {
-                let cost_count = costs.of_length(length.unwrap_or(0)) >> costs.step_log2();
+                let cost_count =
+                    costs.of_length(length.unwrap_or(chain.shortest.len() - 1)) >> costs.step_log2();
                 !job.standing.bid_for_count(BID_PER_WORK * work * (1.0 + f64::from(cost_count) / 16.0))
             }
             _ => false,
@@ -211,8 +214,11 @@ fn ascend(
                 break;
             }
             Goal::Count(_) => {
-                let count = steps_to(cap).map_or(BigUint::ZERO, |steps| top.value(0).count(steps));
-                standing.set_count(count, Reason::Separators);
+                let least = if standing.by_length.is_some() { 0 } else { cap };
+                let count = |cost| Some((costs.length_at(cost), top.value(0).count(steps_to(cost)?)));
+                let counts = (least..=cap).rev().step_by(1 << costs.step_log2()).filter_map(count);
+                standing
+                    .set_counts(counts.filter(|(_, count)| count.bits() > 0).collect(), Reason::Separators);
                 break;
             }
         };

@@ -27,7 +27,7 @@ impl Levels {
 
 /// One *level* for each cost from the least, a step apart. A level has a count for each word, and
 /// its *size* is the limbs of them all. With no levels, no partial path has these columns.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Block {
     least: u32,
     levels: u32,
@@ -69,6 +69,11 @@ impl Block {
     #[inline]
     pub fn levels(&self, levels: &Levels, size: usize) -> &[u64] {
         &self.counts[levels.range.start * size..levels.range.end * size]
+    }
+
+    /// The counts at `cost`, if it has that level.
+    pub fn level(&self, cost: u32, size: usize, step_log2: u32) -> Option<&[u64]> {
+        self.within(Window { floor: cost, cap: cost, step_log2 }, 0).map(|levels| self.levels(&levels, size))
     }
 
     /// Makes this empty block a copy of `levels`, whose counts are `counts`.

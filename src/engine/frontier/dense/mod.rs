@@ -11,24 +11,23 @@
 //! With free ends, each set of columns has a block for each set of those ends that are passed.
 
 mod block;
+mod draws;
 mod moves;
 mod table;
 mod words;
 
 use std::ops::Range;
 
-use num_bigint::BigUint;
-
 use self::block::Window;
 use self::moves::Site;
 use self::table::{Pass, Stage, Table};
 use self::words::{Arches, Words};
-use super::{bits_for_ends, from_limbs, limbs_for_count};
+use super::{bits_for_ends, by_length, limbs_for_count};
 use crate::budget::{Meter, Stop};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
 use crate::grid::field::way;
-use crate::model::{Cell, Direction};
+use crate::model::{ByLength, Cell, Direction};
 
 const MIN_WIDTH: usize = 3;
 /// Wider boards have too many sets of columns, even if walls leave most of them empty.
@@ -132,6 +131,7 @@ impl<'a> Rectangle<'a> {
             |direction| self.has_edge(row, col, direction).then(|| costs.of_edge(chain, cell, direction));
         (chain.field.links[cell] != 0).then(|| Site {
             is_endpoint: chain.field.is_end(cell),
+            is_required: chain.field.is_required(cell),
             free_ends: chain.field.free_ends_on(cell),
             skip_cost: costs.of_skipping(cell),
             edges: [self.down, self.right].map(edge),
@@ -169,6 +169,8 @@ pub struct Strip<'a> {
     rectangle: Rectangle<'a>,
     costs: Costs<'a>,
     cap: u32,
+    /// Whether the paths that cost less are counted too.
+    pub keeps_cheaper: bool,
     limbs: usize,
     arches: Arches,
     /// The most strands, by the endpoints passed.
@@ -180,6 +182,8 @@ pub struct Strip<'a> {
     pub states: f64,
     /// The most memory that it can need.
     pub bytes: usize,
+    /// The part of that which one table takes.
+    table_bytes: usize,
 }
 
 impl<'a> Strip<'a> {
@@ -235,14 +239,27 @@ impl<'a> Strip<'a> {
         let words = (0..3).flat_map(|ends| word_counts[ends][..=widest[ends]].iter().enumerate());
         let word_bytes: f64 =
             words.map(|(strands, &count)| count as f64 * Words::bytes_each(strands) as f64).sum();
-        let bytes = (most_limbs * levels * size_of::<u64>() as f64
-            + word_bytes
-            + Table::bytes(width, free_ends) as f64) as usize;
-        let (most_cost, states) = (swept.most_cost, most_states);
-        Ok(Strip { rectangle, costs, cap, limbs, arches, widest, most_cost, work, states, bytes })
+        let table_bytes =
+            (most_limbs * levels * size_of::<u64>() as f64 + Table::bytes(width, free_ends) as f64) as usize;
+        let (most_cost, states, bytes) =
+            (swept.most_cost, most_states, table_bytes.saturating_add(word_bytes as usize));
+        Ok(Strip {
+            rectangle,
+            costs,
+            cap,
+            keeps_cheaper: false,
+            limbs,
+            arches,
+            widest,
+            most_cost,
+            work,
+            states,
+            bytes,
+            table_bytes,
+        })
     }
 
-    pub fn count(&self, meter: &mut Meter) -> Result<BigUint, Stop> {
+    pub fn count(&self, meter: &mut Meter) -> Result<ByLength, Stop> {
         meter.activity.engine = "frontier";
         let Strip { rectangle, costs, cap, .. } = *self;
         // Paid in advance, so that whether it fits does not depend on the threads.
@@ -253,22 +270,29 @@ impl<'a> Strip<'a> {
         let (mut table, mut swept) =
             (Table::new(rectangle.width, free_ends.count(), words), Swept::default());
         for (row, cols) in rectangle.passes() {
-            let mut stages = Vec::with_capacity(cols.len());
-            for (bit, col) in cols.clone().enumerate() {
-                let (Some(site), ends) = (rectangle.site(row, col, costs), swept.ends) else { continue };
-                swept.add(&site, costs);
-                let floor = cap.saturating_sub(self.most_cost - swept.most_cost);
-                let window = Window { floor, cap, step_log2: costs.step_log2() };
-                stages.push(Stage { bit, ends, moves: site.moves(cap), window });
-            }
-            let (ends, limbs) = (swept.ends, swept.limbs(rectangle.chain, self.limbs));
-            table.advance(
-                &Pass { words, first_col: cols.start, cols: cols.len(), stages, ends, limbs },
-                meter,
-            )?;
+            table.advance(&self.pass(row, cols, words, &mut swept), meter)?;
         }
-        // The last window holds the cap alone.
-        Ok(from_limbs(table.whole()))
+        let whole = table.block(false, 0, (1 << free_ends.count()) - 1);
+        // The last word is that of a whole path or loop.
+        let size = words.count(swept.ends + free_ends.count(), 0) * table.limbs;
+        Ok(by_length(costs, cap, |cost| {
+            whole.level(cost, size, costs.step_log2())?.rchunks(table.limbs).next()
+        }))
+    }
+
+    fn pass<'w>(&self, row: usize, cols: Range<usize>, words: &'w Words, swept: &mut Swept) -> Pass<'w> {
+        let Strip { rectangle, costs, cap, .. } = *self;
+        let mut stages = Vec::with_capacity(cols.len());
+        for (bit, col) in cols.clone().enumerate() {
+            let (Some(site), ends) = (rectangle.site(row, col, costs), swept.ends) else { continue };
+            swept.add(&site, costs);
+            let floor =
+                if self.keeps_cheaper { 0 } else { cap.saturating_sub(self.most_cost - swept.most_cost) };
+            let window = Window { floor, cap, step_log2: costs.step_log2() };
+            stages.push(Stage { bit, ends, moves: site.moves(cap), window });
+        }
+        let (ends, limbs) = (swept.ends, swept.limbs(rectangle.chain, self.limbs));
+        Pass { words, first_col: cols.start, cols: cols.len(), stages, ends, limbs }
     }
 }
 

@@ -19,8 +19,8 @@ pub const PAIRS: usize = 6;
 
 // The edges that a move takes.
 const NO_EDGE: u8 = 0;
-const DOWN: u8 = 1;
-const RIGHT: u8 = 2;
+pub const DOWN: u8 = 1;
+pub const RIGHT: u8 = 2;
 
 /// A pair, what it becomes, the edges taken, and the edit of the word if there is one.
 type Choice = (Pair, Pair, u8, Option<Edit>);
@@ -53,6 +53,7 @@ pub struct Move {
     pub from: Pair,
     pub to: Pair,
     pub edit: Option<Edit>,
+    pub edges: u8,
     pub cost: u32,
     /// The strands in `from`.
     pub own_strands: u8,
@@ -65,6 +66,7 @@ pub struct Move {
 /// An open cell, with the costs of its choices.
 pub struct Site {
     pub is_endpoint: bool,
+    pub is_required: bool,
     /// A bit for each free end that may lie here.
     pub free_ends: u8,
     pub skip_cost: u32,
@@ -99,10 +101,10 @@ impl Site {
                     });
                 let cost =
                     edge_costs.sum::<Option<u32>>().map(|cost| cost + u32::from(is_skipped) * self.skip_cost);
-                if let Some(cost) = cost.filter(|&cost| cost <= cap) {
+                if let Some(cost) = cost.filter(|&cost| cost <= cap && !(is_skipped && self.is_required)) {
                     moves.iter_mut().for_each(|earlier| earlier.is_last &= earlier.from != from);
                     let own_strands = (from % FULL).count_ones() as u8;
-                    moves.push(Move { from, to, edit, cost, own_strands, free_end, is_last: true });
+                    moves.push(Move { from, to, edit, edges, cost, own_strands, free_end, is_last: true });
                 }
             }
         }

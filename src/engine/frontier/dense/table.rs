@@ -42,6 +42,7 @@ pub struct Pass<'a> {
 /// A block's index is its mask without the top bit, and below that a bit for each free end that
 /// says whether it has been passed. The strands are odd just when one end has been, which tells the
 /// top bit.
+#[derive(Clone)]
 pub struct Table {
     width: usize,
     free_ends: usize,
@@ -50,7 +51,7 @@ pub struct Table {
     full: Vec<Block>,
     /// Empty blocks, for a rotation to swap with.
     vacant: [Vec<Block>; 2],
-    limbs: usize,
+    pub limbs: usize,
     /// The counts that the last pass added.
     work: usize,
 }
@@ -72,9 +73,9 @@ impl Table {
         Table { width, free_ends, plain, full, vacant, limbs: 1, work: 0 }
     }
 
-    /// The limbs of the count of whole paths or loops at the highest cost, if there is one.
-    pub fn whole(&self) -> &[u64] {
-        self.plain[(1 << self.free_ends) - 1].counts.rchunks(self.limbs).next().unwrap_or_default()
+    pub fn block(&self, is_full: bool, mask: usize, passed: usize) -> &Block {
+        let blocks = if is_full { &self.full } else { &self.plain };
+        &blocks[(mask << self.free_ends | passed) % blocks.len()]
     }
 
     pub fn advance(&mut self, pass: &Pass, meter: &mut Meter) -> Result<(), Stop> {
@@ -189,7 +190,7 @@ impl Group<'_> {
         let (spares, mut work) = (&mut *self.spares, 0);
         let mut sources: [Block; PAIRS] =
             std::array::from_fn(|pair| take(family.block([self.plain, self.full], pair, 0)));
-        for &Move { from, to, edit, cost, own_strands, free_end, is_last } in &stage.moves {
+        for &Move { from, to, edit, cost, own_strands, free_end, is_last, .. } in &stage.moves {
             let (source, free_end) = (&mut sources[from], usize::from(free_end));
             let Some(levels) = source.within(stage.window, cost).filter(|_| passed & free_end == 0) else {
                 continue;

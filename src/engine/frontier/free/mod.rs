@@ -6,7 +6,8 @@
 
 use num_bigint::BigUint;
 
-use super::counting::{Attempt, attempt};
+use super::counting::{Attempt, Lengths, attempt};
+use super::estimate::Thinned;
 use super::states_for_ends;
 use super::unrank::paths_at;
 use crate::budget::{Meter, Stop};
@@ -15,7 +16,7 @@ use crate::grid::bound::{Bound, Costs};
 use crate::grid::chain::Chain;
 use crate::grid::field::{Field, Route};
 use crate::grid::free_ends::{BLACK, Colors, FreeEnds, WHITE};
-use crate::model::{Board, Clues, Features, Path, Rule};
+use crate::model::{Board, ByLength, Clues, Features, Path, Rule};
 
 /// About what planning a sweep takes for each cell, in states.
 const PLANNING_STATES: f64 = 16.0;
@@ -27,6 +28,8 @@ pub struct FreeCount<'a> {
     length: Option<usize>,
     /// At any length.
     ends: FreeEnds,
+    /// With no length: whether the lengths are told apart.
+    pub is_by_length: bool,
 }
 
 impl<'a> FreeCount<'a> {
@@ -43,7 +46,7 @@ impl<'a> FreeCount<'a> {
         let ends = FreeEnds { colors, is_loop: rule.is_loop() };
         let applies =
             Features::of(board, &rule).can_be_swept_freely() && clues.cells().all(|cell| board.is_open(cell));
-        applies.then_some(FreeCount { board, clues, length, ends })
+        applies.then_some(FreeCount { board, clues, length, ends, is_by_length: false })
     }
 
     /// The sweep takes about as long as this many counts with fixed ends, so fewer are not worth it.
@@ -57,20 +60,33 @@ impl<'a> FreeCount<'a> {
             return Ok(Attempt::NotYet);
         }
         self.sum(meter, |chain, costs, length, sweeps, meter| {
-            attempt(chain, costs, length, allowance / sweeps as f64, |_| true, meter)
+            let lengths = if self.is_by_length { Lengths::AsFarAs(length) } else { Lengths::Only(length) };
+            attempt(chain, costs, lengths, allowance / sweeps as f64, |_| true, meter)
         })
+    }
+
+    /// The sweeps whose estimates add up to one of the count. `None` if they are too wide.
+    pub fn thinned(&self, meter: &mut Meter) -> Result<Option<Vec<Thinned>>, Stop> {
+        let mut sweeps = Vec::new();
+        let planned = self.sum(meter, |chain, costs, length, _, meter| {
+            let Some(mut sweep) = Thinned::new(chain, costs, length, meter)? else {
+                return Ok(Attempt::TooLarge);
+            };
+            sweep.copies = copies(chain);
+            sweeps.push(sweep);
+            Ok(Attempt::Counted(ByLength::new()))
+        })?;
+        Ok(matches!(planned, Attempt::Counted(_)).then_some(sweeps))
     }
 
     /// As an [`Unrank`](crate::engine::ranks::Unrank), for ranks that rise.
     pub fn unrank(&self, ranks: &[BigUint], meter: &mut Meter) -> Result<Option<Vec<Path>>, Stop> {
         let (mut dealer, mut paths) = (Dealer::of(ranks), Vec::new());
         self.sum(meter, |chain, costs, length, _, meter| {
-            let counted = attempt(chain, costs, length, f64::INFINITY, |_| true, meter)?;
-            let Attempt::Counted(count) = &counted else { return Ok(counted) };
-            for is_reversed in [false, true] {
-                if is_reversed && chain.field.free_ends.colors != [BLACK, WHITE] {
-                    break;
-                }
+            let counted = attempt(chain, costs, Lengths::Only(length), f64::INFINITY, |_| true, meter)?;
+            let Attempt::Counted(counts) = &counted else { return Ok(counted) };
+            let count = &counts.values().sum();
+            for is_reversed in (0..copies(chain)).map(|copy| copy > 0) {
                 let (ranks, path) = (dealer.deal(count), |route| self.path(&chain.field, route, is_reversed));
                 if !ranks.is_empty() {
                     paths.extend(paths_at(chain, costs, length, &ranks, &path, meter)?.unwrap_or_default());
@@ -105,30 +121,45 @@ impl<'a> FreeCount<'a> {
             .with_free_ends(self.ends);
         let mut chain = Chain::of_pieces(field, self.length, meter)?;
         if chain.cells() == 0 || chain.field.lacks_required() {
-            return Ok(Attempt::Counted(BigUint::ZERO));
+            return Ok(Attempt::Counted(ByLength::new()));
         }
-        let Some(length) = self.length else { return sweep(&chain, Costs::Free, 0, 1, meter) };
+        if self.length.is_none() && !self.is_by_length {
+            return sweep(&chain, Costs::Free, 0, 1, meter);
+        }
         let choices: &[[Colors; 2]] = match self.ends.count() {
             0 => &[[0, 0]],
             1 => &[[BLACK, 0], [WHITE, 0]],
             _ => &[[BLACK, BLACK], [BLACK, WHITE], [WHITE, WHITE]],
         };
-        let choices: Vec<_> =
-            choices.iter().filter_map(|&colors| Some((colors, skipped(&chain, colors, length)?))).collect();
-        let mut sum = BigUint::ZERO;
-        for &(colors, skipped) in &choices {
+        // By length, each choice goes as far as the longest path that its colors allow.
+        let lengths = self.length.map_or(1..=chain.cells(), |length| length..=length);
+        let longest = |&colors| {
+            lengths.clone().rev().find_map(|length| Some((colors, length, skipped(&chain, colors, length)?)))
+        };
+        let choices: Vec<_> = choices.iter().filter_map(longest).collect();
+        let mut sum = ByLength::new();
+        for &(colors, length, skipped) in &choices {
             chain.field.free_ends.colors = colors;
             let bound = Bound::of_colors(&chain, skipped, length, meter)?;
-            let costs = if 2 * length < chain.cells() { Costs::Length } else { Costs::Waste(&bound) };
+            let costs = if self.is_by_length || 2 * length < chain.cells() {
+                Costs::Length
+            } else {
+                Costs::Waste(&bound)
+            };
             match sweep(&chain, costs, length, choices.len(), meter)? {
-                // The paths from white to black are the reverses of these.
-                Attempt::Counted(count) if colors == [BLACK, WHITE] => sum += count * 2u8,
-                Attempt::Counted(count) => sum += count,
+                Attempt::Counted(counts) => counts
+                    .into_iter()
+                    .for_each(|(length, count)| *sum.entry(length).or_default() += count * copies(&chain)),
                 failed => return Ok(failed),
             }
         }
         Ok(Attempt::Counted(sum))
     }
+}
+
+/// How many paths each that is swept stands for. Those from white to black are the reverses of others.
+fn copies(chain: &Chain) -> u8 {
+    1 + u8::from(chain.field.free_ends.colors == [BLACK, WHITE])
 }
 
 /// The cells of each color that a path of `length` skips, if its free ends can have `colors`.

@@ -1,27 +1,41 @@
+use std::collections::HashSet;
+
 use proptest::prelude::*;
 
 use super::*;
+use crate::check::check_path;
 use crate::check::reference::paths_by_length;
 use crate::engine::frontier::Plan;
 use crate::engine::frontier::dense::Strip;
+use crate::engine::frontier::unrank::route;
 use crate::model::Cell;
 use crate::testing::{self, reduce};
 
-/// The count of the hashed sweep, which the dense one must match wherever it is quick.
+/// The count of the hashed sweep, which the dense one must match wherever it is quick. So must its draws.
 fn by_both_sweeps(board: &Board, rule: &Rule) -> BigUint {
-    let sum =
-        FreeCount::of(board, rule).unwrap().sum(&mut Meter::unlimited(), |chain, costs, length, _, meter| {
-            let count = Plan::for_count(chain, costs, length, false, meter)?
-                .unwrap()
-                .count(usize::MAX, meter)?
-                .unwrap();
-            if let Some(strip) = Strip::new(chain, costs, length, meter)?.filter(|strip| strip.work < 2e6) {
-                assert_eq!(strip.count(meter)?, count, "{board:?} {rule:?}");
+    let whole = FreeCount::of(board, rule).unwrap();
+    let sum = whole.sum(&mut Meter::unlimited(), |chain, costs, length, _, meter| {
+        let mut counts =
+            Plan::for_count(chain, costs, length, false, meter)?.unwrap().count(usize::MAX, meter)?.unwrap();
+        counts.retain(|&own, _| own == length);
+        if let Some(strip) = Strip::new(chain, costs, length, meter)?.filter(|strip| strip.work < 2e6) {
+            assert_eq!(strip.count(meter)?, counts, "{board:?} {rule:?}");
+            let ranks =
+                Vec::from_iter((0..40u8).map(BigUint::from).take_while(|rank| *rank < counts.values().sum()));
+            let draws = if ranks.is_empty() { Vec::new() } else { strip.draw(&ranks, meter)? };
+            assert_eq!(
+                HashSet::<_>::from_iter(draws.iter().map(|draw| (&draw.edges, draw.free_end))).len(),
+                ranks.len()
+            );
+            for draw in draws {
+                let path = whole.path(&chain.field, route(&chain.field, &draw.edges, draw.free_end), false);
+                assert_eq!(check_path(board, rule, &path), Ok(()), "{board:?} {rule:?}");
             }
-            Ok(Attempt::Counted(count))
-        });
-    let Ok(Attempt::Counted(count)) = sum else { panic!("no count for {board:?}") };
-    count
+        }
+        Ok(Attempt::Counted(counts))
+    });
+    let Ok(Attempt::Counted(counts)) = sum else { panic!("no count for {board:?}") };
+    counts.values().sum()
 }
 
 /// The board with a free target, a free start, or both; or with its loops, which ignore a target.
@@ -47,7 +61,7 @@ fn sum_over_fixed_ends(board: &Board, length: Option<usize>) -> BigUint {
             Some(_) => Costs::Waste(&reduced.bound),
         };
         let plan = Plan::new(&reduced.chain, costs, length.unwrap_or(0), false, meter).unwrap().unwrap();
-        plan.count(usize::MAX, meter).unwrap()
+        plan.count(usize::MAX, meter).unwrap()?.remove(&length.unwrap_or(0))
     };
     let pairs = cells(board.fixed_start())
         .flat_map(|start| cells(board.fixed_target()).map(move |target| (start, target)));
