@@ -153,7 +153,7 @@ impl Answer {
             ((name, Some(value)), _) => format!("{name} {value}"),
             ((_, None), verdict) => format!("{verdict} ({})", self.reason()),
         };
-        board_svg(board, &format!("{}: {said}", rule_keywords(&rule)), self.path())
+        board_svg(board, &rule, &format!("{}: {said}", rule_keywords(&rule)), self.path())
     }
 
     fn _repr_svg_(&self) -> Option<String> {

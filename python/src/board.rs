@@ -98,7 +98,7 @@ impl Board {
 
     /// The board as an SVG document.
     fn svg(&self) -> String {
-        board_svg(&self.0, "", None)
+        board_svg(&self.0, &exactpath::Rule::default(), "", None)
     }
 
     fn _repr_svg_(&self) -> Option<String> {

@@ -141,7 +141,7 @@ impl Case {
 
     /// The board under its rule, as an SVG document.
     fn svg(&self) -> String {
-        board_svg(&self.0.board, &rule_keywords(&self.0.rule), None)
+        board_svg(&self.0.board, &self.0.rule, &rule_keywords(&self.0.rule), None)
     }
 
     fn _repr_svg_(&self) -> Option<String> {

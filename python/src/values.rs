@@ -92,7 +92,13 @@ pub fn is_shown(board: &exactpath::Board) -> bool {
     board.rows() * board.cols() <= MOST_CELLS_SHOWN
 }
 
-/// A board under its size and `details`.
-pub fn board_svg(board: &exactpath::Board, details: &str, path: Option<exactpath::Path>) -> String {
-    Picture::new(&format!("{}×{}{details}", board.rows(), board.cols()), board.clone(), path).svg()
+/// A board with the clues of `rule`, under its size and `details`.
+pub fn board_svg(
+    board: &exactpath::Board,
+    rule: &exactpath::Rule,
+    details: &str,
+    path: Option<exactpath::Path>,
+) -> String {
+    Picture::with_clues(&format!("{}×{}{details}", board.rows(), board.cols()), board.clone(), rule, path)
+        .svg()
 }

@@ -110,6 +110,9 @@ fn refutation(
     unit: Unit,
     statement: Statement,
 ) -> Vec<Figure> {
+    if unit.surplus(rule.is_loop()) > 0 {
+        figure.say("In this argument a length counts steps, which are one fewer than the cells.");
+    }
     let nodes = if solver.limits().nodes.is_some() { u64::MAX } else { EVIDENCE_NODES };
     let evidence = match solver.evidence(&figure.board, rule, statement, nodes) {
         Ok(Some(evidence)) => evidence,
