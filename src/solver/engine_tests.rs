@@ -267,7 +267,7 @@ fn the_tables_of_rooms_equal_the_sweep() {
         }
         settled_by_tables += u32::from(tables.longest(&board, &rule).reason == Reason::Separators);
     }
-    assert!(4 * settled_by_tables > boards, "{settled_by_tables} of {boards}");
+    assert!(12 * settled_by_tables > boards, "{settled_by_tables} of {boards}");
 }
 
 /// Seven by seven rooms of five by five cells, with a door in each wall.

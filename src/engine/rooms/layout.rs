@@ -96,7 +96,8 @@ impl Room {
     }
 }
 
-/// The large groups of cells that squares of four links hold together.
+/// The large groups of cells that squares of four links hold together. A cell that a path can pass by
+/// corridors alone, such as a corner with two doors, stands apart: it need not lead into its group.
 fn open_spaces(field: &Field, meter: &mut Meter) -> Result<Vec<Vec<usize>>, Stop> {
     let has = |cell: usize, side| field.links[cell] & way(side) != 0;
     let is_on_square = |cell: usize, along: Direction| {
@@ -120,7 +121,13 @@ fn open_spaces(field: &Field, meter: &mut Meter) -> Result<Vec<Vec<usize>>, Stop
             done += 1;
         }
         if space.len() >= LEAST_CELLS {
-            spaces.push(space);
+            let is_pinched = |&cell: &usize| {
+                let passages = each_way(field.links[cell]).filter(|&along| !is_on_square(cell, along));
+                passages.count() >= usize::from(field.need(cell))
+            };
+            let (pinched, rest): (Vec<usize>, Vec<usize>) = space.into_iter().partition(is_pinched);
+            spaces.push(rest);
+            spaces.extend(pinched.into_iter().map(|cell| vec![cell]));
         }
     }
     if field.width * field.width > field.size() {

@@ -38,12 +38,14 @@ fn start(job: &Job, least_turn: u64) -> Option<Box<dyn Engine>> {
         Goal::Exactly(length) => 2 * length > job.reduction?.bound.longest(),
         goal => goal == Goal::Longest,
     };
-    is_long.then(|| Box::new(Rooms { least_turn, house: None }) as _)
+    is_long.then(|| Box::new(Rooms { least_turn, house: None, is_stuck: false }) as _)
 }
 
 struct Rooms {
     least_turn: u64,
     house: Option<House>,
+    /// Its last turn brought nothing, so it takes only a part of the next.
+    is_stuck: bool,
 }
 
 impl Engine for Rooms {
@@ -59,7 +61,11 @@ impl Engine for Rooms {
             self.house = House::of(field, meter)?;
         }
         let Some(house) = &mut self.house else { return Ok(Turn::Retired) };
-        meter.turn(*nodes, |meter| house.run(problem, field, standing, *nodes, meter)).map(|_| Turn::Paused)
+        let (nodes, before) =
+            (*nodes / if self.is_stuck { 4 } else { 1 }, (standing.length(), standing.bound));
+        meter.turn(nodes, |meter| house.run(problem, field, standing, nodes, meter))?;
+        self.is_stuck = before == (standing.length(), standing.bound);
+        Ok(Turn::Paused)
     }
 }
 
