@@ -183,6 +183,7 @@ REACH = {
     "stride-count": ("count", "10s"),
 }
 PACKAGE = "python"
+BROWSER = "browser"
 
 
 def jsonl(name: str) -> list[dict]:
@@ -281,13 +282,27 @@ def print_package() -> None:
     print(output_of(python(), PEERS / "package.py", ours()), end="", flush=True)
 
 
+def print_browser() -> None:
+    """Builds the page, and runs its module in Node, whose engine is Chromium's."""
+    output_of(ROOT / "web" / "build")
+    suite = prepare("exact8-x100")
+    commands: list[Command] = [[ours(), "solve", "--jobs=1"], ["node", ROOT / "web" / "tests" / "solve.js"]]
+    turns = [[time_process(command, suite.file) for command in commands] for _ in range(MOST_TURNS)]
+    if any(timing.answers != suite.answers for turn in turns for timing in turn):
+        sys.exit(f"{BROWSER}: exactpath gave a wrong answer, or none")
+    ratio = statistics.median(wasm.seconds_a_case / native.seconds_a_case for native, wasm in turns)
+    megabytes = (ROOT / "web" / "dist" / "exactpath.html").stat().st_size / 1e6
+    print("\n| Work | The page | At most | Time of wasm over native | At most |\n|---|---|---|---|---|")
+    print(f"| exact8-x100 | {megabytes:.2f} MB | 3 MB | {ratio:.2f}× | 3× |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", nargs="*", help=f"the rows to run, from: {', '.join([*ROWS, *REACH, PACKAGE])} (default: all)")
+    parser.add_argument("work", nargs="*", help=f"the rows to run, from: {', '.join([*ROWS, *REACH, PACKAGE, BROWSER])} (default: all)")
     parser.add_argument("--limit", type=int, default=100, help="boards that CP-SAT gets from each suite")
     args = parser.parse_args()
-    names = args.work or [*ROWS, *REACH, PACKAGE]
-    if unknown := set(names) - {*ROWS, *REACH, PACKAGE}:
+    names = args.work or [*ROWS, *REACH, PACKAGE, BROWSER]
+    if unknown := set(names) - {*ROWS, *REACH, PACKAGE, BROWSER}:
         parser.error(f"no such row: {', '.join(unknown)}")
     WORK.mkdir(parents=True, exist_ok=True)
     ours()
@@ -296,6 +311,8 @@ def main() -> None:
         print("| Work | exactpath, a case | Peer | Peer, a case | Ratio | Target |\n|---|---|---|---|---|---|")
         for name in timed:
             print_ratios(name, ROWS[name], args.limit)
+    if BROWSER in names:
+        print_browser()
     if PACKAGE in names:
         print_package()
     if limited := [name for name in names if name in REACH]:

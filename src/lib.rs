@@ -19,8 +19,8 @@
 //! A yes carries a path, a no is a proof, and a case that reaches one of the [`Limits`] is
 //! unknown. [`Reader`] streams whole suites.
 //!
-//! It also builds for WebAssembly, with no feature but `draw`. With `default-features = false` it is the solver, the
-//! readers and [`SuiteRequest`], which generates cases, and each of these features adds a capability:
+//! With `default-features = false` it is the solver, the readers and [`SuiteRequest`], which generates
+//! cases. That much, and `draw`, also build for WebAssembly. Each of these features adds a capability:
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -105,7 +105,10 @@ pub use budget::{Handle, Limits, Progress};
 pub use cache::{Cache, CacheError};
 pub use check::{ProofError, Violation, check_path, check_proof};
 #[cfg(feature = "draw")]
-pub use draw::picture::{Panel, Picture};
+pub use draw::{
+    picture::{Panel, Picture},
+    replay::Replay,
+};
 pub use engine::{Config, MemoStats, Node, Prune, Stats, Technique};
 pub use format::{
     Alphabet, Case, End, Format, InputError, Numbers, ReadOptions, Reader, Remark, Setting, Tags, Unit,
