@@ -171,7 +171,8 @@ impl Runs {
         let runs_worth = mean * mean / sum(&|weight, count| (weight * count).powi(2));
         (runs_worth >= LEAST_RUNS).then(|| Estimate {
             log10: (top + mean.ln()) / std::f64::consts::LN_10,
-            relative_error: variance.sqrt() / mean,
+            // A few dozen runs tend to miss the rare high ones, and so to spread too little.
+            relative_error: variance.sqrt() / mean * (1.0 + 3.0 / runs_worth),
         })
     }
 }
