@@ -1,13 +1,15 @@
 // Joins the page, its scripts and the bound module into dist/exactpath.html. Alone, it is enough after a change in page/.
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-process.chdir(import.meta.dirname);
+process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 
 /** @type {(entry: string) => string} */
-const bundle = (entry) => buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false }).outputFiles[0].text;
+const bundle = (entry) =>
+  buildSync({ absWorkingDir: process.cwd(), entryPoints: [entry], bundle: true, minify: true, write: false }).outputFiles[0].text;
 
 /** @type {Record<string, string>} */
 const parts = {

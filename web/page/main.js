@@ -157,7 +157,7 @@ function showControls() {
   for (const radios of /** @type {const} */ (["tab", "ask"])) choose(radios, view[radios]);
   choose("extent", length === undefined ? "any" : length === "all" ? "all" : "exact");
   input("extent").disabled = view.tab === "ask" && view.ask !== "solve";
-  byId("length-field").hidden = typeof length !== "number";
+  byId("length-field").hidden = typeof length !== "number" || input("extent").disabled;
   if (typeof length === "number") input("length").valueAsNumber = length;
   const texts = { name, strides, height: board.length, width: board[0].length, kind: view.kind };
   for (const [id, value] of Object.entries(texts)) input(id).value = String(value);
