@@ -1,9 +1,10 @@
 //! One path of a case, and its longest, from the turns of its parts.
 
+use super::ends::guess;
 use super::part::{Part, Repeats};
 use super::queue::Queue;
 use super::rival::Rival;
-use super::schedule::Task;
+use super::schedule::{Task, unless_short_of_memory};
 use super::{Solver, exit};
 use crate::budget::Stop;
 use crate::engine::{Goal, Standing};
@@ -47,6 +48,12 @@ impl Solver {
                 }
             }
             return Ok(Outcome::without_path(Reason::Split));
+        }
+        if let Some(part) = guess(board, rule).filter(|_| self.techniques().is_none()) {
+            let guessed = self.turn(part.first_turn(), |solver| solve(solver, &part));
+            if let Some(Outcome { path: Some(path), reason }) = unless_short_of_memory(guessed, None)? {
+                return Ok(Outcome::found(part.path(path), reason));
+            }
         }
         let (mut queue, mut found, mut last) = (Queue::new(self, board, rule, Repeats::Kept)?, None, None);
         let mut rival = Rival::new(self, &queue, Goal::path(queue.whole.problem.length()), None);

@@ -6,6 +6,9 @@ use super::misfit::{clues_clash, misfit};
 use crate::budget::{Lease, Meter, Stop};
 use crate::model::{Board, Cell, Clues, Direction, Path, Problem, Reason, Rule, RuleParts, Side, Transform};
 
+/// The first turn, for each open cell. It covers the scheduler's first round.
+const FIRST_NODES: u64 = 16;
+
 /// A path of the case is `lead`, a path of the problem with each step made `scale` times, and `tail`.
 #[derive(Clone)]
 pub struct Part {
@@ -75,6 +78,10 @@ impl Part {
             Reason::Cells | Reason::Color | Reason::Blocks if self.scale > 1 => Reason::Matching,
             own => own,
         }
+    }
+
+    pub fn first_turn(&self) -> u64 {
+        FIRST_NODES * self.problem.board.open_count() as u64
     }
 
     /// Pays for keeping it.

@@ -13,8 +13,6 @@ use super::part::{Part, Repeats, with_one_length};
 use crate::budget::{Lease, Meter, Stop};
 use crate::model::{Board, Reason, Rule};
 
-/// The first turn, for each open cell. It covers the scheduler's first round.
-const FIRST_NODES: u64 = 16;
 /// Turns grow by this factor, and so does the number of parts that wait.
 const GROWTH: u64 = 4;
 
@@ -159,7 +157,7 @@ impl Queue {
         let Some(mut ticket) = self.take(&mut solver.meter)? else {
             return self.given_up.map_or(Ok(false), |_| Err(Stop::Memory));
         };
-        let first = FIRST_NODES * ticket.part.problem.board.open_count() as u64;
+        let first = ticket.part.first_turn();
         let nodes = if self.is_empty() { u64::MAX } else { ticket.effort.saturating_mul(first) };
         match solver
             .meter

@@ -13,8 +13,12 @@ mod sieve;
 use std::collections::VecDeque;
 
 use self::sieve::{Ranking, Sieve};
+use super::Part;
 use crate::budget::{Meter, Stop};
-use crate::model::{Board, Cell, Direction, Rule, Transform};
+use crate::model::{Board, Cell, Direction, Features, Rule, Transform};
+
+/// On a smaller board, the sieve takes too little to be worth sparing.
+const GUESSED_CELLS: usize = 1 << 14;
 
 /// A candidate in a few bytes, with cells of the whole board.
 #[derive(Clone, Copy)]
@@ -135,4 +139,25 @@ impl Candidates {
             self.waiting.pop_front();
         }
     }
+}
+
+/// A candidate of a large board that is worth a try before the sieve: from the first open cell, or the
+/// fixed end, to the last that the length reaches.
+pub fn guess(board: &Board, rule: &Rule) -> Option<Part> {
+    let is_simple = Features::of(board, rule).are_within(Features::FREE_END.and(Features::SIDES));
+    let whole = (is_simple && !board.has_fixed_ends() && board.cells() >= GUESSED_CELLS)
+        .then(|| Part::whole(board, rule))?;
+    let length = whole.problem.length().filter(|&length| length < board.cells())?;
+    let origin = board.fixed_start().or(board.fixed_target());
+    let origin = origin.or_else(|| {
+        (0..board.cells() as u32).map(|index| board.cell_at(index)).find(|&cell| board.is_open(cell))
+    })?;
+    let near = Transform::around(board, origin, length);
+    let [rows, cols] = near.size();
+    let mut cells = (0..rows * cols).rev().map(|index| near.source(Cell::new(index / cols, index % cols)));
+    let is_in_reach =
+        |cell: Cell| length.checked_sub(cell.distance(origin)).is_some_and(|spare| spare % 2 == 0);
+    let partner = cells.find(|&cell| cell != origin && is_in_reach(cell) && board.is_open(cell))?;
+    let ends = if board.fixed_target().is_some() { [partner, origin] } else { [origin, partner] };
+    whole.between(Pick { ends, pivot: None, bound: length }, Transform::between(board, ends, length))
 }
