@@ -11,11 +11,11 @@ use crate::model::{Board, Cell, Clues, Direction, Role, Side};
 pub(super) type Stroke = (String, Place);
 
 fn is_level(symbol: char) -> bool {
-    "-=─━═—–".contains(symbol)
+    matches!(symbol, '-' | '=' | '─' | '━' | '═' | '—' | '–')
 }
 
 fn is_upright(symbol: char) -> bool {
-    "|│┃║".contains(symbol)
+    matches!(symbol, '|' | '│' | '┃' | '║')
 }
 
 fn is_post(symbol: char) -> bool {

@@ -80,7 +80,24 @@ pub struct Bits<const N: usize>(pub [u64; N]);
 /// The bitboard of a board with up to 64 cells.
 pub type Word = Bits<1>;
 
+/// As `std::array::from_fn`, which is not always inlined and then costs a call for each word.
+#[inline(always)]
+pub fn words<const N: usize>(mut word: impl FnMut(usize) -> u64) -> [u64; N] {
+    let (mut words, mut index) = ([0; N], 0);
+    while index < N {
+        words[index] = word(index);
+        index += 1;
+    }
+    words
+}
+
 impl<const N: usize> Bits<N> {
+    /// What each of four sets shares with this one. `map` would cost a call for each.
+    #[inline(always)]
+    pub fn within_each(self, [a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        [a & self, b & self, c & self, d & self]
+    }
+
     pub const EMPTY: Self = Bits([0; N]);
 
     #[inline(always)]
@@ -104,7 +121,7 @@ impl<const N: usize> Bits<N> {
     #[inline(always)]
     pub fn lowest(self) -> Self {
         let mut is_first = true;
-        Bits(std::array::from_fn(|index| {
+        Bits(words(|index| {
             let word = self.0[index];
             let lowest = if is_first { word & word.wrapping_neg() } else { 0 };
             is_first &= word == 0;
@@ -123,19 +140,19 @@ impl<const N: usize> Bits<N> {
     #[inline(always)]
     pub(super) fn raised(self, by: u32) -> Self {
         let carry = |word: usize| if word > 0 { self.0[word - 1].wrapping_shr(64 - by) } else { 0 };
-        Bits(std::array::from_fn(|word| self.0[word].wrapping_shl(by) | carry(word)))
+        Bits(words(|word| self.0[word].wrapping_shl(by) | carry(word)))
     }
 
     /// Every index lowered by `by`, which is 1 to 63.
     #[inline(always)]
     pub(super) fn lowered(self, by: u32) -> Self {
         let carry = |word: usize| if word + 1 < N { self.0[word + 1].wrapping_shl(64 - by) } else { 0 };
-        Bits(std::array::from_fn(|word| self.0[word].wrapping_shr(by) | carry(word)))
+        Bits(words(|word| self.0[word].wrapping_shr(by) | carry(word)))
     }
 
     #[inline(always)]
     fn zip(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
-        Bits(std::array::from_fn(|word| operation(self.0[word], other.0[word])))
+        Bits(words(|word| operation(self.0[word], other.0[word])))
     }
 }
 

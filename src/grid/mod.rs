@@ -15,5 +15,5 @@ pub mod reduction;
 pub mod separators;
 mod shape;
 
-pub use cell_set::{Bits, CellSet, Growable, Word};
+pub use cell_set::{Bits, CellSet, Growable, Word, words};
 pub use shape::{Shape, WordCells};

@@ -81,12 +81,12 @@ impl<C: CellSet> Shape<C> {
         let above_last_row = all >> (cols - 1) >> 1;
         let past_first_column = all & !first_column;
         let has = [
-            above_last_row.wrapping_shl(cols as u32),
-            above_last_row,
-            past_first_column,
-            past_first_column >> 1,
+            C::from_words(&[above_last_row.wrapping_shl(cols as u32)]),
+            C::from_words(&[above_last_row]),
+            C::from_words(&[past_first_column]),
+            C::from_words(&[past_first_column >> 1]),
         ];
-        Shape { cols, cells, dark: C::from_words(&[dark & all]), has: has.map(|word| C::from_words(&[word])) }
+        Shape { cols, cells, dark: C::from_words(&[dark & all]), has }
     }
 
     fn row_by_row(rows: usize, cols: usize) -> Shape<C> {
@@ -244,8 +244,7 @@ impl<const N: usize> Shape<Bits<N>> {
     pub fn slides(&self, from: [Bits<N>; 4], stride: u32, through: Bits<N>) -> [Bits<N>; 4] {
         let mut ends = self.shifts(from);
         for _ in 1..stride {
-            let [up, down, left, right] = ends;
-            ends = self.shifts([up & through, down & through, left & through, right & through]);
+            ends = self.shifts(through.within_each(ends));
         }
         ends
     }

@@ -3,7 +3,7 @@
 use crate::model::{Board, Cell, Clues, Reason, Rule};
 
 /// Why `rule` cannot be met on a board of this size, with these ends.
-#[inline]
+#[inline(always)]
 pub fn misfit(board: &Board, rule: &Rule) -> Option<Reason> {
     if rule.length().is_some_and(|length| length > board.cells() as u64) {
         return Some(Reason::Cells);

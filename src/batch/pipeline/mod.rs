@@ -141,21 +141,20 @@ pub fn run<F: Feed, P: Piece>(
     }
     drop(items);
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers.len()).build();
-    let pool = pool.map_err(|error| format!("cannot start {} threads: {error}", workers.len()))?;
     let queue = Arc::new(Queue::new(feed, done, workers.len()));
+    let _stop = StopOnDrop(&queue);
     for (seat, worker) in workers.into_iter().enumerate() {
         let queue = queue.clone();
         // Not scoped: a worker that waits for input must not keep a finished run from ending.
-        pool.spawn(move || {
+        let spawned = std::thread::Builder::new().spawn(move || {
             let mut in_hand = 0;
             if catch_unwind(AssertUnwindSafe(|| work(&queue, seat, worker, &mut in_hand))).is_err() {
                 queue.fail_at(in_hand, format!("a panic ended the run at its case {}", in_hand + 1).into());
                 queue.leave_batch(seat);
             }
         });
+        spawned.map_err(|error| format!("cannot start thread {}: {error}", seat + 1))?;
     }
-    let _stop = StopOnDrop(&queue);
     supervise(&queue, sink)
 }
 

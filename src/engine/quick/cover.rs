@@ -137,7 +137,7 @@ fn ways(shape: &Shape<Word>, Edges { rightward, downward, .. }: Edges) -> Ways {
 /// Where one step along `ways` leads from `cells`.
 #[inline(always)]
 fn across(shape: &Shape<Word>, cells: Word, ways: Ways) -> Word {
-    let [up, down, left, right] = shape.shifts(ways.map(|way| way & cells));
+    let [up, down, left, right] = shape.shifts(cells.within_each(ways));
     up | down | left | right
 }
 

@@ -103,7 +103,7 @@ impl Walker {
             // A move up is undone by sliding down, and so on.
             let [down, up, right, left] = shape.slides([through | ending.first_cell; 4], stride, through);
             let stops = if phase == 0 { through | start } else { through };
-            *origins = [up, down, left, right].map(|cells| cells & stops);
+            *origins = stops.within_each([up, down, left, right]);
         }
         let mut front = Front { arrivals: [ending.first_cell; 4], layer: [Word::EMPTY; 4], moves: 0 };
         let mut seen = [Word::EMPTY; 4];

@@ -4,7 +4,7 @@
 
 use wide::u64x2;
 
-use crate::grid::Bits;
+use crate::grid::{Bits, words};
 
 /// One step of the pattern, onto the color that is the lowest bit of the stage's index. Under an
 /// odd period, each step of the pattern has two stages.
@@ -148,12 +148,12 @@ impl<const N: usize> Lanes<N> {
 
     #[inline(always)]
     fn only(place: usize) -> Self {
-        Lanes::of(Bits(std::array::from_fn(|word| u64::from(N == 1 || place / 64 == word) << (place % 64))))
+        Lanes::of(Bits(words(|word| u64::from(N == 1 || place / 64 == word) << (place % 64))))
     }
 
     #[inline(always)]
     fn bits(self) -> Bits<N> {
-        Bits(std::array::from_fn(|word| self.0[word / 2].to_array()[word % 2]))
+        Bits(words(|word| self.0[word / 2].to_array()[word % 2]))
     }
 
     #[inline(always)]

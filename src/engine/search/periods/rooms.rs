@@ -5,6 +5,7 @@
 
 use super::lattice::{Lattice, Spot};
 use crate::grid::blocks::between_by_words;
+use crate::grid::words;
 use crate::grid::{Bits, CellSet};
 
 /// It works on both colors at once, one after the other in `BOTH` words.
@@ -35,11 +36,11 @@ impl<const BOTH: usize> Rooms<BOTH> {
     /// True if the spot lost any cell.
     #[inline(never)]
     pub fn drop_from<const N: usize>(&mut self, spot: &mut Spot<N>) -> bool {
-        let cells = Bits(std::array::from_fn(|word| spot.cells[word / N].0[word % N]));
+        let cells = Bits(words(|word| spot.cells[word / N].0[word % N]));
         let ends = (Bits::only(Self::index(spot.cell.into())), self.target);
         let neighbors = |cell: Bits<BOTH>| self.neighbors[cell.sole_index()];
         let kept = between_by_words(neighbors, cells, ends, &mut self.stack).unwrap_or(cells);
-        spot.cells = std::array::from_fn(|color| Bits(std::array::from_fn(|word| kept.0[color * N + word])));
+        spot.cells = std::array::from_fn(|color| Bits(words(|word| kept.0[color * N + word])));
         kept != cells
     }
 }

@@ -38,8 +38,7 @@ pub fn by_words<const N: usize>(
         seen[phase] |= layer;
         let next = terrain.phase_after(phase);
         let good = walks[next] & through | if next == 0 { target } else { Bits::EMPTY };
-        let [up, down, left, right] =
-            shape.slides([layer; 4], strides[phase], through).map(|ends| ends & good);
+        let [up, down, left, right] = good.within_each(shape.slides([layer; 4], strides[phase], through));
         let landed = up | down | left | right;
         usable |= landed;
         let mut trail = [down, up, right, left];
