@@ -67,14 +67,13 @@ struct Lengths {
 impl Engine for Lengths {
     fn turn(&mut self, job: &mut Job) -> Result<Turn, Stop> {
         let Job { problem, standing, meter, round, nodes, is_alone, .. } = job;
-        let share = if *is_alone {
-            u64::MAX
-        } else if problem.is_puzzle() {
-            4.max(HEAD_START >> (*round).min(8))
-        } else {
-            1
+        let share = match standing.goal {
+            _ if *is_alone => u64::MAX,
+            _ if problem.is_puzzle() => nodes.saturating_mul(4.max(HEAD_START >> (*round).min(8))),
+            Goal::Count(_) => *nodes / 8,
+            _ => *nodes,
         };
-        let until = meter.activity.nodes.saturating_add(nodes.saturating_mul(share));
+        let until = meter.activity.nodes.saturating_add(share);
         while !standing.is_settled() && self.count < MOST_COUNTED {
             if standing.goal == Goal::Longest && self.length != Some(standing.bound) {
                 (self.length, self.puzzle) = (Some(standing.bound), None);
