@@ -3,7 +3,6 @@
 //! Decoding trusts nothing: it checks each size against the board, and each path against the rule.
 
 use bincode::config::{Configuration, Limit, LittleEndian, Varint};
-use bitvec::vec::BitVec;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -133,8 +132,8 @@ pub fn encode(key: &Key, facts: &Facts) -> Vec<u8> {
             .map(|distance| distance.map_or(0, |distance| distance + 1))
             .collect(),
         paths: facts.paths.values().map(pack).collect(),
-        feasible: facts.feasible.as_raw_slice().to_vec(),
-        infeasible: facts.infeasible.as_raw_slice().to_vec(),
+        feasible: facts.feasible.to_u64_digits(),
+        infeasible: facts.infeasible.to_u64_digits(),
         bound: facts.bound.map(|bound| bound as u32),
         counts: facts
             .counts
@@ -162,7 +161,11 @@ pub fn decode(key: &Key, bytes: &[u8]) -> Option<Facts> {
         let path = path.with_start(start);
         check_path(&key.board, &key.rule, &path).ok().map(|()| (length, path))
     };
-    let lengths = |words: Vec<u64>| (words.len() <= cells / 64 + 1).then(|| BitVec::from_vec(words));
+    let lengths = |words: Vec<u64>| {
+        (words.len() <= cells / 64 + 1).then(|| {
+            BigUint::new(words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect())
+        })
+    };
     let distances: Vec<Option<u32>> =
         stored.distances.into_iter().map(|distance| distance.checked_sub(1)).collect();
     let facts = Facts {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use bitvec::vec::BitVec;
 use num_bigint::BigUint;
 
 use super::codec::Key;
@@ -17,21 +16,25 @@ pub struct Facts {
     pub distances: Vec<Option<u32>>,
     /// Paths by length. Each also stands for those that lack some of its spare pushes.
     pub paths: BTreeMap<usize, Path>,
-    pub feasible: BitVec<u64>,
-    pub infeasible: BitVec<u64>,
+    /// These two have a bit for each length.
+    pub feasible: BigUint,
+    pub infeasible: BigUint,
     /// No path is longer.
     pub bound: Option<usize>,
     /// Counts of the paths of one length, or of all.
     pub counts: BTreeMap<Option<usize>, BigUint>,
 }
 
-fn has(lengths: &BitVec<u64>, length: usize) -> bool {
-    lengths.get(length).is_some_and(|bit| *bit)
+fn has(lengths: &BigUint, length: usize) -> bool {
+    lengths.bit(length as u64)
 }
 
-fn insert(lengths: &mut BitVec<u64>, length: usize) {
-    lengths.resize(lengths.len().max(length + 1), false);
-    lengths.set(length, true);
+fn insert(lengths: &mut BigUint, length: usize) {
+    lengths.set_bit(length as u64, true);
+}
+
+fn members(lengths: &BigUint) -> impl Iterator<Item = usize> {
+    (0..lengths.bits() as usize).filter(|&length| has(lengths, length))
 }
 
 impl Facts {
@@ -64,8 +67,8 @@ impl Facts {
 
     pub fn merge(&mut self, other: Facts, key: &Key) {
         other.paths.into_values().rev().for_each(|path| self.add_path(path, key));
-        other.feasible.iter_ones().for_each(|length| insert(&mut self.feasible, length));
-        other.infeasible.iter_ones().for_each(|length| insert(&mut self.infeasible, length));
+        self.feasible |= other.feasible;
+        self.infeasible |= other.infeasible;
         other.bound.into_iter().for_each(|bound| self.add_bound(bound));
         self.counts.extend(other.counts);
         if self.distances.is_empty() {
@@ -75,7 +78,7 @@ impl Facts {
 
     /// Whether some length is held to be both feasible and not.
     pub fn contradicts_itself(&self) -> bool {
-        self.feasible.iter_ones().any(|length| self.refutes(length))
+        members(&self.feasible).any(|length| self.refutes(length))
     }
 
     fn refutes(&self, length: usize) -> bool {
@@ -116,7 +119,7 @@ impl Facts {
     pub fn lengths(&self) -> Option<Lengths> {
         let is_complete = (1..=self.bound?).all(|length| has(&self.feasible, length) || self.refutes(length));
         is_complete
-            .then(|| Lengths { lengths: Some(self.feasible.iter_ones().collect()), reason: Reason::Cache })
+            .then(|| Lengths { lengths: Some(members(&self.feasible).collect()), reason: Reason::Cache })
     }
 
     pub fn count(&self, length: Option<usize>) -> Option<Count> {
