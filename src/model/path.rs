@@ -28,6 +28,12 @@ impl Direction {
     pub(crate) const ALL: [Direction; 4] =
         [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
+    /// As `ALL.map`, which is not always inlined and then costs a call for each.
+    #[inline(always)]
+    pub(crate) fn each<T>(of: impl Fn(Direction) -> T) -> [T; 4] {
+        [of(Direction::Up), of(Direction::Down), of(Direction::Left), of(Direction::Right)]
+    }
+
     /// The direction whose number is the low two bits of `bits`.
     #[inline]
     pub(crate) fn from_bits(bits: usize) -> Direction {

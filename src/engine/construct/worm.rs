@@ -202,7 +202,11 @@ impl<'a> Worm<'a> {
     /// Flips the edges of the worm that ends at `head`, and returns the gain in edges.
     fn flip(&mut self, head: Head) -> i32 {
         let Worm { field, chosen, heads, .. } = self;
-        trail(heads, head).map(|(from, head)| flip_move(field, chosen, from, head)).sum()
+        let mut gain = 0;
+        for (from, head) in trail(heads, head) {
+            gain += flip_move(field, chosen, from, head);
+        }
+        gain
     }
 }
 

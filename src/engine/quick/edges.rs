@@ -67,7 +67,7 @@ impl Edges {
         high_bits.toggle(shape.shift(self.rightward, Right));
         let ways_at =
             |cell| usize::from(low_bits.contains(cell)) | usize::from(high_bits.contains(cell)) << 1;
-        let offsets = Direction::ALL.map(|direction| shape.beside(0, direction));
+        let offsets = Direction::each(|direction| shape.beside(0, direction));
         let (mut cell, mut way_back, mut bits) = (start, 0, 0u128);
         for _ in 0..length {
             let way = ways_at(cell) ^ way_back;

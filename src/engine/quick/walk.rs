@@ -134,10 +134,13 @@ impl Walker {
         let layers = self.layers.get_mut(front.moves..front.moves + strides.len())?;
         front.moves += strides.len();
         for (layer, phase) in layers.iter_mut().zip((0..strides.len()).rev()) {
-            front.layer = Direction::ALL.map(|way| {
-                let back = shape.beside(0, way.opposite()).wrapping_mul(strides[phase] as usize);
-                front.arrivals[way as usize].rotated(back) & self.origins[phase][way as usize]
-            });
+            front.layer = Direction::each(
+                #[inline(always)]
+                |way| {
+                    let back = shape.beside(0, way.opposite()).wrapping_mul(strides[phase] as usize);
+                    front.arrivals[way as usize].rotated(back) & self.origins[phase][way as usize]
+                },
+            );
             *layer = front.layer;
             let [up, down, left, right] = front.layer;
             let (vertical, level) = (up | down, left | right);
@@ -188,7 +191,10 @@ fn descend(shape: &Shape<Word>, strides: &[u32], layers: &[[Word; 4]], start: Wo
     let (mut here, mut used, mut faults) = (start, start, Word::EMPTY);
     let (mut steps, mut length, mut layers) = (0u128, 0usize, layers.iter().rev());
     // Each step's offset, with its direction above the six bits that a rotation reads.
-    let [up, down, left, right] = Direction::ALL.map(|way| shape.beside(0, way) % 64 + 64 * way as usize);
+    let [up, down, left, right] = Direction::each(
+        #[inline(always)]
+        |way| shape.beside(0, way) % 64 + 64 * way as usize,
+    );
     loop {
         for &stride in strides {
             let Some(layer) = layers.next() else {
