@@ -214,7 +214,8 @@ fn the_memo_is_measured_against_none_and_by_depth_under_each_pattern() {
     );
 
     let depths = scratch.read("run.csv");
-    let depths: Vec<(String, String, u64, u64, u64, u64, u64, f64)> =
+    type Depth = (String, String, u64, u64, u64, u64, u64, f64);
+    let depths: Vec<Depth> =
         csv::Reader::from_reader(depths.as_bytes()).deserialize().map(Result::unwrap).collect();
     assert!(depths.iter().all(|at| at.3 == at.2 % at.1.split(',').count() as u64));
     for row in rows {

@@ -107,7 +107,8 @@ impl Chain {
     pub fn forcing(mut field: Field, forced: &[Ways], meter: &mut Meter) -> Result<Chain, Stop> {
         meter.tick(field.size())?;
         field.links.iter_mut().zip(forced).for_each(|(links, forced)| *links |= forced);
-        for mut cell in 0..field.size() {
+        for first in 0..field.size() {
+            let mut cell = first;
             while way_count(field.links[cell]) == 1 && forced[cell] == 0 && !field.is_end(cell) {
                 let direction = first_way(std::mem::take(&mut field.links[cell]));
                 cell = field.beside(cell, direction);

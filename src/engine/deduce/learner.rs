@@ -283,7 +283,8 @@ impl Learner {
         }
         let (mut kept, mut open, mut time) = (0, 0, self.trail.literals.len());
         let last = loop {
-            for index in kept..self.lemma.len() {
+            let unsorted = kept..self.lemma.len();
+            for index in unsorted {
                 let literal = self.lemma[index];
                 let variable = &mut self.trail.variables[literal.variable()];
                 if variable.level > 0 && !std::mem::replace(&mut variable.is_seen, true) {

@@ -5,6 +5,9 @@
 
 use super::formula::{FALSE, Literal};
 
+/// Its other end, and its number of cells.
+type Piece = (u32, u32);
+
 /// The pieces that the edges taken so far form.
 #[derive(Default)]
 pub struct Rings {
@@ -12,10 +15,10 @@ pub struct Rings {
     ends: Vec<[u32; 2]>,
     /// The edges of each cell, each with the cell beyond.
     edges: Vec<[(Literal, u32); 4]>,
-    /// For each end of a piece, its other end, and the piece's cells. A cell with no edge is its own.
-    pieces: Vec<(u32, u32)>,
+    /// For each end of a piece. A cell with no edge is its own other end.
+    pieces: Vec<Piece>,
     /// Each edge taken, with the time and the pieces before it.
-    undo: Vec<(usize, usize, [(u32, (u32, u32)); 2])>,
+    undo: Vec<(usize, usize, [(u32, Piece); 2])>,
     /// For each edge, when it was taken, and when it was last ruled out for closing a ring.
     taken: Vec<usize>,
     barred: Vec<usize>,
@@ -41,7 +44,7 @@ impl Rings {
     #[inline(always)]
     pub fn take(&mut self, literal: Literal, time: usize) -> Option<Literal> {
         let edge = literal.variable();
-        let &[a, b] = self.ends.get(edge).filter(|_| literal.0 % 2 == 0 && edge > 0)?;
+        let &[a, b] = self.ends.get(edge).filter(|_| literal.0.is_multiple_of(2) && edge > 0)?;
         let [(first, cells_a), (last, cells_b)] = [a, b].map(|cell| self.pieces[cell as usize]);
         if first == b {
             self.barred[edge] = time;

@@ -31,7 +31,7 @@ pub use self::estimate::{Thinned, log_sum};
 pub use self::free::FreeCount;
 use self::layer::Row;
 use self::reach::Reach;
-use self::state::{Exit, State, Step};
+use self::state::{BARRED, Exit, State, Step};
 use self::sweep::{Need, NoNeed, Scope, Sweep};
 use self::tally::{Counts, FewCosts, ManyCosts, Tally, has_cost};
 use self::trace::Wanted;
@@ -265,7 +265,6 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32], most_slots: usize) -> Opti
             is_endpoint: field.is_end(junction.cell as usize),
             free_ends: field.free_ends_on(junction.cell as usize),
             closes_loops: field.free_ends.is_loop,
-            is_required: field.is_required(junction.cell as usize),
             skip_cost: junction.skip_cost,
             ..Step::default()
         };
@@ -289,12 +288,15 @@ fn assign_slots(graph: &JunctionGraph, order: &[u32], most_slots: usize) -> Opti
         }
         ever_used |= in_use;
         rest_cost -= step.skip_cost + step.closed_cost;
+        if field.is_required(junction.cell as usize) {
+            step.skip_cost = BARRED;
+        }
         step.rest_cost = rest_cost;
         step.closed_cost += std::mem::take(&mut outside_cost);
         steps.push(step);
     }
-    let last_required = steps.iter().rposition(|step| step.is_required).unwrap_or(0);
-    steps[..last_required].iter_mut().for_each(|step| step.is_early = true);
+    let last_required = steps.iter().rposition(|step| step.skip_cost == BARRED).unwrap_or(0);
+    steps[..last_required].iter_mut().for_each(|step| step.rest_cost = BARRED);
     Some((steps, ever_used.count_ones() as usize))
 }
 

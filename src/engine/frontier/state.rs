@@ -11,6 +11,9 @@ const AT_ENDPOINT: u64 = 1;
 /// A slot whose piece also ends in slot *k* holds `IN_SLOT + k`.
 const IN_SLOT: u64 = 2;
 
+/// A cost above every cap.
+pub const BARRED: u32 = 1 << 30;
+
 /// The slots, packed into `N` words.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct State<const N: usize>(pub [u64; N]);
@@ -108,13 +111,11 @@ pub struct Step {
     /// A bit for the slot of each free end that may lie here. The sweep tries those, and not `apply`.
     pub free_ends: u8,
     pub closes_loops: bool,
-    pub is_required: bool,
-    /// A later junction is required, so no path is whole here.
-    pub is_early: bool,
+    /// `BARRED` if the junction is required.
     pub skip_cost: u32,
     /// The cost of taking no exit.
     pub closed_cost: u32,
-    /// The cost of skipping everything after this step.
+    /// The cost of skipping everything after this step, or `BARRED` if some of that is required.
     pub rest_cost: u32,
 }
 
@@ -155,9 +156,7 @@ impl Step {
         let exits = &self.exits[..usize::from(self.exit_count)];
         match arrivals {
             0 => {
-                if !self.is_required {
-                    out.state(state, self.skip_cost + self.closed_cost, 0);
-                }
+                out.state(state, self.skip_cost + self.closed_cost, 0);
                 for (second, b) in exits.iter().enumerate() {
                     for (first, a) in exits[..second].iter().enumerate() {
                         let mut next = state;
@@ -177,14 +176,14 @@ impl Step {
                 }
             }
             2 => match (ends >> 8, ends & 0xFF) {
-                (AT_ENDPOINT, AT_ENDPOINT) if state == State::EMPTY && !self.is_early => {
+                (AT_ENDPOINT, AT_ENDPOINT) if state == State::EMPTY => {
                     out.path(self.closed_cost + self.rest_cost)
                 }
                 // The path would be whole with a piece left over.
                 (AT_ENDPOINT, AT_ENDPOINT) => {}
                 // Both ends of one piece close a cycle.
                 (first, _) if first == IN_SLOT + last_slot => {
-                    if self.closes_loops && state == State::EMPTY && !self.is_early {
+                    if self.closes_loops && state == State::EMPTY {
                         out.path(self.closed_cost + self.rest_cost)
                     }
                 }

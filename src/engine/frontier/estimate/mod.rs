@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use self::outlook::Outlook;
 use super::layer::{Layer, Row};
-use super::state::{State, Step};
+use super::state::{BARRED, State, Step};
 use super::sweep::{NoNeed, Scope, Sweep};
 use super::tally::Weight;
 use super::{Plan, order};
@@ -73,7 +73,7 @@ impl Thinned {
                 let gap = f64::from(cost.abs_diff(self.cap)).max(0.25);
                 *side = log_sum(*side, log_weight - tilt * f64::from(cost) + gap.ln());
             };
-            self.sweep(u32::MAX / 2, PILOT_BEAM, &mut rng, &mut sort, meter)?;
+            self.sweep(BARRED / 2, PILOT_BEAM, &mut rng, &mut sort, meter)?;
             let is_too_low = if dearer == others { tilt < 0.0 } else { dearer > others };
             tilt += STEEPEST_TILT / f64::from(1 << pilot) * if is_too_low { 1.0 } else { -1.0 };
         }

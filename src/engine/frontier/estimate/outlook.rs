@@ -6,7 +6,7 @@
 
 use super::WIDE;
 use crate::budget::{Lease, Meter, Stop};
-use crate::engine::frontier::state::{State, Step};
+use crate::engine::frontier::state::{BARRED, State, Step};
 use crate::grid::junctions::JunctionGraph;
 use crate::model::Cell;
 
@@ -107,7 +107,8 @@ impl Outlook {
         }
         let end: f64 =
             (0..2).filter(|end| step.free_ends >> end & 1 == 1).map(|end| self.end_weights[end]).sum();
-        let skip = if step.is_required { 0.0 } else { (-self.tilt * f64::from(step.skip_cost)).exp() };
+        let skip =
+            if step.skip_cost == BARRED { 0.0 } else { (-self.tilt * f64::from(step.skip_cost)).exp() };
         let ways = if step.is_endpoint { [one, 1.0, 0.0] } else { [skip + two + end * one, one + end, 1.0] };
         ways.map(|ways: f64| ways.max(TINY))
     }
