@@ -1,10 +1,8 @@
 //! Clues under every question and in every command, and the puzzles that `generate` makes.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 
-use common::{Scratch, records, root, run};
+use crate::common::{Scratch, records, root, run};
 use exactpath::{Case, Numbers, ReadOptions, Reader, Solver, SuiteRequest, Verdict, check_path};
 use serde_json::{Value, json};
 

@@ -1,8 +1,5 @@
 //! Runs the binary as a user would.
 
-// Each test crate uses its own part of this.
-#![allow(dead_code)]
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

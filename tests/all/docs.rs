@@ -1,10 +1,8 @@
 //! The manual is true: every command in a `console` block runs, and prints what the page shows.
 
-mod common;
-
 use std::fs;
 
-use common::{Scratch, root, run};
+use crate::common::{Scratch, root, run};
 
 /// Whether `actual` is `expected`, where a line of `...` stands for any lines.
 fn matches(expected: &[&str], actual: &[&str]) -> bool {

@@ -1,8 +1,6 @@
 //! Sweeps, grouped comparisons, outside solvers, and reports from saved results.
 
-mod common;
-
-use common::{Scratch, records, run, wait_until};
+use crate::common::{Scratch, records, run, wait_until};
 use serde_json::{Value, json};
 
 #[test]

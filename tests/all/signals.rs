@@ -2,13 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use common::{BINARY, Scratch, endless_case, wait_until};
+use crate::common::{BINARY, Scratch, endless_case, wait_until};
 use serde_json::{Value, json};
 
 const SIGNALS: [(&str, i32); 3] = [("HUP", 1), ("INT", 2), ("TERM", 15)];

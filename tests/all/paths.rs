@@ -1,12 +1,10 @@
 //! `paths`, as a user would run it.
 
-mod common;
-
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Child;
 
-use common::{Scratch, command, endless_case, run};
+use crate::common::{Scratch, command, endless_case, run};
 
 fn open(side: usize) -> String {
     let row = ".".repeat(side - 1);

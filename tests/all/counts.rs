@@ -1,8 +1,6 @@
 //! The ways to count, as a user would run them.
 
-mod common;
-
-use common::{Scratch, records, root, run};
+use crate::common::{Scratch, records, root, run};
 use serde_json::Value;
 
 const SMALL: &str = "S..\n...\n..D\n";

@@ -1,11 +1,9 @@
 //! `trace` and `explain`.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader};
 
-use common::{Scratch, command, endless_case, records, run};
+use crate::common::{Scratch, command, endless_case, records, run};
 use exactpath::{ReadOptions, Reader};
 use serde_json::{Value, json};
 
@@ -204,7 +202,7 @@ impl Told {
 fn the_numbers_of_an_explanation_are_true_of_its_board() {
     let mut met = BTreeSet::new();
     for (suite, every) in [("judge", 20), ("exact64-edge", 7)] {
-        let file = std::fs::File::open(common::root().join(format!("suites/{suite}.in"))).unwrap();
+        let file = std::fs::File::open(crate::common::root().join(format!("suites/{suite}.in"))).unwrap();
         let cases: Vec<_> =
             Reader::new(file, ReadOptions::default()).step_by(every).map(Result::unwrap).collect();
         let input: String = cases

@@ -1,8 +1,6 @@
 //! What the commands say beside their results: notices, advice and help.
 
-mod common;
-
-use common::{Scratch, run};
+use crate::common::{Scratch, run};
 
 #[test]
 fn a_length_flag_that_has_no_effect_gets_one_notice() {

@@ -1,8 +1,6 @@
 //! Boards past the search: size, counts, the memory limit, and pictures.
 
-mod common;
-
-use common::{Scratch, records, run};
+use crate::common::{Scratch, records, run};
 use exactpath::{Board, Cell, Rule, Solver, Verdict};
 
 fn open_board(side: usize) -> Board {

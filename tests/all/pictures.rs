@@ -1,8 +1,6 @@
 //! `show` and `explain` under clues, and pages to print.
 
-mod common;
-
-use common::{Scratch, run};
+use crate::common::{Scratch, run};
 
 const SQUARE: &str = "S..\n...\n..D\n";
 

@@ -1,8 +1,6 @@
 //! Boards as people keep them: in spreadsheets, in programs, with spaces for floor, and in scenarios.
 
-mod common;
-
-use common::{Scratch, Trickle, run};
+use crate::common::{Scratch, Trickle, run};
 use exactpath::{Board, Cell, InputError, ReadOptions, Reader, Setting};
 
 const BOARD: &str = "S... .X.. ...D";
@@ -177,7 +175,7 @@ fn lengths_in_cells() {
     assert_eq!(cells("lengths suite"), "4 6\n".repeat(3));
     assert_eq!(cells("lengths suite --loop"), "4 6\n".repeat(3));
     assert_eq!(cells("count suite --loop"), "1\n1\n0\n");
-    assert_eq!(common::records(&cells("longest suite --output jsonl"))[0]["longest"], 5);
+    assert_eq!(crate::common::records(&cells("longest suite --output jsonl"))[0]["longest"], 5);
     assert!(cells("show --path suite").contains("length 6 cells"));
     for form in ["--path", "--output jsonl"] {
         scratch.write("answers", cells(&format!("longest suite {form} --proof proofs --force")));
@@ -407,7 +405,7 @@ fn results_are_decoded_as_suites_are() {
         assert!(run(&format!("verify {suite} -"), &saved).ok().contains("2 right"));
     }
     let from_frame = records.replace(r#""length":5"#, r#""length":5.0"#);
-    let array = format!("{:#}", serde_json::json!(common::records(&from_frame)));
+    let array = format!("{:#}", serde_json::json!(crate::common::records(&from_frame)));
     assert!(run(&format!("verify {suite} -"), array).ok().contains("2 right"));
     let scratch = Scratch::new();
     scratch.write("suite", "2 2 3\nS.\n.D\n");

@@ -1,8 +1,6 @@
 //! `checker`, and the questions and limits that `verify`, `validate`, `stress` and `generate` take.
 
-mod common;
-
-use common::{BINARY, Scratch, records, run};
+use crate::common::{BINARY, Scratch, records, run};
 
 /// Paths of lengths 3 and 5; two of length 2; and none.
 const SUITE: &str = "2 3 3\nS..\n..D\n2 2 4\nS.\n.D\n1 3 2\nSXD\n0 0 0\n";

@@ -1,15 +1,13 @@
 //! `stress` against programs with the faults seen in public solutions, and `validate`.
 
-mod common;
-
 use std::process::Command;
 
-use common::{Scratch, run};
+use crate::common::{Scratch, run};
 use exactpath::{ReadOptions, Reader};
 
 fn with_faulty_program() -> Scratch {
     let scratch = Scratch::new();
-    let source = common::root().join("tests/data/faulty.c");
+    let source = crate::common::root().join("tests/data/faulty.c");
     assert!(
         Command::new("cc")
             .args(["-O2", "-o"])

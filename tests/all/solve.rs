@@ -1,10 +1,8 @@
 //! `solve` and `verify`: pipes, records, limits and exit statuses.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Write};
 
-use common::{Scratch, command, records, run, timeless};
+use crate::common::{Scratch, command, records, run, timeless};
 use serde_json::{Value, json};
 
 const SAMPLE: &str = "4 4 5\nS.X.\n..X.\n..XD\n....\n2 3 3\nS.X\nX.D\n";
@@ -197,6 +195,6 @@ fn a_full_disk_is_named_with_the_file_that_met_it() {
 
 #[test]
 fn the_manual_page_does_not_show_the_environment() {
-    let page = common::finish(command("man").env("EXACTPATH_CACHE", "/home/secret"), "").ok();
+    let page = crate::common::finish(command("man").env("EXACTPATH_CACHE", "/home/secret"), "").ok();
     assert!(page.contains("EXACTPATH_CACHE") && page == run("man", "").ok());
 }

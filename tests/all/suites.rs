@@ -1,8 +1,6 @@
 //! The certified answers. With `EXACTPATH_SUITES` set to a folder, every case of the suites in it
 //! is solved; otherwise a sample of those in `suites/`.
 
-mod common;
-
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,7 +13,7 @@ fn locate(file: &str, sample_step: usize) -> (PathBuf, usize) {
     // The slowest boards are bred against this solver, so only this repository has them.
     match std::env::var_os("EXACTPATH_SUITES").filter(|_| !file.starts_with("slowest-")) {
         Some(folder) => (PathBuf::from(folder).join(file), 1),
-        None => (common::root().join("suites").join(file), sample_step),
+        None => (crate::common::root().join("suites").join(file), sample_step),
     }
 }
 
@@ -57,7 +55,7 @@ fn larger_boards() {
 /// The cases of a JSON Lines suite, each with its line's fields.
 fn with_truths(file: &str, sample_step: usize) -> impl Iterator<Item = (Case, Value)> {
     let (path, step) = locate(file, sample_step);
-    let truths = common::records(&fs::read_to_string(&path).unwrap());
+    let truths = crate::common::records(&fs::read_to_string(&path).unwrap());
     Reader::new(File::open(path).unwrap(), ReadOptions::default())
         .map(Result::unwrap)
         .zip(truths)
@@ -88,7 +86,7 @@ fn counts_under_a_pattern_and_on_a_sparse_board() {
     }
     let sparse = fs::read_to_string(locate("count-sparse.txt", 1).0).unwrap();
     let paths = "48396869621729332547858053316151037862624979045607821312\n";
-    assert_eq!(common::run("count --memory-limit 32MiB", sparse).ok(), paths);
+    assert_eq!(crate::common::run("count --memory-limit 32MiB", sparse).ok(), paths);
 }
 
 #[test]
@@ -155,7 +153,7 @@ fn node_counts_change_only_on_purpose() {
         limits.nodes = (config != "auto").then_some(2000);
         let mut solver = Solver::new(config.parse().unwrap(), limits);
         let cases = Reader::new(
-            File::open(common::root().join(format!("suites/{name}.in"))).unwrap(),
+            File::open(crate::common::root().join(format!("suites/{name}.in"))).unwrap(),
             ReadOptions::default(),
         );
         let nodes = cases.map(Result::unwrap).map(|case| {

@@ -1,8 +1,6 @@
 //! `generate`, `compare` and `stats`.
 
-mod common;
-
-use common::{Scratch, records, run};
+use crate::common::{Scratch, records, run};
 use exactpath::{
     BoardKind, LengthChoice, Limits, Lineup, Node, ReadOptions, Reader, RunError, Solver, SuiteRequest,
 };

@@ -1,13 +1,11 @@
 //! The cache: what it answers, and that no fault of it changes an answer.
 
-mod common;
-
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use common::{Scratch, records};
+use crate::common::{Scratch, records};
 use exactpath::{Board, Cache, Cell, ReadOptions, Reader, Reason, Rule, Solver};
 use serde_json::{Value, json};
 
@@ -106,7 +104,7 @@ fn each_question_stores_its_answer_and_never_an_unknown_one() {
 #[test]
 fn the_frozen_database_of_format_1_opens_whole() {
     let scratch = Scratch::new();
-    let frozen = common::root().join("cache/v1");
+    let frozen = crate::common::root().join("cache/v1");
     fs::create_dir(scratch.path("c")).unwrap();
     fs::copy(frozen.join("exactpath.sqlite3"), scratch.path(DATABASE)).unwrap();
     fs::copy(frozen.join("boards.jsonl"), scratch.path("suite")).unwrap();
@@ -154,7 +152,7 @@ fn flipped_bits_and_cut_files_never_change_an_answer() {
 #[test]
 fn a_locked_unwritable_or_full_cache_gives_one_warning() {
     let (scratch, answers) = filled();
-    let assert_goes_on = |ran: common::Ran| {
+    let assert_goes_on = |ran: crate::common::Ran| {
         assert!(ran.err.matches("warning").count() == 1 && ran.code == 0 && ran.out == answers, "{ran:?}")
     };
     assert_goes_on(scratch.run("solve suite --cache suite/inside"));
@@ -203,7 +201,7 @@ fn two_writers_share_a_cache_and_the_tools_look_after_it() {
 
     scratch.write("c/notes.txt", "mine");
     assert_eq!(
-        common::finish(scratch.command("cache clear").env("EXACTPATH_CACHE", "c"), "").ok(),
+        crate::common::finish(scratch.command("cache clear").env("EXACTPATH_CACHE", "c"), "").ok(),
         "cleared\n"
     );
     assert_eq!(
@@ -230,14 +228,14 @@ fn filled_in_public() -> (Scratch, String) {
 }
 
 /// Root may write anything, so under root this runs as a user with no privileges.
-fn run_unprivileged(scratch: &Scratch, args: &str) -> common::Ran {
+fn run_unprivileged(scratch: &Scratch, args: &str) -> crate::common::Ran {
     const NOBODY: u32 = 65534;
     let mut command = Command::new(scratch.path("exactpath"));
     command.args(args.split(' ')).current_dir(scratch.path("."));
     if fs::metadata(scratch.path("suite")).unwrap().uid() == 0 {
         command.uid(NOBODY).gid(NOBODY);
     }
-    common::finish(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), "")
+    crate::common::finish(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), "")
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! Working some cases only: those that are listed, and those that a run left undecided.
 
-mod common;
-
 use std::time::Duration;
 
-use common::{Scratch, endless_case, records, timeless, wait_until};
+use crate::common::{Scratch, endless_case, records, timeless, wait_until};
 
 const SOLVE: &str = "solve suites/stride8-edge.in --config full";
 

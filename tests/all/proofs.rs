@@ -1,8 +1,6 @@
 //! `solve --proof`, `longest --proof` and `verify --proof`, as a user runs them.
 
-mod common;
-
-use common::{Ran, Scratch};
+use crate::common::{Ran, Scratch};
 use exactpath::{Case, Limits, ReadOptions, Reader, Solver, Statement, check_proof};
 use serde_json::json;
 
@@ -61,7 +59,7 @@ fn free_ends_loops_and_all_cells_are_proved_and_no_proof_serves_a_freer_question
 fn the_proofs_of_an_earlier_release_are_accepted() {
     let folder = "tests/data/proofs-v1";
     let files = format!("{folder}/suite.jsonl {folder}/longest.txt --proof {folder}/proofs.txt");
-    let report = common::run(&format!("verify --question longest {files}"), "");
+    let report = crate::common::run(&format!("verify --question longest {files}"), "");
     assert_eq!(report.ok(), "10 cases: 10 right, 0 wrong\n");
 }
 
@@ -158,7 +156,7 @@ fn proofs_change_no_record_and_do_not_depend_on_threads_or_shards() {
     let scratch = Scratch::new();
     let solve =
         |flags: &str| scratch.run(&format!("solve suites/exact64-edge.in --output jsonl {flags}")).ok();
-    assert_eq!(common::timeless(&solve("--jobs 1 --proof one")), common::timeless(&solve("")));
+    assert_eq!(crate::common::timeless(&solve("--jobs 1 --proof one")), crate::common::timeless(&solve("")));
     solve("--jobs 3 --proof three");
     assert_eq!(scratch.read("one"), scratch.read("three"));
     solve("--shard 1/2 --proof first");
@@ -181,8 +179,10 @@ fn a_resumed_run_keeps_the_proofs_of_the_results_that_it_keeps() {
     let scratch = solved();
     let (proofs, solve) = (scratch.read("proofs"), "solve suite --output jsonl --out results --resume");
     scratch.run(&format!("{solve} --proof proofs")).ok();
-    let (results, mut meta) =
-        (scratch.read("results"), common::records(&scratch.read("results.meta").replace('\n', "")).remove(0));
+    let (results, mut meta) = (
+        scratch.read("results"),
+        crate::common::records(&scratch.read("results.meta").replace('\n', "")).remove(0),
+    );
     let third = proofs.find("exactpath-proof 1 case 3").unwrap();
     // As a run leaves its files when it is killed after two results, with a later one that it had saved.
     (meta["finished"], meta["seal"], meta["checkpoints"]) = (json!(false), json!(null), json!([]));
@@ -206,9 +206,11 @@ fn a_resumed_run_keeps_the_proofs_of_the_results_that_it_keeps() {
 
 #[test]
 fn every_no_under_clues_is_proved() {
-    let suite = std::fs::read_to_string(common::root().join("suites/clues.jsonl")).unwrap();
+    let suite = std::fs::read_to_string(crate::common::root().join("suites/clues.jsonl")).unwrap();
     let mut proved = 0;
-    for (case, line) in Reader::new(suite.as_bytes(), ReadOptions::default()).zip(common::records(&suite)) {
+    for (case, line) in
+        Reader::new(suite.as_bytes(), ReadOptions::default()).zip(crate::common::records(&suite))
+    {
         let Case { board, rule, .. } = case.unwrap();
         let lengths: Vec<u64> =
             line["by_length"].as_object().unwrap().keys().map(|key| key.parse().unwrap()).collect();

@@ -1,8 +1,6 @@
 //! Clues as keys and flags, and puzzles as people keep them. Each form is held to the JSON that it means.
 
-mod common;
-
-use common::{Scratch, Trickle, records, run};
+use crate::common::{Scratch, Trickle, records, run};
 use exactpath::{Case, InputError, Numbers, ReadOptions, Reader};
 
 fn read(numbers: Option<Numbers>, text: &str) -> Result<Vec<Case>, InputError> {

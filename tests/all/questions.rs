@@ -1,10 +1,8 @@
 //! All cells, free ends, loops and places counted from the far side, through the binary.
 
-mod common;
-
 use std::collections::{BTreeMap, HashSet};
 
-use common::{Scratch, records, run};
+use crate::common::{Scratch, records, run};
 use exactpath::{Board, Cell, Path, Rule, check_path};
 use serde_json::{Value, json};
 
@@ -18,7 +16,9 @@ struct Asked {
 
 fn asked_by_flags() -> BTreeMap<String, Vec<Asked>> {
     let mut by_flags: BTreeMap<String, Vec<Asked>> = BTreeMap::new();
-    for line in records(&std::fs::read_to_string(common::root().join("suites/questions.jsonl")).unwrap()) {
+    for line in
+        records(&std::fs::read_to_string(crate::common::root().join("suites/questions.jsonl")).unwrap())
+    {
         let flags = line["flags"].as_str().unwrap().to_owned();
         let marked: Board = serde_json::from_value(line["board"].clone()).unwrap();
         let start = marked.fixed_start().filter(|_| !flags.contains("--start"));

@@ -1,11 +1,9 @@
 //! Shards, merging, and runs that are killed and resumed.
 
-mod common;
-
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::time::Duration;
 
-use common::{Scratch, endless_case, timeless, wait_until};
+use crate::common::{Scratch, endless_case, timeless, wait_until};
 use serde_json::Value;
 
 const SUITE: &str = "suites/stride8-edge.in --output jsonl";
@@ -92,7 +90,7 @@ fn resume_refuses_another_run_and_leaves_its_file_alone() {
     scratch
         .run(&format!("solve {SUITE} --node-limit 5 --shard 1/2 --out r --resume"))
         .fails_saying("shard 1/1");
-    let piped = common::finish(
+    let piped = crate::common::finish(
         &mut scratch.command("solve --output jsonl --node-limit 5 --out r --resume"),
         scratch.read("suites/stride8-edge.in"),
     );
@@ -246,7 +244,8 @@ fn merge_takes_more_shards_than_the_soft_limit_on_open_files() {
 /// The files of tests/data/results-v1, which version 0.1.0 wrote.
 fn released_files() -> Scratch {
     let scratch = Scratch::new();
-    for entry in std::fs::read_dir(common::root().join("tests/data/results-v1")).unwrap().map(Result::unwrap)
+    for entry in
+        std::fs::read_dir(crate::common::root().join("tests/data/results-v1")).unwrap().map(Result::unwrap)
     {
         std::fs::copy(entry.path(), scratch.path(entry.file_name().to_str().unwrap())).unwrap();
     }

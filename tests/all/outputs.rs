@@ -1,8 +1,6 @@
 //! A file is replaced only when there is something to put in it, and never by a slip.
 
-mod common;
-
-use common::{Scratch, records, timeless};
+use crate::common::{Scratch, records, timeless};
 
 const SUITE: &str = "1 2 1\nSD\n1 2 2\nSD\n2 2 2\nS.\n.D\n0 0 0\n";
 
