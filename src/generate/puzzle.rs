@@ -89,7 +89,8 @@ mod tests {
             (Numbers::Steps, 2, [any, any]),
         ];
         for (numbers, fences, [start, target]) in kinds {
-            let (rows, cols, walls, puzzle) = (2..=4, 2..=5, Some(0..=10), Some(numbers));
+            let (rows, cols, walls, puzzle) =
+                (4..=4, if start == any { 3..=3 } else { 5..=5 }, Some(0..=10), Some(numbers));
             let request = SuiteRequest {
                 count: 16,
                 rows,

@@ -112,12 +112,9 @@ fn a_missing_wrong_or_damaged_proof_is_named_and_the_others_still_count() {
         refused(ran, says);
     }
     let later = proofs.replace("proof 1", "proof 2");
-    for (other, says) in [
-        (later.as_bytes(), "version 1"),
-        (b"\xC3(\n", "begins with"),
-        (b"NO\n", "begins with"),
-        (b"", "no proof"),
-    ] {
+    for (other, says) in
+        [(later.as_bytes(), "version 1"), (b"\xC3(\n", "UTF-8"), (b"NO\n", "begins with"), (b"", "no proof")]
+    {
         scratch.write("proofs", other);
         refused(scratch.run("verify suite answers --proof proofs"), says);
     }
