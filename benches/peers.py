@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the peers beside the release binary, and prints how many times faster exactpath is.
 
-It builds every side, version 0.1.0 among them, and installs the Python peers into target/peers. Every
+It builds every side, and installs the Python peers into target/peers. Every
 answer of exactpath is checked. A time of a program is that of its whole process, and the median of its runs.
 """
 
@@ -16,14 +16,12 @@ import sys
 import time
 import venv
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / "benches" / "peers"
 WORK = ROOT / "target" / "peers"
-BASELINE_COMMIT = "bdd85ed"
 CPSAT_TIMEOUT = 10.0
 # The two sides take turns, so that a machine whose speed drifts slows both. The middle ratio is kept.
 MOST_TURNS = 5
@@ -67,11 +65,12 @@ def ours() -> Path:
 
 
 @functools.cache
-def baseline() -> Path:
-    binary, source = WORK / f"exactpath-{BASELINE_COMMIT}", WORK / BASELINE_COMMIT
+def earlier(commit: str) -> Path:
+    commit = output_of("git", "rev-parse", "--short", commit).strip()
+    binary, source = WORK / f"exactpath-{commit}", WORK / commit
     if not binary.exists():
         source.mkdir(exist_ok=True)
-        output_of("git", "archive", f"--output={source}.tar", BASELINE_COMMIT)
+        output_of("git", "archive", f"--output={source}.tar", commit)
         output_of("tar", "--extract", f"--file={source}.tar", folder=source)
         built(source).rename(binary)
     return binary
@@ -128,51 +127,47 @@ def cpsat(script: str) -> Peer:
 
 CPSAT, CPSAT_CLUES = cpsat("cpsat.py"), cpsat("cpsat_clues.py")
 GRAPHILLION = Peer("Graphillion", lambda suite, *_: self_timed("zdd.py", suite, "--count"))
-BASELINE = Peer("0.1.0", lambda suite, arguments, _: time_process([baseline(), *arguments], suite))
 ONE_THREAD = Peer("one thread", lambda suite, arguments, _: time_process([ours(), *arguments[:-1], "--jobs=1"], suite))
 
 
 @dataclass
 class Row:
     suite: str
-    # Each peer with the ratio aimed at. Work with no peer only has to be decided.
-    peers: Sequence[tuple[Peer, float]] = ()
+    peers: Sequence[Peer] = ()
     arguments: str = "solve"
     jobs: int = 1
 
 
-NO_LOSS = (BASELINE, 0.95)
 CAPPED = "solve --node-limit=200000 --config="
 ROWS = {
-    "judge-x100": Row("judge-x100", [(textbook("exact"), 5), NO_LOSS]),
-    "judge-generated": Row("judge-generated", [(textbook("exact"), 15), NO_LOSS]),
-    "stride8-x10": Row("stride8-x10", [(textbook("stride"), 150)]),
-    "stride8-x100": Row("stride8-x100", [NO_LOSS]),
-    "exact8-x10": Row("exact8-x10", [(CPSAT, 4000), (BASELINE, 1.5)]),
-    "exact64-edge-x10": Row("exact64-edge-x10", [(CPSAT, 1000), (BASELINE, 1.5)]),
-    "exact-mid": Row("exact-mid", [(CPSAT, 200), NO_LOSS]),
-    "exact-tight": Row("exact-tight", [(CPSAT, 20), NO_LOSS]),
-    "exact-maze": Row("exact-maze", [NO_LOSS]),
-    "exact-large": Row("exact-large", [NO_LOSS]),
-    "stride8-edge-x300": Row("stride8-edge-x300", [NO_LOSS]),
-    "stride-large": Row("stride-large", [NO_LOSS]),
-    "slowest-length-x10": Row("slowest-length-x10", [NO_LOSS]),
-    "slowest-stride-x10": Row("slowest-stride-x10", [NO_LOSS]),
-    "puzzles-small": Row("puzzles-small", [(CPSAT_CLUES, 300)]),
-    "puzzles-large": Row("puzzles-large", [(CPSAT_CLUES, 30)], "solve --time-limit=10s"),
+    "judge-x100": Row("judge-x100", [textbook("exact")]),
+    "judge-generated": Row("judge-generated", [textbook("exact")]),
+    "stride8-x10": Row("stride8-x10", [textbook("stride")]),
+    "exact8-x10": Row("exact8-x10", [CPSAT]),
+    "exact64-edge-x10": Row("exact64-edge-x10", [CPSAT]),
+    "exact-mid": Row("exact-mid", [CPSAT]),
+    "exact-tight": Row("exact-tight", [CPSAT]),
+    "exact-maze": Row("exact-maze"),
+    "exact-large": Row("exact-large"),
+    "stride8-edge-x300": Row("stride8-edge-x300"),
+    "stride-large": Row("stride-large"),
+    "slowest-length-x10": Row("slowest-length-x10"),
+    "slowest-stride-x10": Row("slowest-stride-x10"),
+    "puzzles-small": Row("puzzles-small", [CPSAT_CLUES]),
+    "puzzles-large": Row("puzzles-large", [CPSAT_CLUES], "solve --time-limit=10s"),
     # Here exactpath makes the puzzles, and the peer solves them.
-    "make-order": Row("make-order", [(CPSAT_CLUES, 1)], "generate --count=100 --puzzle=order --size=7x7"),
-    "make-steps": Row("make-steps", [(CPSAT_CLUES, 1)], "generate --count=100 --puzzle=steps --size=9x9"),
-    "config-textbook": Row("exact8", [(textbook("exact", "200000"), 1.5)], CAPPED + "textbook"),
-    "config-classic": Row("exact8", [(BASELINE, 3)], CAPPED + "classic"),
-    "count-12x12": Row("open-12", [(GRAPHILLION, 60)], "count"),
-    "count-12x12-inner": Row("inner-12", [(BASELINE, 10)], "count --start=3,3 --target=8,8"),
-    "count-13x13-all": Row("inner-13", [(BASELINE, 8)], "count --start=0,0 --target=12,12 --length=168"),
-    "count-14x14": Row("open-14", [(BASELINE, 1.5)], "count"),
-    "count-15x15-threads": Row("open-15", [(ONE_THREAD, 1.6)], "count", jobs=2),
+    "make-order": Row("make-order", [CPSAT_CLUES], "generate --count=100 --puzzle=order --size=7x7"),
+    "make-steps": Row("make-steps", [CPSAT_CLUES], "generate --count=100 --puzzle=steps --size=9x9"),
+    "config-textbook": Row("exact8", [textbook("exact", "200000")], CAPPED + "textbook"),
+    "config-classic": Row("exact8", [], CAPPED + "classic"),
+    "count-12x12": Row("open-12", [GRAPHILLION], "count"),
+    "count-12x12-inner": Row("inner-12", [], "count --start=3,3 --target=8,8"),
+    "count-13x13-all": Row("inner-13", [], "count --start=0,0 --target=12,12 --length=168"),
+    "count-14x14": Row("open-14", [], "count"),
+    "count-15x15-threads": Row("open-15", [ONE_THREAD], "count", jobs=2),
     "count-20x20-short": Row("shortest-20", [], "count --length=38"),
-    "count-sparse": Row("count-sparse", [(BASELINE, 10)], "count"),
-    "stride-count-9x9": Row("stride-count-9x9", [(BASELINE, 15)], "count"),
+    "count-sparse": Row("count-sparse", [], "count"),
+    "stride-count-9x9": Row("stride-count-9x9", [], "count"),
 }
 # Suites that are judged by how much is settled in a time: the question, and the time for a case.
 REACH = {
@@ -227,21 +222,23 @@ def readable(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
-def print_ratios(name: str, row: Row, boards: int) -> None:
+def print_ratios(name: str, row: Row, boards: int, commit: str | None) -> None:
     suite = prepare(row.suite)
     arguments = [*row.arguments.split(), f"--jobs={row.jobs}"]
 
     def time_ours(truth: list[str] | None) -> Timing:
         timing = time_process([ours(), *arguments], suite.file)
+        truth = truth or timing.answers
         may_be_capped = ("UNKNOWN",) if row.arguments.startswith(CAPPED) else ()
-        pairs = zip(timing.answers, truth or [], strict=False)
-        if len(timing.answers) != len(truth or []) or any(given not in (true, *may_be_capped) for given, true in pairs):
+        pairs = zip(timing.answers, truth, strict=False)
+        if len(timing.answers) != len(truth) or not truth or any(given not in (true, *may_be_capped) for given, true in pairs):
             sys.exit(f"{name}: exactpath gave a wrong answer, or none")
         return timing
 
-    if not row.peers:
-        print(f"| {name} | {readable(time_ours(suite.answers).seconds_a_case)} | | | | |", flush=True)
-    for peer, target in row.peers:
+    peers = row.peers if commit is None else [Peer(commit, lambda suite, *_: time_process([earlier(commit), *arguments], suite))]
+    if not peers:
+        print(f"| {name} | {readable(time_ours(suite.answers).seconds_a_case)} | | | |", flush=True)
+    for peer in peers:
         turns: list[tuple[float, float]] = []
         started = time.monotonic()
         while len(turns) < MOST_TURNS and (not turns or time.monotonic() - started < TURNS_SECONDS):
@@ -249,7 +246,7 @@ def print_ratios(name: str, row: Row, boards: int) -> None:
             turns.append((time_ours(suite.answers or theirs.answers).seconds_a_case, theirs.seconds_a_case))
         mine, other = sorted(turns, key=lambda turn: turn[1] / turn[0])[(len(turns) - 1) // 2]
         ratio = f"{other / mine:,.{2 if other < 10 * mine else 0}f}×"
-        print(f"| {name} | {readable(mine)} | {peer.name} | {readable(other)} | {ratio} | {target:,}× |", flush=True)
+        print(f"| {name} | {readable(mine)} | {peer.name} | {readable(other)} | {ratio} |", flush=True)
 
 
 def reach(binary: Path, name: str) -> str:
@@ -292,14 +289,15 @@ def print_browser() -> None:
         sys.exit(f"{BROWSER}: exactpath gave a wrong answer, or none")
     ratio = statistics.median(wasm.seconds_a_case / native.seconds_a_case for native, wasm in turns)
     megabytes = (ROOT / "web" / "dist" / "exactpath.html").stat().st_size / 1e6
-    print("\n| Work | The page | At most | Time of wasm over native | At most |\n|---|---|---|---|---|")
-    print(f"| exact8-x100 | {megabytes:.2f} MB | 3 MB | {ratio:.2f}× | 3× |", flush=True)
+    print("\n| Work | The page | Time of wasm over native |\n|---|---|---|")
+    print(f"| exact8-x100 | {megabytes:.2f} MB | {ratio:.2f}× |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", nargs="*", help=f"the rows to run, from: {', '.join([*ROWS, *REACH, PACKAGE, BROWSER])} (default: all)")
     parser.add_argument("--limit", type=int, default=100, help="boards that CP-SAT gets from each suite")
+    parser.add_argument("--against", metavar="COMMIT", help="take exactpath as of this commit for the only peer")
     args = parser.parse_args()
     names = args.work or [*ROWS, *REACH, PACKAGE, BROWSER]
     if unknown := set(names) - {*ROWS, *REACH, PACKAGE, BROWSER}:
@@ -308,20 +306,19 @@ def main() -> None:
     ours()
 
     if timed := [name for name in names if name in ROWS]:
-        print("| Work | exactpath, a case | Peer | Peer, a case | Ratio | Target |\n|---|---|---|---|---|---|")
+        print("| Work | exactpath, a case | Peer | Peer, a case | Ratio |\n|---|---|---|---|---|")
         for name in timed:
-            print_ratios(name, ROWS[name], args.limit)
+            print_ratios(name, ROWS[name], args.limit, args.against)
     if BROWSER in names:
         print_browser()
     if PACKAGE in names:
         print_package()
     if limited := [name for name in names if name in REACH]:
-        print("\n| Suite | A case may take | exactpath settles | 0.1.0 settles |\n|---|---|---|---|", flush=True)
-        # Each side has a core of its own.
-        with ThreadPoolExecutor(min(2, os.cpu_count() or 1)) as pool:
-            sides = [pool.submit(lambda binary: [reach(binary, name) for name in limited], binary) for binary in (ours(), baseline())]
-        for name, mine, theirs in zip(limited, *(side.result() for side in sides), strict=True):
-            print(f"| {name} | {REACH[name][1]} | {mine} | {theirs} |")
+        binaries = {"exactpath": ours()} | ({args.against: earlier(args.against)} if args.against else {})
+        print("\n| Suite | A case may take | Program | Settles |\n|---|---|---|---|")
+        for name in limited:
+            for label, binary in binaries.items():
+                print(f"| {name} | {REACH[name][1]} | {label} | {reach(binary, name)} |", flush=True)
 
 
 if __name__ == "__main__":

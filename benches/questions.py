@@ -59,8 +59,8 @@ def levels(name: str, flags: str) -> Callable[[], Suite]:
     return write
 
 
-def fill(suite: Callable[[], Suite]) -> tuple[Side, Side, int]:
-    return Side(suite, "solve --length=all --target=any"), Side(suite, "solve --length=all"), 10
+def fill(suite: Callable[[], Suite]) -> tuple[Side, Side]:
+    return Side(suite, "solve --length=all --target=any"), Side(suite, "solve --length=all")
 
 
 def free_pattern() -> Suite:
@@ -69,41 +69,35 @@ def free_pattern() -> Suite:
 
 FREE_PATTERN = "count --target=any --strides=3,4,5 --length=36"
 CORNERS = "--start=0,0 --target=-1,-1"
-# The work, what it is held against, and the most times longer that it may take.
+# The work, and what it is held against.
 ROWS = {
     "loops-12x12": (
         Side(open_boards(12, TOURS_12, 5), "count --loop --length=all"),
         Side(open_boards(13, FILLS_13_ACROSS, 5), f"count {CORNERS} --length=168"),
-        2,
     ),
     "free-ends-10x10": (
         Side(open_boards(10, FILLS_10, 20), "count --start=any --target=any --length=all"),
         Side(open_boards(10, FILLS_10_ALONG, 20), "count --start=0,0 --target=-1,0 --length=all"),
-        100,
     ),
     "fill-20x20": fill(levels("any", "--walls=0-40")),
     "fill-20x20-unique": fill(levels("unique", "--walls=20-40 --one-path")),
     "samples-12x12": (
         Side(open_boards(12, None), f"paths {CORNERS} --sample=1000 --seed=1", words=2000),
         Side(open_boards(12, OPEN_PATHS[12], 5), f"count {CORNERS}"),
-        100,
     ),
     "samples-14x14": (
         Side(open_boards(14, None), f"paths {CORNERS} --sample=1000 --seed=1", words=2000),
         Side(open_boards(14, OPEN_PATHS[14]), f"count {CORNERS}"),
-        30,
     ),
     "by-length-12x12": (
         Side(open_boards(12, None), f"count {CORNERS} --by-length", words=61),
         Side(open_boards(12, OPEN_PATHS[12], 5), f"count {CORNERS}"),
-        30,
     ),
     "walks-20": (
         Side(open_boards(41, WALKS_20), "count --start=20,20 --target=any --length=20"),
         Side(open_boards(41, WALKS_20), "20", peer="walks"),
-        0.1,
     ),
-    "free-pattern": (Side(free_pattern, FREE_PATTERN), Side(free_pattern, f"{FREE_PATTERN} --config=none"), 0.1),
+    "free-pattern": (Side(free_pattern, FREE_PATTERN), Side(free_pattern, f"{FREE_PATTERN} --config=none")),
 }
 ESTIMATE = "estimate-27x27"
 
@@ -120,7 +114,7 @@ def report_estimate() -> None:
     flags = f"count {CORNERS} --estimate --jobs=1 --output=jsonl"
     record = json.loads(output_of(ours(), *flags.split(), open_boards(27, None)().file))
     off = 10 ** (record["estimate_log10"] - OPEN_PATHS_27_LOG10) - 1
-    print(f"\n{ESTIMATE}: a standard error of {record['relative_error']:.1%} (at most 5%), and {off:+.1%} off")
+    print(f"\n{ESTIMATE}: a standard error of {record['relative_error']:.1%}, and {off:+.1%} off")
 
 
 def seconds_a_case(side: Side, suite: Suite) -> float:
@@ -138,14 +132,13 @@ def main() -> None:
     if unknown := set(names) - set(known):
         parser.error(f"no such row: {', '.join(unknown)}")
     WORK.mkdir(parents=True, exist_ok=True)
-    print("| Work | A case takes | The plainer way | Times as long | At most |\n|---|---|---|---|---|")
+    print("| Work | A case takes | The plainer way | Times as long |\n|---|---|---|---|")
     for name in filter(ROWS.__contains__, names):
-        *sides, most = ROWS[name]
-        prepared = [(side, side.suite()) for side in sides]
+        prepared = [(side, side.suite()) for side in ROWS[name]]
         turns = [[seconds_a_case(*pair) for pair in prepared] for _ in range(MOST_TURNS)]
         ratios = [work / fixed for work, fixed in turns]
         work, fixed = turns[ratios.index(statistics.median_low(ratios))]
-        print(f"| {name} | {readable(work)} | {readable(fixed)} | {work / fixed:.3g} | {most} |", flush=True)
+        print(f"| {name} | {readable(work)} | {readable(fixed)} | {work / fixed:.3g} |", flush=True)
     if ESTIMATE in names:
         report_estimate()
 

@@ -43,7 +43,7 @@ def print_many(binary: Path, folder: Path, clock: Callable[[], float], jobs: int
         if verdicts != [json.loads(line)["verdict"] for line in lines]:
             raise SystemExit("solve_many and the binary disagree")
     ours, theirs = sorted(turns, key=lambda turn: turn[0] / turn[1])[TURNS // 2]
-    print(f"| `solve_many`, a million 8×8, jobs={jobs} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}× | 2× |")
+    print(f"| `solve_many`, a million 8×8, jobs={jobs} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f}× |")
 
 
 def print_one(binary: Path, folder: Path, clock: Callable[[], float]) -> None:
@@ -62,7 +62,7 @@ def print_one(binary: Path, folder: Path, clock: Callable[[], float]) -> None:
         if yes != totals["yes"]:
             raise SystemExit("solve and the binary disagree")
     mine, other = statistics.median(ours), statistics.median(theirs)
-    print(f"| `solve`, a judge board as rows | {mine:.2f} µs | {other:.2f} µs | +{mine - other:.2f} µs | +5 µs |")
+    print(f"| `solve`, a judge board as rows | {mine:.2f} µs | {other:.2f} µs | +{mine - other:.2f} µs |")
 
 
 def main() -> None:
@@ -71,7 +71,7 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="use CPU time, as on a loaded machine")
     args = parser.parse_args()
     clock = cpu_seconds if args.cpu else time.perf_counter
-    print("\n| Work | Python | Rust | Cost | At most |\n|---|---|---|---|---|")
+    print("\n| Work | Python | Rust | Cost |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for jobs in sorted({1, os.cpu_count() or 1}):
             print_many(args.binary, Path(folder), clock, jobs)
