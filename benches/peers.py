@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs the peers beside the release binary, and prints how many times faster exactpath is.
 
-It builds every side, and installs the Python peers into target/peers. Every
-answer of exactpath is checked. A time of a program is that of its whole process, and the median of its runs.
+It builds every side, and installs the Python peers into target/peers. Every answer of exactpath is checked.
+A time of a program is that of its whole process, and the median of its runs.
 """
 
 import argparse
@@ -32,6 +32,8 @@ OPEN_PATHS = {
     14: "69450664761521361664274701548907358996488",
     15: "227449714676812739631826459327989863387613323440",
 }
+# From version 0.1, by the side of the board.
+INNER_PATHS = {12: "91674739719175426696180636628", 13: "17337631013706758184626"}
 SPARSE_PATHS = "48396869621729332547858053316151037862624979045607821312"
 
 Command = Sequence[str | Path]
@@ -199,7 +201,7 @@ def prepare(name: str) -> Suite:
         return Suite(made, [OPEN_PATHS[side] if kind == "open" else str(math.comb(2 * side - 2, side - 1))])
     if kind == "inner":
         made.write_text(("." * int(number) + "\n") * int(number))
-        return Suite(made, None)
+        return Suite(made, [INNER_PATHS[int(number)]])
     if kind == "puzzles":
         return Suite(ROOT / "suites" / f"{name}.jsonl", [case["answer"] for case in jsonl(name)])
     if kind == "make":
@@ -228,10 +230,9 @@ def print_ratios(name: str, row: Row, boards: int, commit: str | None) -> None:
 
     def time_ours(truth: list[str] | None) -> Timing:
         timing = time_process([ours(), *arguments], suite.file)
-        truth = truth or timing.answers
         may_be_capped = ("UNKNOWN",) if row.arguments.startswith(CAPPED) else ()
-        pairs = zip(timing.answers, truth, strict=False)
-        if len(timing.answers) != len(truth) or not truth or any(given not in (true, *may_be_capped) for given, true in pairs):
+        pairs = zip(timing.answers, truth or [], strict=False)
+        if len(timing.answers) != len(truth or []) or any(given not in (true, *may_be_capped) for given, true in pairs):
             sys.exit(f"{name}: exactpath gave a wrong answer, or none")
         return timing
 
