@@ -16,7 +16,7 @@ mod prices;
 mod propagation;
 
 use std::collections::HashSet;
-use std::io::BufRead;
+use std::io::{BufRead, BufReader};
 
 pub(crate) use self::lines::Lines;
 use self::loops::Loops;
@@ -24,6 +24,7 @@ use self::paths::Paths;
 use self::position::Position;
 use self::prices::Waste;
 use crate::budget::{Account, Limits, Meter, Stop};
+use crate::format::Decoded;
 use crate::model::evidence::Statement;
 use crate::model::{Board, Clues, Extent, Reason, Rule, RuleParts};
 
@@ -95,7 +96,7 @@ pub fn check_proof(
     limits: Limits,
 ) -> Result<(), ProofError> {
     let mut meter = Meter::new(limits, Account::new(limits.memory));
-    let mut lines = Lines::new(proof);
+    let mut lines = Lines::new(BufReader::new(Decoded::new(proof)));
     lines.fit(board, &meter);
     lines.header()?;
     lines.moves()?;
