@@ -7,6 +7,8 @@ use super::formula::{FALSE, Literal};
 
 /// Its other end, and its number of cells.
 type Piece = (u32, u32);
+/// The time at which an edge was taken, the edge, and the two ends that it changed, as they were.
+type Joining = (usize, usize, [(u32, Piece); 2]);
 
 /// The pieces that the edges taken so far form.
 #[derive(Default)]
@@ -17,8 +19,7 @@ pub struct Rings {
     edges: Vec<[(Literal, u32); 4]>,
     /// For each end of a piece. A cell with no edge is its own other end.
     pieces: Vec<Piece>,
-    /// Each edge taken, with the time and the pieces before it.
-    undo: Vec<(usize, usize, [(u32, Piece); 2])>,
+    undo: Vec<Joining>,
     /// For each edge, when it was taken, and when it was last ruled out for closing a ring.
     taken: Vec<usize>,
     barred: Vec<usize>,
