@@ -259,6 +259,7 @@ impl Output {
     }
 
     /// The emptied file itself, for a writer that must own it.
+    #[cfg(feature = "parquet")]
     pub fn into_file(mut self) -> Result<File, Failure> {
         self.begin()?;
         self.file.take().ok_or("this form needs a file, and not standard output".into())
