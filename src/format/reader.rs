@@ -18,7 +18,7 @@ enum Parser {
     Scenario(ScenarioParser),
 }
 
-/// Streams the cases of a suite in any [`Format`]. It buffers its input, and ends at the first
+/// Streams the cases of a suite in any [`Format`](crate::Format). It buffers its input, and ends at the first
 /// error, after the cases before it.
 ///
 /// ```
