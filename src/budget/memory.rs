@@ -1,6 +1,7 @@
 //! The memory limit, shared by all threads: a table is paid for before it is allocated.
 //! The pool knows which cases are at work, so it also lends the threads of those that are not.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
@@ -9,6 +10,9 @@ use super::{Handle, Stop};
 
 /// Between cases, all solvers together keep at most one part in this many of the limit.
 const IDLE_PARTS: usize = 16;
+/// glibc keeps the blocks that a growing table leaves behind, which can double what the process holds. It maps
+/// one past the end of this range by itself, and then resizes and returns that one whatever its size.
+const KEPT_BYTES: Range<usize> = 1 << 18..32 << 20;
 
 #[derive(Debug, Default)]
 struct Pool {
@@ -208,7 +212,14 @@ impl Lease {
     fn enlarge<T>(&mut self, table: &mut Vec<T>, more: usize) -> Result<(), Stop> {
         let capacity = table.len().saturating_add(more).max(table.capacity() * 3 / 2).max(16);
         self.grow((capacity - table.capacity()).saturating_mul(size_of::<T>()))?;
-        table.try_reserve_exact(capacity - table.len()).map_err(|_| Stop::Memory)
+        let asked = if KEPT_BYTES.contains(&(capacity * size_of::<T>())) {
+            KEPT_BYTES.end.div_ceil(size_of::<T>())
+        } else {
+            capacity
+        };
+        table.try_reserve_exact(asked - table.len()).map_err(|_| Stop::Memory)?;
+        table.shrink_to(capacity);
+        Ok(())
     }
 
     /// A table of `len` copies of `value`, paid for.

@@ -69,14 +69,10 @@ impl<const N: usize, T: Tally> Layer<N, T> {
     }
 
     pub fn copy(&self, meter: &Meter) -> Result<Self, Stop> {
-        let mut lease = meter.lease();
-        lease.grow(self.bytes())?;
-        Ok(Layer {
-            words: self.words[..self.len * self.stride()].to_vec(),
-            len: self.len,
-            tally: self.tally,
-            lease,
-        })
+        let (mut copy, words) = (Layer::new(self.tally, meter), &self.words[..self.len * self.stride()]);
+        copy.lease.reserve(&mut copy.words, words.len())?;
+        copy.words.extend_from_slice(words);
+        Ok(Layer { len: self.len, ..copy })
     }
 
     fn make_room(&mut self, rows: usize) -> Result<(), Stop> {
