@@ -10,7 +10,7 @@ use same_file::Handle;
 
 use super::files::{is_plain_output, is_stdout, lock_output, plain_file, replace_file};
 use super::{Failure, Input, Meta, Remedy};
-use crate::format::{End, ReadOptions, Reader, is_map};
+use crate::format::{End, Numbers, ReadOptions, Reader, is_map};
 use crate::model::{Board, Verdict};
 
 /// The forms that an ending promises, best first. Any other ending promises nothing.
@@ -167,11 +167,19 @@ impl Outputs {
             Some(Reader::new(&head[..], options).next()?.ok()?.board)
         };
         let free = ReadOptions { start_at: Some(End::Any), target_at: Some(End::Any), ..Default::default() };
+        let symbols = "open=0,wall=123-1".parse().ok();
+        let in_digits = [
+            ReadOptions { numbers: Some(Numbers::Order), ..free.clone() },
+            ReadOptions { symbols, ..free.clone() },
+        ];
+        // In an alphabet of digits, one count or a column of them is a board as well, and so may a few short ones be.
+        let is_wider = |side: usize| move |board: Board| board.rows().min(board.cols()) > side;
+        let is_figures = head.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace());
         // A name keeps a suite that has a fault in its first case, too.
         path.extension().is_some_and(|ending| ending == "in" || ending == "scen")
             || first_board(free).is_some()
-            // In an alphabet of digits, one count or a column of them is a board as well.
-            || self.read.clone().and_then(first_board).is_some_and(|board| board.rows().min(board.cols()) > 1)
+            || self.read.clone().and_then(first_board).is_some_and(is_wider(1))
+            || in_digits.into_iter().filter_map(first_board).any(is_wider(1 + usize::from(is_figures)))
     }
 }
 

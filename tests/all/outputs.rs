@@ -50,10 +50,17 @@ fn only_force_lets_an_output_replace_a_suite() {
         ("grid", "..#\n...\n", ""),
         ("json", "{\"board\": [\"S.D\"]}\n", ""),
         ("digits", "100\n002\n", "--symbols start=1,target=2,open=0"),
+        ("zip", "1 . .\n. 3 2\n", ""),
+        ("table", "1,,\n,12,\n,,\n,,\n", ""),
+        ("matrix", "0 1 0\n0 0 0\n2 0 -1\n", ""),
         ("typo.in", "2 2 2\nS.\n.\n", ""),
     ] {
         scratch.write(name, suite);
         scratch.run(&format!("solve {flags} --proof {name} b")).fails_saying("holds a suite");
+    }
+    for counts in ["12\n10\n", "184\n184\n184\n", "4 6\n5 7\n"] {
+        scratch.write("counts", counts);
+        scratch.run("count b --out counts").ok();
     }
     scratch.run("generate --count 1 --out grid").ok();
     scratch.run("solve b --out b --force").fails_saying("also an input");
