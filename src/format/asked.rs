@@ -1,5 +1,6 @@
 //! What is asked of a board: by the input, and then with the options laid over that.
 
+use super::terrain::MISPLACED;
 use super::{Case, End, ReadOptions, Remark, Setting};
 use crate::model::{Clues, Rule};
 
@@ -95,7 +96,7 @@ impl ReadOptions {
         let (clues, pattern) = (rule.clues().clone(), Some(rule));
         let asked = Asked { pattern, length, all_cells, looping, ends: [None; 2], clues }.under(self);
         let (rows, cols) = (board.rows(), board.cols());
-        let misplaced = |error| format!("in this {rows}×{cols} board, {error}");
+        let misplaced = |error| format!("{MISPLACED} {rows}×{cols} board, {error}");
         asked.clues.check_on(&board).map_err(misplaced)?;
         if asked.ends != [None; 2] {
             let end = |given: Option<End>, own| given.map_or(Ok(own), |end| end.on(rows, cols));

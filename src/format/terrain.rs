@@ -6,6 +6,9 @@ use super::line::Place;
 use super::{Case, Format, InputError, ReadOptions, Remark, Setting};
 use crate::model::{Board, Cell, Clues, Direction, Error, Role, Side};
 
+/// How an error begins when the board itself was read, and an end or a clue does not fit it.
+pub(super) const MISPLACED: &str = "in this";
+
 #[derive(Clone)]
 pub(super) struct Terrain {
     pub rows: usize,
@@ -57,14 +60,13 @@ impl Terrain {
         if !is_inside(start) || !is_inside(target) || start != target && is_open(start) && is_open(target) {
             return false;
         }
-        let distance = |cell: Cell| cell.row.abs_diff(start.row) + cell.col.abs_diff(start.col);
         let near = (start.row.saturating_sub(1)..start.row + 2)
             .flat_map(|row| (start.col.saturating_sub(1)..start.col + 2).map(move |col| Cell::new(row, col)));
-        for cell in near.filter(|&cell| is_inside(cell) && distance(cell) < 2).chain([target]) {
+        for cell in near.filter(|&cell| is_inside(cell) && start.distance(cell) < 2).chain([target]) {
             let (word, bit) = (&mut self.open[index(cell) / 64], 1 << (index(cell) % 64));
-            *word = if distance(cell) == 1 { *word & !bit } else { *word | bit };
+            *word = if start.distance(cell) == 1 { *word & !bit } else { *word | bit };
         }
-        self.endpoints[1] = Some(target).filter(|&target| distance(target) > 1);
+        self.endpoints[1] = Some(target).filter(|&target| start.distance(target) > 1);
         true
     }
 
@@ -90,7 +92,7 @@ impl Terrain {
             meaning.apply(numbers, last, &mut asked.ends, &mut endpoints, &mut clues);
         }
         asked.clues = clues.joined(&asked.clues);
-        let misplaced = |error| origin.error(format!("in this {rows}×{cols} board, {error}"));
+        let misplaced = |error| origin.error(format!("{MISPLACED} {rows}×{cols} board, {error}"));
         let end = |role: Role, setting: Setting| match (asked.ends[role as usize], endpoints[role as usize]) {
             (Some(given), _) => given.on(rows, cols).map_err(misplaced),
             (None, None) if !asked.looping => {

@@ -239,7 +239,7 @@ fn flags_override_the_input() {
     assert_eq!(run("longest --symbols wall=█@,open=_", "S_█\n@_D\n").ok(), "3\n");
     run("solve --start 0,1", "1 3 2\nSXD\n").fails_saying("0,1 is a wall");
     run("solve --start 0,2", "1 3 2\nS.D\n").fails_saying("both 0,2");
-    run("solve --target 5,0", "1 3 2\nS.D\n").fails_saying("outside the board");
+    run("solve --target 5,0", "1 3 2\nS.D\n").fails_saying("outside the board\n");
     run("solve --strides 1,0", "").fails_saying("stride of 0");
     run("solve --symbols wall=1,open=1", "").fails_saying("both wall and open");
     run("solve --config full-blocs", "").fails_saying("unknown technique `blocs`");

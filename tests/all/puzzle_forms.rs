@@ -169,6 +169,7 @@ fn a_fault_is_named_with_its_place() {
         ("--numbers order", "1 -1\n2 3\n", ":1:3: unknown symbol `-1`"),
         ("--numbers order", "1 . 10\n. 2\n", ":2:4: short row"),
         ("--numbers steps", "1,,\n\n,,\n,,\n", "blank line 2"),
+        ("--numbers steps", "1,,\n,,6\n\n,,\n", "blank line 3"),
         ("", "> S.\n> .D\n", "quotation"),
         ("", "+--+--+\n|S  D |\n|     |\n+--+--+\n", ":3:1: expected a line of posts"),
         ("", "+--+--+\n|S  |D|\n+--+--+\n", ":2:5: this is out of line"),

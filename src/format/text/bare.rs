@@ -117,10 +117,10 @@ impl TextParser {
             }
             self.doubt = Some(Doubt::AsRow(first.clone(), self.format, Vec::new()));
         }
-        // Stray spaces are no row of floor.
-        if line.is_blank()
-            && row.as_ref().is_ok_and(|row| next.as_ref().is_none_or(|next| row.marks.len() < next.marks))
-        {
+        // Stray spaces are no row of floor, but empty fields may be the last row of the board above.
+        let is_stray =
+            |row: &Row| next.as_ref().map_or(!has_empty_cells, |next| row.marks.len() < next.marks);
+        if line.is_blank() && row.as_ref().is_ok_and(is_stray) {
             return Ok(());
         }
         let is_misfit_header = row.is_err() && next.is_some() && Figures::alone(line).len() == 2;

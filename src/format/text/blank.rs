@@ -3,6 +3,7 @@
 use super::{State, TextParser};
 use crate::format::line::Place;
 use crate::format::row::{Row, SEPARATORS};
+use crate::format::terrain::MISPLACED;
 use crate::format::{InputError, Line, Remark, Setting};
 
 impl TextParser {
@@ -33,7 +34,7 @@ impl TextParser {
 
     /// A table that lacks an end or a row may have been cut in two by a blank row.
     pub(super) fn blame_blank_line(&self, error: InputError, origin: &Place) -> InputError {
-        let lacks_part = ["this board has no", "in this", "missing row"]
+        let lacks_part = ["this board has no", MISPLACED, "missing row"]
             .iter()
             .any(|cause| error.message().starts_with(cause));
         let Some(gap) = self.gap_beside(origin).filter(|_| lacks_part) else { return error };

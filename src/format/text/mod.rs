@@ -18,7 +18,8 @@ use super::header;
 use super::line::Place;
 use super::parsed::Parsed;
 use super::row::{self, QUOTES, Row, SEPARATORS};
-use super::{Case, Format, InputError, Line, ReadOptions, Remark, Setting};
+use super::terrain::MISPLACED;
+use super::{Format, InputError, Line, ReadOptions, Remark, Setting};
 use crate::model::{Rule, Symbols};
 
 enum State {
@@ -103,11 +104,11 @@ impl TextParser {
         self.announced.as_ref().is_none_or(|&(count, _)| self.cases < count)
     }
 
-    /// Notes a finished case. False if it is the last that the case count announced.
+    /// Notes a finished case, by its rows and columns. False if it is the last that the case count announced.
     #[inline]
-    pub fn count_case(&mut self, case: &Case) -> bool {
+    pub fn count_case(&mut self, size: (usize, usize)) -> bool {
         self.cases += 1;
-        self.last_size = Some((case.board.rows(), case.board.cols()));
+        self.last_size = Some(size);
         self.separated = false;
         self.has_room()
     }
@@ -217,7 +218,7 @@ impl TextParser {
         let case = case.map_err(|error| self.blame_blank_line(error, &origin))?;
         self.has_no_marks =
             !out.options.ends().contains(&None) || !case.board.has_fixed_ends() || self.legend.has_numbers();
-        self.count_case(&case);
+        self.count_case((case.board.rows(), case.board.cols()));
         self.doubt = None;
         out.push(case);
         Ok(())
@@ -262,8 +263,9 @@ impl TextParser {
         let text = error.excerpt().0;
         let is_digits = text.bytes().all(|byte| byte.is_ascii_digit() || b" \t,;|\"[]-._X#".contains(&byte))
             && text.contains(|symbol: char| symbol.is_ascii_digit());
-        let has_remedy = error.remark().settings().next().is_some();
-        if self.cases == 0 && is_digits && !self.legend.has_digits() && !has_remedy {
+        let is_explained =
+            error.remark().settings().next().is_some() || error.message().starts_with(MISPLACED);
+        if self.cases == 0 && is_digits && !self.legend.has_digits() && !is_explained {
             return error.reworded(row::suggest_digits);
         }
         error
