@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::pipeline::Feed;
 use super::selection::{CaseList, Numbers};
 use super::{Failure, Input, Numbered, Selection, fingerprint};
-use crate::format::{Case, ReadOptions, Reader, Remark};
+use crate::format::{Case, ReadOptions, Reader, Remark, Taker};
 use crate::model::Rule;
 
 /// A batch this size stays in the processor's cache, and is worth waking the writer for.
@@ -187,6 +187,28 @@ impl SuiteFeed {
     }
 }
 
+/// Numbers the cases that are read, and puts the wanted ones in a batch.
+struct Filling<'a> {
+    batch: &'a mut Vec<Numbered>,
+    cases_read: &'a mut u64,
+    next_wanted: &'a mut u64,
+    wanted: &'a mut Numbers,
+}
+
+impl Taker for Filling<'_> {
+    #[inline(always)]
+    fn take(&mut self, make: impl FnOnce() -> Case) -> bool {
+        *self.cases_read += 1;
+        if *self.cases_read == *self.next_wanted {
+            *self.next_wanted = self.wanted.next().unwrap_or(0);
+            // With no growing to allow for, the case is written straight into the batch.
+            assert!(self.batch.len() < self.batch.capacity());
+            self.batch.push(Numbered { number: *self.cases_read, case: make() });
+        }
+        self.batch.len() < MOST_IN_BATCH
+    }
+}
+
 impl Feed for SuiteFeed {
     type Item = Numbered;
 
@@ -215,18 +237,8 @@ impl Feed for SuiteFeed {
                 continue;
             };
             let first = reader.next().map(|case| case.map(|case| reader.put_back(case)));
-            reader.take_buffered(
-                #[inline(always)]
-                |case| {
-                    self.cases_read += 1;
-                    if self.cases_read != self.next_wanted {
-                        return true;
-                    }
-                    self.next_wanted = self.wanted.next().unwrap_or(0);
-                    batch.push(Numbered { number: self.cases_read, case });
-                    batch.len() < MOST_IN_BATCH
-                },
-            );
+            let SuiteFeed { cases_read, next_wanted, wanted, .. } = self;
+            reader.take_buffered(&mut Filling { batch, cases_read, next_wanted, wanted });
             reader.take_remarks().iter().for_each(|notice| (self.on_notice)(name, notice));
             if first.transpose().map_err(|error| Failure::Input(name.clone(), error))?.is_none() {
                 self.options = reader.options().clone();

@@ -5,39 +5,48 @@ use wide::{u8x16, u64x2};
 
 use super::asked::Asked;
 use super::source::PADDING;
-use super::{Case, Format, ReadOptions};
+use super::text::TextParser;
+use super::{Case, Format, ReadOptions, Taker};
 use crate::model::{Board, Role, Rule};
 
-/// Reads cases from the front of `padded` until one is not clean, or `take` wants no more. Returns
-/// the bytes and the lines that they took.
+/// Reads cases from the front of `padded` until one is not clean, or `taker` wants no more. Returns
+/// the bytes and the lines that they took, and whether it does want more.
 #[inline(always)]
 pub(super) fn read_cases(
     padded: &[u8],
     format: Format,
     options: &ReadOptions,
-    mut take: impl FnMut(Case) -> bool,
-) -> (usize, usize) {
+    parser: &mut TextParser,
+    taker: &mut impl Taker,
+) -> (usize, usize, bool) {
     let symbols = Role::ALL.map(|role| u8x16::splat(format.symbols().first(role)));
     // The rule is the same for all, but for a length from the header.
     let (pattern, length) =
         if format == Format::Length { (None, Some(0)) } else { (Some(Rule::ONE_TWO), None) };
     let asked = Asked { pattern, length, ..Asked::default() }.under(options);
-    let Ok(rule) = asked.rule(options) else { return (0, 0) };
+    let Ok(rule) = asked.rule(options) else { return (0, 0, true) };
     let has_own_length = !options.gives_length();
     let mut cursor = Cursor { padded, end: padded.len() - PADDING, at: 0, lines: 0 };
-    let mut read = (0, 0);
-    while let Some((board, length)) = cursor.case(format == Format::Length, &symbols) {
-        read = (cursor.at, cursor.lines);
-        let rule = match asked.all_cells {
-            true => rule.clone().on(&board),
-            false => rule.clone().with_length(
-                length
-                    .filter(|_| has_own_length)
-                    .map(|length| options.unit.steps(length, false))
-                    .or(rule.length()),
-            ),
-        };
-        if !take(Case { unit: options.unit, ..Case::new(board, rule, format) }) {
+    let mut read = (0, 0, true);
+    while let Some(((rows, cols), (open, start, target), length)) =
+        cursor.case(format == Format::Length, &symbols)
+    {
+        let has_room = parser.count_case((rows, cols));
+        let wants_more = taker.take(
+            #[inline(always)]
+            || {
+                let board = Board::from_word(rows, cols, open, start, target);
+                let length =
+                    length.filter(|_| has_own_length).map(|length| options.unit.steps(length, false));
+                let rule = match asked.all_cells {
+                    true => rule.clone().on(&board),
+                    false => rule.clone().with_length(length.or(rule.length())),
+                };
+                Case { unit: options.unit, ..Case::new(board, rule, format) }
+            },
+        );
+        read = (cursor.at, cursor.lines, wants_more);
+        if !(wants_more && has_room) {
             break;
         }
     }
@@ -57,19 +66,23 @@ struct Cursor<'a> {
 
 impl Cursor<'_> {
     #[inline(always)]
-    fn case(&mut self, has_length: bool, symbols: &[u8x16; 4]) -> Option<(Board, Option<u64>)> {
+    fn case(
+        &mut self,
+        has_length: bool,
+        symbols: &[u8x16; 4],
+    ) -> Option<((usize, usize), Cells, Option<u64>)> {
         while self.line_end().is_some() {}
         let rows = self.number()?;
         self.space()?;
         let cols = self.number()?;
         let length = if has_length { Some(self.space().and_then(|()| self.number())? as u64) } else { None };
         self.line_end()?;
-        let (open, start, target) = match (rows, cols) {
+        let cells = match (rows, cols) {
             (1..=8, 1..=8) => self.square_rows(rows, cols, symbols)?,
             _ if (1..=64).contains(&(rows * cols)) => self.any_rows(rows, cols, symbols)?,
             _ => return None,
         };
-        (self.at <= self.end).then(|| (Board::from_word(rows, cols, open, start, target), length))
+        (self.at <= self.end).then_some(((rows, cols), cells, length))
     }
 
     /// Always loads eight rows of eight, so that no branch depends on the size.

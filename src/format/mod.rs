@@ -52,6 +52,7 @@ pub use unit::Unit;
 pub(crate) use decoded::Decoded;
 pub(crate) use jsonl::json_error;
 pub(crate) use line::Line;
+pub(crate) use reader::Taker;
 pub(crate) use records::{JsonValues, parsed_record};
 pub(crate) use scenario::{is_map, maps_of};
 pub(crate) use source::Source;

@@ -18,6 +18,20 @@ enum Parser {
     Scenario(ScenarioParser),
 }
 
+/// Where a reader puts its cases.
+pub(crate) trait Taker {
+    /// False if it wants no more. It makes the case in its final place: moving one that has just been
+    /// written stalls the processor for a tenth of an easy case's time.
+    fn take(&mut self, make: impl FnOnce() -> Case) -> bool;
+}
+
+impl Taker for Option<Case> {
+    fn take(&mut self, make: impl FnOnce() -> Case) -> bool {
+        *self = Some(make());
+        false
+    }
+}
+
 /// Streams the cases of a suite in any [`Format`](crate::Format). It buffers its input, and ends at the first
 /// error, after the cases before it.
 ///
@@ -72,44 +86,34 @@ impl<R: Read> Reader<R> {
         self.parsed.cases.push_front(case);
     }
 
-    /// Hands `take` the cases that can be had without waiting for input, until it returns false.
+    /// Hands `taker` the cases that can be had without waiting for input, until it wants no more.
     #[inline]
-    pub(crate) fn take_buffered(&mut self, mut take: impl FnMut(Case) -> bool) {
+    pub(crate) fn take_buffered(&mut self, taker: &mut impl Taker) {
         loop {
             while let Some(case) = self.parsed.cases.pop_front() {
-                if !take(case) {
+                if !taker.take(|| case) {
                     return;
                 }
             }
             // A short line of a scenario makes a large board, so these go one at a time.
             let is_scenario = matches!(self.parser, Parser::Scenario(_));
-            if self.ended || is_scenario || !self.take_clean(&mut take) || !self.parse_line() {
+            if self.ended || is_scenario || !self.take_clean(taker) || !self.parse_line() {
                 return;
             }
         }
     }
 
-    /// The fast path of `take_buffered`. False if `take` wants no more.
+    /// The fast path of `take_buffered`. False if `taker` wants no more.
     #[inline]
-    fn take_clean(&mut self, take: &mut impl FnMut(Case) -> bool) -> bool {
+    fn take_clean(&mut self, taker: &mut impl Taker) -> bool {
         let (Parser::Text(parser), true) = (&mut self.parser, self.plain_cells) else {
             return true;
         };
         let Some((format, padded)) = parser.expects_judge_case().zip(self.source.padded_bytes()) else {
             return true;
         };
-        let mut wants_more = true;
-        let (bytes, lines) = clean::read_cases(
-            padded,
-            format,
-            &self.parsed.options,
-            #[inline(always)]
-            |case| {
-                let has_room = parser.count_case(&case);
-                wants_more = take(case);
-                wants_more && has_room
-            },
-        );
+        let (bytes, lines, wants_more) =
+            clean::read_cases(padded, format, &self.parsed.options, parser, taker);
         self.source.skip(bytes, lines);
         self.parsed.has_cases |= bytes > 0;
         wants_more
@@ -196,12 +200,9 @@ impl<R: Read> Iterator for Reader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let mut next = None;
-            self.take_buffered(|case| {
-                next = Some(Ok(case));
-                false
-            });
-            if next.is_some() {
-                return next;
+            self.take_buffered(&mut next);
+            if let Some(case) = next {
+                return Some(Ok(case));
             }
             if self.ended {
                 return self.error.take().map(Err);
