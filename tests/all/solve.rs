@@ -35,7 +35,7 @@ fn a_closed_output_ends_the_run_quietly_though_the_input_stays_open() {
 #[test]
 fn a_record_has_the_documented_fields_and_a_stable_id() {
     let record = &timeless(&run("solve --output jsonl --config classic", SAMPLE).ok())[1];
-    let memo = json!({"probes": 3, "hits": 0, "stores": 0, "evictions": 0, "hit_rate": 0.0});
+    let memo = json!({"probes": 0, "hits": 0, "stores": 0, "evictions": 0, "hit_rate": 0.0});
     let expected = json!({
         "case": 2, "id": "d71c4ae0f77ea9b5", "rows": 2, "cols": 3, "strides": [1], "verdict": "yes", "length": 3,
         "moves": "RDR", "reason": "path", "stats": {"nodes": 4, "micros": null, "cached": false, "pruned": {}, "memo": memo},

@@ -143,7 +143,7 @@ fn node_counts_change_only_on_purpose() {
         ("stride8", "auto", 43_852),
         ("stride-large", "auto", 32_526),
         ("exact8", "textbook", 3_470_187),
-        ("exact8", "classic", 3_452_480),
+        ("exact8", "classic", 3_452_471),
         ("exact8", "full", 124_630),
         ("stride8", "classic", 795_935),
         ("stride8", "full", 80_317),

@@ -108,14 +108,18 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const EXACT: bool, c
             Sought::AtLeast(length) => (length, false),
         };
         let (free_at_root, usable) = (free.len(), C::default());
+        // A count goes on past a node with a path below it, where a later hit matters too.
+        let is_plain = query.count_up_to.is_none() && query.rule.is_unit() && !query.rule.has_clues();
+        let open = (is_plain && on.has(Technique::Memo)).then(|| C::from_words(board.words()));
         let state = State {
             terrain,
             on,
             length,
             is_exact: EXACT || is_exact,
-            last_place: Place::default(),
+            last_place: Place::NOWHERE,
             free,
             free_at_root,
+            open,
             usable,
             tables,
             memo,
@@ -175,12 +179,12 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const EXACT: bool, c
     fn tip(&self, cell: usize, phase: usize) -> Tip {
         let (phase, walked) = if STEPS { (0, self.open_nodes) } else { (phase, self.walked) };
         let left = if EXACT { self.state.length - walked } else { self.state.length.saturating_sub(walked) };
-        Tip { cell, phase, left, depth: self.open_nodes }
+        Tip { cell, before: self.top.cell, phase, left, depth: self.open_nodes }
     }
 
     #[inline(always)]
     fn show<T>(&mut self, tip: Tip, event: impl FnOnce(&mut O, &Node) -> T) -> T {
-        let (Tip { cell, phase, depth, left }, Query { board, rule, .. }) = (tip, self.query);
+        let (Tip { cell, phase, depth, left, .. }, Query { board, rule, .. }) = (tip, self.query);
         let (left, free) = (self.state.is_exact.then_some(left), self.state.free.words());
         let usable = if self.state.narrows() { self.state.usable.words() } else { free };
         event(self.observer, &Node { board, rule, cell, phase, depth, left, free, usable })
@@ -259,6 +263,9 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const EXACT: bool, c
         } else {
             order::plain(terrain, tip, usable)
         };
+        if untried.is_empty() && self.state.last_place == Place::NOWHERE {
+            return Ok(false);
+        }
         let (slot, place) = match self.below.get_mut(self.open_nodes) {
             Some(slot) => slot,
             None => deepen(self.below, self.lease)?,
@@ -322,13 +329,13 @@ impl<C: SearchSet, O: Observer + ?Sized, const STEPS: bool, const EXACT: bool, c
     #[inline(always)]
     fn close(&mut self, phase: usize) -> Result<Tip, Stop> {
         self.open_nodes -= 1;
-        let (tip, kept, (parent, place)) =
-            (self.tip(self.top.cell, phase), self.top.usable, self.below[self.open_nodes]);
+        let (cell, kept, (parent, place)) = (self.top.cell, self.top.usable, self.below[self.open_nodes]);
         (self.top.cell, self.top.untried) = (parent.cell, parent.untried);
+        let tip = self.tip(cell, phase);
         if self.state.narrows() {
             self.top.usable = parent.usable;
         }
-        if !self.state.on.has(Technique::Memo) {
+        if !self.state.on.has(Technique::Memo) || place == Place::NOWHERE {
             return Ok(tip);
         }
         if self.open_nodes < self.fruitful_nodes {

@@ -31,10 +31,13 @@ pub struct Memo {
 }
 
 /// Where a state belongs: its slot, above one byte for its mark.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Place(usize);
 
 impl Place {
+    /// That of a state which was not looked up, and is not to be stored.
+    pub const NOWHERE: Place = Place(usize::MAX);
+
     #[inline(always)]
     fn slot(self) -> usize {
         self.0 >> 8
@@ -154,7 +157,7 @@ impl Memo {
 #[test]
 fn after_setting_up_a_search_has_nothing_to_clear_or_allocate() {
     let (mut memo, mut meter) = (Memo::default(), Meter::unlimited());
-    let tip = Tip { cell: 1, phase: 0, left: 9, depth: 0 };
+    let tip = Tip { cell: 1, before: 0, phase: 0, left: 9, depth: 0 };
     // Few writes are cleared by the log, and many at one stroke.
     for (bytes, keys) in [(1 << 20, 10), (1 << 10, 5000), (1 << 20, 5000), (1 << 10, 0), (1 << 20, 0)] {
         meter.limits.memo = bytes;

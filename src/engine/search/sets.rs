@@ -12,6 +12,7 @@ use crate::engine::Technique;
 use crate::grid::blocks::{BlockFinder, between_by_words};
 use crate::grid::distance::DistanceMap;
 use crate::grid::{Bits, CellSet, Growable, Shape};
+use crate::model::Direction;
 
 pub trait SearchSet: CellSet + Default {
     /// What a frame keeps of its usable cells. A copy of a large set in each frame would take
@@ -55,6 +56,16 @@ pub trait SearchSet: CellSet + Default {
     #[inline(always)]
     fn landings(&self, terrain: &Terrain<Self>, tip: Tip) -> Landings {
         order::landings_by_cells(terrain, tip, self)
+    }
+    /// One bit for each neighbor that `cell` has in this set, on a board with no fences.
+    #[inline(always)]
+    fn neighbors(&self, terrain: &Terrain<Self>, cell: usize) -> u64 {
+        if Self::IS_WORD {
+            return terrain.word_cells.neighbors[cell % 64] & self.words()[0];
+        }
+        let is_in = |way| terrain.shape.step(cell, way).is_some_and(|next| self.contains(next));
+        let [up, down, left, right] = Direction::each(|way| u64::from(is_in(way)) << way as u32);
+        up | down | left | right
     }
     /// Gives the number of neighbors that a cell has in this set.
     fn degrees(&self, shape: &Shape<Self>) -> impl Fn(usize) -> usize;

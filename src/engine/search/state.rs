@@ -44,6 +44,8 @@ impl<C> Terrain<'_, C> {
 #[derive(Clone, Copy)]
 pub struct Tip {
     pub cell: usize,
+    /// Where the last move began.
+    pub before: usize,
     /// The index of the next move's stride.
     pub phase: usize,
     /// The length still to be spent: exactly or at least, as the search asks. 0 without a length.
@@ -70,6 +72,8 @@ pub struct State<'a, C: SearchSet> {
     /// The open cells that the path has not used.
     pub free: C,
     pub free_at_root: usize,
+    /// The open cells, if the memo can tell from them which nodes to pass over.
+    pub open: Option<C>,
     /// The free cells that the rest of the path could use, if any technique narrows them.
     pub usable: C,
     pub tables: &'a mut Tables<C>,
