@@ -39,6 +39,8 @@ impl Engine for Rerouting {
         let nodes = match problem.is_unit() {
             true if job.round < 2 => return Ok(Turn::Paused),
             true => job.nodes / 8,
+            // Its nodes are by far the cheapest, and as a rule the bound comes before the path that meets it.
+            false if standing.goal == Goal::Longest => job.nodes.saturating_mul(3),
             false => job.nodes,
         };
         let (field, aim) = (&reduction.chain.field, standing.aim());

@@ -68,7 +68,6 @@ impl Stretch {
             (top.untried, top.taken, nodes) = (top.untried ^ way(taken), taken, nodes + 1);
             let (next, length) =
                 (track.after(field, halt, taken), walked + track.strides[halt.phase] as usize);
-            let place = field.place(next.cell);
             if next == to {
                 let moves = || stack.iter().map(|frame| frame.taken);
                 if length.abs_diff(aim) <= gap && !moves().eq(old.iter().copied()) {
@@ -80,7 +79,7 @@ impl Stretch {
                         new.extend(moves());
                     }
                 }
-            } else if length + place.row.abs_diff(goal.row) + place.col.abs_diff(goal.col) <= longest {
+            } else if next.cell != to.cell && length + field.place(next.cell).distance(goal) <= longest {
                 track.mark(field, halt, taken, true);
                 walked = length;
                 stack.push(Frame { halt: next, untried: track.moves(field, next, to), taken });

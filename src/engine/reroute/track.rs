@@ -1,5 +1,7 @@
 //! A path laid on the board, so that a stretch of it can be lifted and another laid in its place.
 
+use std::hint::select_unpredictable;
+
 use crate::budget::{Lease, Meter, Stop};
 use crate::grid::field::{Field, Ways, way};
 use crate::model::{Direction, Path, Problem};
@@ -80,17 +82,20 @@ impl Track {
         self.after(field, from, direction)
     }
 
-    /// The directions in which a move from `from` is free, and meets `to` only by ending there in phase.
-    #[inline]
+    /// The directions in which a move from `from` is free, and does not pass over `to`. It takes no
+    /// branch for a direction, as none would be predicted.
+    #[inline(always)]
     pub fn moves(&self, field: &Field, from: Halt, to: Halt) -> Ways {
-        let is_free = |direction| {
-            let mut cell = from.cell;
-            (0..self.strides[from.phase]).all(|_| {
-                let may_leave = cell != to.cell && field.links[cell] & way(direction) != 0;
-                cell = field.beside(cell, direction);
-                may_leave && !self.is_used[cell]
-            }) && (cell != to.cell || self.after(field, from, direction) == to)
-        };
-        Direction::ALL.into_iter().map(|direction| way(direction) * u8::from(is_free(direction))).sum()
+        let (mut ways, mut tips) = (!0, [from.cell; 4]);
+        for _ in 0..self.strides[from.phase] {
+            let mut free = 0;
+            for (tip, direction) in tips.iter_mut().zip(Direction::ALL) {
+                let may_leave = (*tip != to.cell) & (field.links[*tip] & way(direction) != 0);
+                *tip = select_unpredictable(may_leave, field.beside(*tip, direction), from.cell);
+                free |= way(direction) * u8::from(!self.is_used[*tip]);
+            }
+            ways &= free;
+        }
+        ways
     }
 }

@@ -50,6 +50,7 @@ impl<const N: usize, const BOTH: usize> Engine for Ends<N, BOTH> {
         let nodes = match job.standing.goal {
             Goal::Count(_) => job.nodes,
             Goal::Longest if job.problem.free_cells() <= HOPEFUL_CELLS => job.nodes,
+            Goal::Longest => job.nodes / 16,
             _ => job.nodes / 8,
         };
         if self.0[1].progress() > self.0[0].progress() {
