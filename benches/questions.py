@@ -68,6 +68,7 @@ def free_pattern() -> Suite:
 
 
 FREE_PATTERN = "count --target=any --strides=3,4,5 --length=36"
+SHORT_PATTERN = "count --start=20,20 --target=19,21 --strides=1,1,2 --length=20"
 CORNERS = "--start=0,0 --target=-1,-1"
 # The work, and what it is held against.
 ROWS = {
@@ -97,7 +98,15 @@ ROWS = {
         Side(open_boards(41, WALKS_20), "count --start=20,20 --target=any --length=20"),
         Side(open_boards(41, WALKS_20), "20", peer="walks"),
     ),
+    "free-ends-3000x3000": (
+        Side(open_boards(3000, "YES"), "solve --start=any --target=any --length=5998"),
+        Side(open_boards(3000, "YES"), f"solve {CORNERS} --length=5998"),
+    ),
     "free-pattern": (Side(free_pattern, FREE_PATTERN), Side(free_pattern, f"{FREE_PATTERN} --config=none")),
+    "short-pattern": (
+        Side(open_boards(40, "22188"), SHORT_PATTERN),
+        Side(open_boards(40, "22188"), f"{SHORT_PATTERN} --config=textbook"),
+    ),
 }
 ESTIMATE = "estimate-27x27"
 

@@ -68,7 +68,7 @@ impl Engine for Styles {
             if !is_swept(job) && cells > BITBOARD_CELLS {
                 // A flood takes as long as a node for each cell, and a short path leaves it little to cut.
                 search(job, None, CONSTANT_TIME, work)?;
-                search(job, None, Techniques::LIGHT, work / (cells / 64) as u64)?;
+                search(job, None, Techniques::LIGHT, work / cells as u64)?;
             } else if !is_swept(job) {
                 search(job, None, Techniques::LIGHT, if job.is_alone { u64::MAX } else { work })?;
             } else if work > MOST_LISTING_NODES {
