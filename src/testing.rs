@@ -39,8 +39,7 @@ pub fn board(most_cells: usize) -> impl Strategy<Value = Board> {
             let (start, target) = (cell(start), cell(start + gap));
             // The cells nearest the start stay open, so that a large board is not all fragments.
             let mut open: Vec<Cell> = (0..cells).filter(|&index| draws[index] >= walls).map(cell).collect();
-            let apart = |a: Cell, b: Cell| a.row.abs_diff(b.row) + a.col.abs_diff(b.col);
-            open.sort_by_key(|&cell| apart(cell, start) + apart(cell, target));
+            open.sort_by_key(|&cell| cell.distance(start) + cell.distance(target));
             open.truncate(if rows.min(cols) == 1 { cells } else { 27 });
             Board::new(rows, cols, start, target, |cell| {
                 cell == start || cell == target || open.contains(&cell)

@@ -4,11 +4,12 @@
 Needs `pip install ortools`. Reads JSON Lines cases with fences, `via` and `at`, and prints one
 "YES|NO|UNKNOWN seconds" line for each. The seconds cover the solver alone, on one worker.
 """
-import argparse
 import json
-from itertools import islice, pairwise
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
+from cpsat import solve_suite
 from ortools.sat.python import cp_model
 
 WAYS = {"U": (-1, 0), "L": (0, -1), "R": (0, 1), "D": (1, 0)}
@@ -49,20 +50,5 @@ def build_model(case: dict[str, Any]) -> cp_model.CpModel:
     return model
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suite")
-    parser.add_argument("--limit", type=int, help="solve only the first LIMIT cases")
-    parser.add_argument("--timeout", type=float, default=10, help="seconds a case")
-    args = parser.parse_args()
-    verdicts = {cp_model.OPTIMAL: "YES", cp_model.FEASIBLE: "YES", cp_model.INFEASIBLE: "NO", cp_model.UNKNOWN: "UNKNOWN"}
-    with open(args.suite) as file:
-        for line in islice(file, args.limit):
-            solver = cp_model.CpSolver()
-            solver.parameters.num_workers = 1
-            solver.parameters.max_time_in_seconds = args.timeout
-            print(verdicts[solver.solve(build_model(json.loads(line)))], f"{solver.wall_time:.6f}", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    solve_suite(__doc__, lambda suite: (build_model(json.loads(line)) for line in Path(suite).read_text().splitlines()))

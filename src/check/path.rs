@@ -92,9 +92,9 @@ pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violati
     }
     // A free target is off the board, so no step reaches it.
     let (mut here, target) = (first, if is_loop { first } else { board.target() });
-    let mut free = board.words().to_vec();
+    let (free, rows, cols) = (&mut board.words().to_vec()[..], board.rows(), board.cols());
     let mut take = |cell: Cell| {
-        let index = cell.row * board.cols() + cell.col;
+        let index = cell.row * cols + cell.col;
         let (word, bit) = (&mut free[index / 64], 1 << (index % 64));
         let was_free = *word & bit != 0;
         *word &= !bit;
@@ -103,21 +103,23 @@ pub fn check_path(board: &Board, rule: &Rule, path: &Path) -> Result<(), Violati
     if !revisit_start && !is_loop {
         take(here);
     }
-    let (mut phase, mut left_in_move, mut heading) = (0, 0, None);
+    let (has_pattern, mut phase, mut left_in_move, mut heading) = (strides != [1], 0, 0, None);
     for (step, direction) in (1..).zip(path.steps()) {
         if here == target && !(is_loop && step == 1) {
             let again = Violation::ReusesCell(step - 1, here);
             return Err(if is_loop { again } else { Violation::PassesTarget(step) });
         }
-        if left_in_move == 0 {
-            (left_in_move, heading) = (strides[phase], Some(direction));
-            phase = if phase + 1 == strides.len() { 0 } else { phase + 1 };
-        } else if heading != Some(direction) {
-            return Err(Violation::TurnsMidStride(step));
+        if has_pattern {
+            if left_in_move == 0 {
+                (left_in_move, heading) = (strides[phase], Some(direction));
+                phase = if phase + 1 == strides.len() { 0 } else { phase + 1 };
+            } else if heading != Some(direction) {
+                return Err(Violation::TurnsMidStride(step));
+            }
+            left_in_move -= 1;
         }
-        left_in_move -= 1;
         here = direction.from(here);
-        if here.row >= board.rows() || here.col >= board.cols() {
+        if here.row >= rows || here.col >= cols {
             return Err(Violation::LeavesBoard(step));
         }
         if !take(here) {

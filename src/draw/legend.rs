@@ -24,7 +24,7 @@ pub struct Legend {
 impl Legend {
     pub fn new(board: &Board, rule: &Rule) -> Legend {
         let Clues { fences: _, one_way: _, via, in_order, at } = rule.clues();
-        let [start, target] = [board.fixed_start(), board.fixed_target()];
+        let [start, target] = board.ends();
         let mut order: Vec<Cell> =
             start.iter().chain(via).chain(&target).copied().filter(|_| *in_order).collect();
         order.dedup();

@@ -5,6 +5,7 @@ pub mod construct;
 pub mod cores;
 pub mod deduce;
 pub mod frontier;
+mod limbs;
 pub mod quick;
 pub mod ranks;
 pub mod relax;
@@ -41,9 +42,9 @@ pub const ENGINES: &[Entry] = &[
     construct::ENGINE,
     deduce::OF_ANY_LENGTH,
     deduce::ENGINE,
-    rooms::ENGINE,
     frontier::ENGINE,
     separators::ENGINE,
+    rooms::ENGINE,
     relax::ENGINE,
     reroute::ENGINE,
     cores::ENGINE,

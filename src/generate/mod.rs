@@ -268,9 +268,8 @@ impl Generator {
 
     /// Whether the cell count, the Manhattan distance or, in a fill level, a dead end refutes the case.
     fn is_plain_no(&self, Case { board, rule, .. }: &Case) -> bool {
-        let distance =
-            |(start, target): (Cell, Cell)| start.row.abs_diff(target.row) + start.col.abs_diff(target.col);
-        let least = board.fixed_start().zip(board.fixed_target()).map_or(1, distance);
+        let least =
+            board.fixed_start().zip(board.fixed_target()).map_or(1, |(start, target)| start.distance(target));
         let possible = least..board.open_count() + usize::from(rule.is_loop());
         rule.length().is_some_and(|length| !possible.contains(&(length as usize)))
             || self.recipe.builds_levels() && fill::has_spare_dead_end(board, rule.is_loop())

@@ -4,8 +4,6 @@
 //! A walk may reuse cells, so no path is shorter. The phase fixes the stride, so every state in
 //! one layer of the BFS is equally far, and no priority queue is needed.
 
-use std::collections::VecDeque;
-
 use super::{Bits, CellSet, Shape, flood};
 use crate::budget::{Meter, Stop};
 use crate::model::{Board, Direction, Rule, Side};
@@ -140,25 +138,27 @@ impl DistanceMap {
             meter.tick(places / 16)?;
             self.by_phase.resize(phases * places, UNREACHED);
         }
-        let mut queue: VecDeque<u32> = origins.into_iter().map(|origin| origin as u32).collect();
-        queue.iter().for_each(|&origin| self.by_phase[phase * places + origin as usize] = 0);
-        let mut distance = 0u32;
-        while !queue.is_empty() {
+        let mut layer: Vec<u32> = origins.into_iter().map(|origin| origin as u32).collect();
+        layer.iter().for_each(|&origin| self.by_phase[phase * places + origin as usize] = 0);
+        let (mut distance, mut next_layer) = (0u32, Vec::new());
+        while !layer.is_empty() {
             let moved = if is_backward { flood::phase_before(phase, strides) } else { phase };
             phase = if is_backward { moved } else { (phase + 1) % strides.len() };
             distance = distance.saturating_add(strides[moved]).min(UNREACHED - 1);
-            for _ in 0..queue.len() {
-                meter.tick(strides[moved] as usize)?;
-                let Some(place) = queue.pop_front() else { break };
+            meter.tick(layer.len() * strides[moved] as usize)?;
+            let entries = &mut self.by_phase[phase * places..];
+            for place in layer.drain(..) {
                 for direction in Direction::ALL {
                     let Some(next) = landing(place as usize, moved, direction) else { continue };
-                    let entry = &mut self.by_phase[phase * places + next];
-                    if *entry == UNREACHED {
-                        *entry = distance;
-                        queue.extend(goes_on(next, distance).then_some(next as u32));
+                    if entries[next] == UNREACHED {
+                        entries[next] = distance;
+                        if goes_on(next, distance) {
+                            next_layer.push(next as u32);
+                        }
                     }
                 }
             }
+            std::mem::swap(&mut layer, &mut next_layer);
         }
         Ok(())
     }

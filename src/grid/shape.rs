@@ -182,7 +182,8 @@ impl<C: CellSet> Shape<C> {
     #[inline(always)]
     pub fn degree(&self, cell: usize, set: &C) -> usize {
         let is_in = |direction| self.step(cell, direction).is_some_and(|next| set.contains(next));
-        Direction::ALL.into_iter().map(|direction| usize::from(is_in(direction))).sum()
+        let [up, down, left, right] = Direction::each(|direction| usize::from(is_in(direction)));
+        up + down + left + right
     }
 
     /// The most steps from `cell` that the cells of `set` allow, as colors alternate.

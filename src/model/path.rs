@@ -111,6 +111,7 @@ impl Path {
     }
 
     /// The steps, in order.
+    #[inline]
     pub fn steps(&self) -> impl DoubleEndedIterator<Item = Direction> + ExactSizeIterator + '_ {
         (0..self.len).map(|index| {
             let word = match index / STEPS_PER_WORD {

@@ -49,7 +49,8 @@ pub struct Scope {
 
 impl Scope {
     pub fn of(board: &Board, rule: &Rule, wanted: Wanted, meter: &Meter) -> Result<Scope, Stop> {
-        let ends = [board.fixed_start(), board.fixed_target()]
+        let ends = board
+            .ends()
             .map(|end| end.map_or_else(|| open_cells(board).collect(), |cell| vec![number(board, cell)]));
         let walls = board.clone().with_ends(None, None).expect("any board may have free ends");
         Scope::new(walls, ends, rule.clone(), wanted, meter)

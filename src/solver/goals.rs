@@ -49,7 +49,9 @@ impl Solver {
             }
             return Ok(Outcome::without_path(Reason::Split));
         }
-        if let Some(part) = guess(board, rule).filter(|_| self.techniques().is_none()) {
+        if self.techniques().is_none()
+            && let Some(part) = guess(board, rule)
+        {
             let guessed = self.turn(part.first_turn(), |solver| solve(solver, &part));
             if let Some(Outcome { path: Some(path), reason }) = unless_short_of_memory(guessed, None)? {
                 return Ok(Outcome::found(part.path(path), reason));

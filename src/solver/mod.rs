@@ -232,6 +232,13 @@ impl Solver {
         self.measure(|solver| DistanceMap::of(board, rule.strides(), &mut solver.meter))
     }
 
+    /// Readies it for a question that is timed by `clock`, and has the time limit go by that clock.
+    pub(crate) fn set_up(&mut self, clock: fn() -> std::time::Duration) {
+        self.searcher.set_up_memo(&self.meter);
+        self.meter.finish();
+        self.meter.deadline = self.meter.limits.time.map(|limit| (clock, clock().saturating_add(limit)));
+    }
+
     /// Runs `work` within the limits of one case. The statistics stay those of the last answer.
     pub(crate) fn aside<T>(
         &mut self,

@@ -122,12 +122,3 @@ impl Answer {
         }
     }
 }
-
-impl Solver {
-    /// Readies it for a question that is timed by `clock`, and has the time limit go by that clock.
-    pub(crate) fn set_up(&mut self, clock: fn() -> std::time::Duration) {
-        self.searcher.set_up_memo(&self.meter);
-        self.meter.finish();
-        self.meter.deadline = self.meter.limits.time.map(|limit| (clock, clock().saturating_add(limit)));
-    }
-}

@@ -136,8 +136,7 @@ fn denied(
 ) -> (Vec<Open>, Vec<&'static str>) {
     let RuleParts { strides, extent, revisit_start, is_loop, clues } = rule.parts();
     let clues = if heeds_clues { clues } else { Clues::NONE };
-    let [start, target] = [board.fixed_start(), board.fixed_target()]
-        .map(|end| end.map(|cell| cell.row * board.cols() + cell.col));
+    let [start, target] = board.ends().map(|end| end.map(|cell| cell.row * board.cols() + cell.col));
     let part = |least, most, may_revisit| {
         let live = Position::without_ends(board, strides, clues, least, most);
         let set = |end: Option<usize>| {

@@ -45,7 +45,7 @@ impl CaseSource {
         };
         self.nearest_size(rows, cols) == [rows, cols]
             && board.open_count() >= 2
-            && self.recipe.ends.iter().zip([board.fixed_start(), board.fixed_target()]).all(is_in_place)
+            && self.recipe.ends.iter().zip(board.ends()).all(is_in_place)
             && self.lengths.as_ref().zip(rule.length()).is_none_or(|(all, length)| all.contains(&length))
     }
 

@@ -151,7 +151,7 @@ fn without_line(board: &Board, row: Option<usize>, col: Option<usize>) -> Option
         )
     };
     let to_old = |cell: Cell| Cell::new(cell.row + is_past(cell.row, row), cell.col + is_past(cell.col, col));
-    let ends = [board.fixed_start(), board.fixed_target()].map(|end| end.map(to_new));
+    let ends = board.ends().map(|end| end.map(to_new));
     let is_open = |cell| ends.contains(&Some(cell)) || board.is_open(to_old(cell));
     Board::without_ends(rows, cols, is_open).ok()?.with_ends(ends[0], ends[1]).ok()
 }

@@ -71,7 +71,7 @@ pub fn tell(mut figure: Figure, Evidence { pockets, argument }: &Evidence, wante
         Argument::Prices(prices) => {
             strike_out(&mut figure, pockets);
             checker(&mut figure);
-            let ends = [figure.board.fixed_start(), figure.board.fixed_target()];
+            let ends = figure.board.ends();
             competition::tell(&mut figure, prices, wanted.least, ends, "path");
         }
         Argument::Cores(cores) if cores.longest > 0 => {

@@ -228,14 +228,13 @@ fn verb(end: End) -> &'static str {
 
 /// The other end is set free if it was on the same cell.
 fn with_end(board: &Board, end: End, cell: Cell) -> Board {
-    let mut ends = [board.fixed_start(), board.fixed_target()].map(|end| end.filter(|&end| end != cell));
+    let mut ends = board.ends().map(|end| end.filter(|&end| end != cell));
     ends[end as usize] = Some(cell);
     board.clone().with_ends(ends[0], ends[1]).expect("an end is an open cell")
 }
 
 fn without(board: &Board, is_gone: impl Fn(Cell) -> bool) -> Board {
-    let [start, target] =
-        [board.fixed_start(), board.fixed_target()].map(|end| end.filter(|&end| !is_gone(end)));
+    let [start, target] = board.ends().map(|end| end.filter(|&end| !is_gone(end)));
     let walls = Board::without_ends(board.rows(), board.cols(), |cell| board.is_open(cell) && !is_gone(cell));
     walls.and_then(|walls| walls.with_ends(start, target)).expect("the ends that are left are open")
 }

@@ -47,8 +47,7 @@ pub fn tell(solver: &mut Solver, figure: &mut Figure, board: &Board, rule: &Rule
         rule,
         (length..=if has_gaps { bound as u64 } else { 0 }).step_by(step).skip(1),
     );
-    let has_own_ends = [figure.board.fixed_start(), figure.board.fixed_target()]
-        == [board.fixed_start(), board.fixed_target()];
+    let has_own_ends = figure.board.ends() == board.ends();
     let is_blank = has_own_ends && figure.marks.is_empty();
     let phrase = |steps| unit.phrase(steps, rule.is_loop());
     for (side, nearest) in [("shorter", shorter), ("longer", longer)] {

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::sweep::Scope;
-use super::tally::falls_within;
+use crate::engine::limbs::falls_within;
 use crate::model::hash;
 
 /// Ends a chain of draws.

@@ -24,8 +24,6 @@ mod turns;
 
 use std::iter::repeat;
 
-use num_bigint::BigUint;
-
 pub use self::counting::{Attempt, costs_of_count};
 pub use self::estimate::{Thinned, log_sum};
 pub use self::free::FreeCount;
@@ -33,11 +31,12 @@ use self::layer::Row;
 use self::reach::Reach;
 use self::state::{BARRED, Exit, State, Step};
 use self::sweep::{Need, NoNeed, Scope, Sweep};
-use self::tally::{Counts, FewCosts, ManyCosts, Tally, has_cost};
+use self::tally::{Counts, FewCosts, ManyCosts, Tally};
 use self::trace::Wanted;
 pub use self::turns::ENGINE;
 pub use self::unrank::unrank;
 use crate::budget::{Lease, Meter, Stop};
+use crate::engine::limbs::{has_bit, number};
 use crate::grid::bound::Costs;
 use crate::grid::chain::Chain;
 use crate::grid::field::{Route, way_count};
@@ -173,8 +172,10 @@ impl<'a> Plan<'a> {
         let found = with_state!(self, total(&self.steps, tally, scope, repeat(NoNeed), usize::MAX, meter))?;
         let found = found.expect("no layer has that many states");
         let step_log2 = self.costs.step_log2();
-        let costs =
-            (0..=self.cap).rev().step_by(1 << step_log2).filter(|cost| has_cost(&found, cost >> step_log2));
+        let costs = (0..=self.cap)
+            .rev()
+            .step_by(1 << step_log2)
+            .filter(|cost| has_bit(&found, (cost >> step_log2) as usize));
         Ok(costs.map(|cost| self.costs.length_at(cost)).collect())
     }
 
@@ -322,10 +323,8 @@ fn bits_for_ends(chain: &Chain) -> usize {
 
 /// The counts that are not 0, from the limbs at each cost down from `cap`.
 fn by_length<'a>(costs: Costs, cap: u32, limbs_at: impl Fn(u32) -> Option<&'a [u64]>) -> ByLength {
-    let count = |cost| {
-        let digits = limbs_at(cost)?.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]);
-        Some((costs.length_at(cost), BigUint::new(digits.collect()))).filter(|(_, count)| count.bits() > 0)
-    };
+    let count =
+        |cost| Some((costs.length_at(cost), number(limbs_at(cost)?))).filter(|(_, count)| count.bits() > 0);
     (0..=cap).rev().step_by(1 << costs.step_log2()).filter_map(count).collect()
 }
 

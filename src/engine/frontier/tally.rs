@@ -3,6 +3,8 @@
 //! The costs of the partial paths in one state differ by whole steps (see `Costs::step_log2`), so a
 //! value is indexed by the cost in steps, rounded down.
 
+use crate::engine::limbs::{add_limbs, unite_shifted};
+
 /// A value kept in a fixed number of words.
 pub trait Tally: Copy {
     /// The first word of the empty path's value.
@@ -43,18 +45,8 @@ impl Tally for ManyCosts {
 
     #[inline(always)]
     fn add(self, into: &mut [u64], from: &[u64], shift: usize) {
-        let (bits, mut carry) = (shift as u32 % 64, 0);
-        for (word, &source) in into[shift / 64..].iter_mut().zip(from) {
-            *word |= source << bits | carry;
-            carry = source.unbounded_shr(64 - bits);
-        }
+        unite_shifted(into, from, shift);
     }
-}
-
-/// Whether a value of `FewCosts` or `ManyCosts` holds the cost of `steps` steps.
-#[inline]
-pub fn has_cost(value: &[u64], steps: u32) -> bool {
-    value.get(steps as usize / 64).is_some_and(|word| word >> (steps % 64) & 1 == 1)
 }
 
 /// How many partial paths have each cost. A count wraps round past its limbs, which is harmless so
@@ -105,31 +97,5 @@ impl Tally for Weight {
     #[inline(always)]
     fn add(self, into: &mut [u64], from: &[u64], _shift: usize) {
         into[0] = (Weight::of(into) + Weight::of(from)).to_bits();
-    }
-}
-
-/// Whether `rank` is below `count`, which has no more limbs. If not, it falls by that much.
-pub fn falls_within(rank: &mut [u64], count: &[u64]) -> bool {
-    let (low, high) = rank.split_at(count.len());
-    if high.iter().all(|&limb| limb == 0) && low.iter().rev().lt(count.iter().rev()) {
-        return true;
-    }
-    let mut borrow = false;
-    for (limb, &other) in rank.iter_mut().zip(count.iter().chain(std::iter::repeat(&0))) {
-        let (difference, first) = limb.overflowing_sub(other);
-        let (difference, second) = difference.overflowing_sub(borrow.into());
-        (*limb, borrow) = (difference, first | second);
-    }
-    false
-}
-
-/// Wrapping addition of numbers whose lowest limb comes first.
-#[inline(always)]
-pub fn add_limbs(into: &mut [u64], from: &[u64]) {
-    let mut carry = false;
-    for (limb, &other) in into.iter_mut().zip(from) {
-        let (sum, first) = limb.overflowing_add(other);
-        let (sum, second) = sum.overflowing_add(carry.into());
-        (*limb, carry) = (sum, first | second);
     }
 }

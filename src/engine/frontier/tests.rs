@@ -1,3 +1,4 @@
+use num_bigint::BigUint;
 use std::time::Duration;
 
 use proptest::prelude::*;

@@ -3,8 +3,9 @@
 use super::layer::{Layer, Row};
 use super::state::{State, Step, Successors};
 use super::sweep::{NoNeed, Scope, Sweep};
-use super::tally::{Tally, has_cost};
+use super::tally::Tally;
 use crate::budget::{Meter, Stop};
+use crate::engine::limbs::has_bit;
 
 /// The most that the saved layers may take, whatever the memory limit.
 const HISTORY_BYTES: usize = 256 << 20;
@@ -94,7 +95,8 @@ pub fn find<const N: usize, T: Tally>(
 }
 
 fn holds<const N: usize>(row: Row<N>, cost: u32, scope: Scope) -> bool {
-    (cost ^ row.least).trailing_zeros() >= scope.step_log2 && has_cost(row.value, cost >> scope.step_log2)
+    (cost ^ row.least).trailing_zeros() >= scope.step_log2
+        && has_bit(row.value, (cost >> scope.step_log2) as usize)
 }
 
 /// The partial path in `layer` that `step` turns into `after`. Adds the corridors that it takes.

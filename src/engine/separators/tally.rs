@@ -6,6 +6,7 @@
 use num_bigint::BigUint;
 
 use crate::budget::{Meter, Stop};
+use crate::engine::limbs::{has_bit, multiply_add, number, trimmed, unite_shifted};
 
 /// Operations on words that take as long as one node.
 const WORDS_PER_NODE: usize = 16;
@@ -97,33 +98,11 @@ impl Layout {
 impl Value<'_> {
     /// Whether a set of costs holds this one. An empty value stands for the least cost alone.
     pub fn has(self, steps: usize) -> bool {
-        self.words.get(steps / 64).map_or(steps == 0, |word| word >> (steps % 64) & 1 == 1)
+        if self.words.is_empty() { steps == 0 } else { has_bit(self.words, steps) }
     }
 
     pub fn count(self, steps: usize) -> BigUint {
-        let limbs = self.words.chunks_exact(self.limbs).nth(steps).unwrap_or_default();
-        limbs.iter().rev().fold(BigUint::ZERO, |count, &limb| (count << 64u8) + limb)
-    }
-}
-
-#[inline]
-fn trimmed(words: &[u64]) -> &[u64] {
-    &words[..words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1)]
-}
-
-/// `sum` must have room for the result.
-#[inline]
-fn multiply_add(sum: &mut [u64], first: &[u64], second: &[u64]) {
-    for (place, &factor) in first.iter().enumerate() {
-        let mut carry = 0;
-        for (index, limb) in sum.iter_mut().skip(place).enumerate() {
-            if index >= second.len() && carry == 0 {
-                break;
-            }
-            let product = u128::from(factor) * u128::from(second.get(index).copied().unwrap_or(0));
-            let total = u128::from(*limb) + product + carry;
-            (*limb, carry) = (total as u64, total >> 64);
-        }
+        number(self.words.chunks_exact(self.limbs).nth(steps).unwrap_or_default())
     }
 }
 
@@ -143,11 +122,7 @@ fn add_sums(
         while word != 0 {
             let shift = steps + 64 * index + word.trailing_zeros() as usize;
             word &= word - 1;
-            let (bits, mut carry) = (shift as u32 % 64, 0);
-            for (sum, &source) in into.iter_mut().skip(shift / 64).zip(many.iter().chain(&[0])) {
-                *sum |= source << bits | carry;
-                carry = source.unbounded_shr(64 - bits);
-            }
+            unite_shifted(into, many, shift);
         }
     }
     Ok(())

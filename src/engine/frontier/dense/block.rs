@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::words::Map;
-use crate::engine::frontier::tally::add_limbs;
+use crate::engine::limbs::add_limbs;
 
 /// The costs that a partial path may have and still end at exactly the cap.
 #[derive(Clone, Copy)]

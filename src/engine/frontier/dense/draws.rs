@@ -12,7 +12,7 @@ use super::table::{Pass, Table};
 use super::words::Words;
 use super::{Strip, Swept};
 use crate::budget::{Meter, Stop};
-use crate::engine::frontier::tally::falls_within;
+use crate::engine::limbs::falls_within;
 use crate::grid::field::Ways;
 
 /// The most tables that are kept on the way to one that is needed.
