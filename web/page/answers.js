@@ -16,7 +16,7 @@ function announce(verdict, headline, detail = "") {
 
 /** @param {Job<"find"> | Job<"count"> | Job<"solutions">} job */
 function announceNoAnswer({ status, error }) {
-  announce("unknown", status === "running" ? "Working…" : "No answer yet", capitalized(error));
+  announce("unknown", status === "running" ? "Working…" : error ? "No answer" : "No answer yet", capitalized(error));
 }
 
 /** @type {(paths: bigint) => string} */

@@ -91,7 +91,11 @@ function editCase(next, continues = false) {
   /** @type {(mark: string) => boolean} */
   const stays = (mark) => next.board.every((row, index) => row.indexOf(mark) === (sheet.case.board[index] ?? "").indexOf(mark));
   const ends = { anyStart: sheet.anyStart && stays("S"), anyTarget: sheet.anyTarget && stays("D") };
-  return setSheet({ ...sheet, ...ends, case: { ...next, tags: undefined } }, {}, continues);
+  const isTaken = setSheet({ ...sheet, ...ends, case: { ...next, tags: undefined } }, {}, continues);
+  if (isTaken && sheet.case.via?.length && (next.via?.length ?? 0) > 1 && Boolean(next.in_order) !== Boolean(sheet.case.in_order)) {
+    tell(`waypoints are all in order or all not, so the others have ${next.in_order ? "got" : "lost their"} numbers. Undo takes this back.`);
+  }
+  return isTaken;
 }
 
 /** @param {Sheet[]} from @param {Sheet[]} to */
@@ -155,8 +159,8 @@ function showControls() {
   document.title = name ? `${name} · exactpath` : "exactpath";
   document.body.dataset.tab = view.tab;
   for (const radios of /** @type {const} */ (["tab", "ask"])) choose(radios, view[radios]);
-  choose("extent", length === undefined ? "any" : length === "all" ? "all" : "exact");
   input("extent").disabled = view.tab === "ask" && view.ask !== "solve";
+  choose("extent", length === undefined || input("extent").disabled ? "any" : length === "all" ? "all" : "exact");
   byId("length-field").hidden = typeof length !== "number" || input("extent").disabled;
   if (typeof length === "number") input("length").valueAsNumber = length;
   const texts = { name, strides, height: board.length, width: board[0].length, kind: view.kind };
@@ -192,7 +196,12 @@ function listenToRule() {
   onNumber("length", (length) => amend({ length }));
   byId("shorter").onclick = () => amend({ length: Math.max(0, input("length").valueAsNumber - 1) });
   byId("longer").onclick = () => amend({ length: input("length").valueAsNumber + 1 });
-  byId("strides").onchange = () => amend({ strides: input("strides").value.trim().replace(/[\s,]+/g, ",") || "1" });
+  byId("strides").onchange = () => {
+    const strides = input("strides").value.trim().replace(/[\s,]+/g, ",") || "1";
+    if (/^\d+(,\d+)*$/.test(strides)) return amend({ strides });
+    tell("strides are whole numbers, as in 1,2.", true);
+    showControls();
+  };
   for (const id of SWITCHES) byId(id).onchange = () => setSheet({ ...state.sheet, [id]: input(id).checked });
 }
 

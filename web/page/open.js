@@ -13,6 +13,9 @@ export function setUpOpening(onOpen) {
   const form = /** @type {HTMLFormElement} */ (byId("open-form"));
   const [text, picker] = [input("open-text"), input("open-file")];
 
+  /** @type {HTMLInputElement[]} The fields that still speak of the last board opened, and would silently change another. */
+  let outdated = [];
+
   /** @param {string} message */
   function refuse(message) {
     const [cause, ...place] = message.split("\n");
@@ -25,6 +28,7 @@ export function setUpOpening(onOpen) {
     if (!job.value) return refuse(job.error);
     const { cases, notices } = job.value;
     dialog.close();
+    outdated = ["case", "start", "target"].map((name) => form[name]);
     onOpen(job.value.case);
     const place = cases > 1 ? [`this is case ${number(job.value.number)} of ${number(cases)}. For another, change “Case” under Open.`] : [];
     tell([...place, ...notices].map(capitalized).join("\n"));
@@ -53,8 +57,11 @@ export function setUpOpening(onOpen) {
     event.preventDefault();
     read();
   };
-  text.oninput = () => (picker.value = "");
-  picker.onchange = () => (text.value = "");
+  form.oninput = ({ target }) => {
+    outdated = outdated.filter((field) => field !== target);
+    if (target !== text && target !== picker) return;
+    for (const field of [target === text ? picker : text, ...outdated]) field.value = "";
+  };
   document.addEventListener("paste", (event) => {
     if (!document.activeElement?.matches("textarea, input:not([type=radio], [type=checkbox])")) receive(event.clipboardData);
   });

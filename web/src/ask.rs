@@ -105,7 +105,7 @@ pub fn find(question: &str, is_longest: bool, skipped: usize) -> Result<String, 
 }
 
 fn unfinished(count: &Count) -> String {
-    format!("the count could not be finished ({})", count.reason)
+    format!("the count could not be finished: this board is too much for the page ({}).", count.reason)
 }
 
 /// The `Counts`: the paths of each length.
@@ -113,7 +113,8 @@ fn unfinished(count: &Count) -> String {
 pub fn count(question: &str) -> Result<String, String> {
     let Case { board, rule, .. } = case_of(question)?;
     let count = solver().count_by_length(&board, &rule.with_length(None));
-    let by_length = count.by_length.as_ref().ok_or_else(|| unfinished(&count))?;
+    let failure = || unfinished(&count) + " The command line has more memory, and `count --estimate`.";
+    let by_length = count.by_length.as_ref().ok_or_else(failure)?;
     Ok(Value::from_iter(by_length.iter().map(|(length, paths)| json!([length, paths.to_string()])))
         .to_string())
 }

@@ -119,6 +119,9 @@ def check_pointer(page):
     says(page, "No,")
     use(page, "erase", (0, 1.4))
     says(page, "Yes")
+    use(page, "waypoint", (0, 3))
+    says(page, "lost their numbers", "#message")
+    page.click("#undo")
     enter(page, "#width", 2)
     assert (saved(page)["board"], saved(page)["via"]) == (["S.", "XX", "..", "D."], [])
 
@@ -155,6 +158,8 @@ def check_questions(page):
     says(page, "7 loops in all")
     enter(page, "#strides", "1,2")
     says(page, "A loop takes single steps", "#message")
+    enter(page, "#strides", "1,x")
+    says(page, "as in 1,2", "#message")
     page.uncheck("#loop")
     says(page, "12 paths in all")
     pick(page, "ask", "solve")
@@ -268,6 +273,20 @@ def check_keeping(page):
     pick(page, "tab", "watch")
     says(page, NAME, ".replay h1")
     expect(page.locator("img")).to_have_count(0)
+
+
+def check_ends_given_for_one_board_do_not_move_those_of_the_next(page):
+    visit(page)
+    page.click("#show-open")
+    page.fill("[name=start]", "0,0")
+    page.fill("[name=target]", "-1,-1")
+    page.fill("#open-text", "...\n...\n...")
+    page.click("#open-submit")
+    says(page, "Yes: a path of 4 steps")
+    page.click("#show-open")
+    page.fill("#open-text", ".D.\n...\nS..")
+    page.click("#open-submit")
+    says(page, "Yes: a path of 3 steps")
 
 
 def check_phone(page):
