@@ -1,15 +1,15 @@
 //! Moves the best path toward the length aimed at, by rerouting one stretch of it after another.
 //!
-//! A stretch of a few moves is freed, and searched for other ways between its ends. The one that
-//! brings the length nearest replaces it. Ways of the same length are taken too: they move the free
-//! cells about, until enough of them meet to make room. It only ever finds paths.
+//! A stretch of a few moves is freed, and searched for other ways between its ends. One of them is drawn
+//! to replace it: most likely one that brings the length nearer, and that leaves the free cells side by
+//! side, since only several together make room for more moves. It only ever finds paths.
 
 mod stretch;
 mod track;
 
 use fastrand::Rng;
 
-use self::stretch::Stretch;
+use self::stretch::{Stretch, Wish};
 use self::track::{Halt, Track};
 use super::{Engine, Entry, Goal, Job, Turn};
 use crate::budget::{Meter, Stop};
@@ -19,9 +19,8 @@ use crate::model::{Features, Path, Reason};
 const SEED: u64 = 17973;
 /// The moves by which the next stretch begins further on, at most.
 const MOST_ADVANCE: u32 = 8;
-/// The odds against taking a worse way, as a turn begins and as it ends. That shakes the path out
-/// of a corner, and then lets it settle.
-const ODDS: [u64; 2] = [10, 60];
+/// As a turn begins and as it ends. That shakes the path out of a corner, and then lets it settle.
+const HEAT: [usize; 2] = [125, 45];
 
 pub const ENGINE: Entry = Entry { honors: Features::FENCES.and(Features::PATTERN), start };
 
@@ -80,15 +79,15 @@ impl Annealing {
         meter.activity.engine = "rerouting";
         let (mut spent, mut next_copy) = (0, 0);
         while self.track.length != aim && spent < nodes {
-            let odds = ODDS[0] + spent / nodes.div_ceil(ODDS[1] - ODDS[0]);
+            let heat = HEAT[0] - (spent / nodes.div_ceil((HEAT[0] - HEAT[1]) as u64)) as usize;
             // The nearest path is copied before it is spoiled, which a long one can seldom afford.
-            let may_worsen = self.rng.u64(..odds) == 0 && (spent >= next_copy || !self.is_nearest(aim));
+            let may_worsen = spent >= next_copy || !self.is_nearest(aim);
             if may_worsen && self.is_nearest(aim) {
                 self.nearest = self.track.path(field);
                 next_copy = spent + self.track.length as u64;
             }
             let Annealing { track, cursor, stretch, rng, .. } = self;
-            let work = stretch.reroute(track, field, *cursor, (aim, may_worsen), rng);
+            let work = stretch.reroute(track, field, *cursor, Wish { aim, heat, may_worsen }, rng);
             for _ in 0..rng.u32(1..=MOST_ADVANCE) {
                 *cursor = Some(track.next(field, *cursor))
                     .filter(|next| next.cell != field.target)

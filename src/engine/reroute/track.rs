@@ -82,6 +82,30 @@ impl Track {
         self.after(field, from, direction)
     }
 
+    /// Lifts the `moves` from `from`. Returns the pairs of free neighbors that they kept apart.
+    pub fn lift(&mut self, field: &Field, from: Halt, moves: impl Iterator<Item = Direction>) -> usize {
+        let (mut halt, mut pairs) = (from, 0);
+        for direction in moves {
+            let mut cell = halt.cell;
+            for _ in 0..self.strides[halt.phase] {
+                cell = field.beside(cell, direction);
+                let [up, down, left, right] = Direction::each(|side| {
+                    let is_linked = field.links[cell] & way(side) != 0;
+                    usize::from(
+                        !self.is_used[select_unpredictable(is_linked, field.beside(cell, side), cell)],
+                    )
+                });
+                (self.is_used[cell], pairs) = (false, pairs + up + down + left + right);
+            }
+            halt = self.after(field, halt, direction);
+        }
+        pairs
+    }
+
+    pub fn lay(&mut self, field: &Field, from: Halt, moves: impl Iterator<Item = Direction>) {
+        moves.fold(from, |halt, direction| self.mark(field, halt, direction, true));
+    }
+
     /// The directions in which a move from `from` is free, and does not pass over `to`. It takes no
     /// branch for a direction, as none would be predicted.
     #[inline(always)]
