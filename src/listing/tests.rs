@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use super::Paths;
 use super::all::{Listing, Patience};
 use crate::budget::{Limits, Meter};
+use crate::check::check_path;
 use crate::check::reference::{all_paths, paths_by_length};
 use crate::engine::ranks::Unrank;
 use crate::engine::{Config, Entry, cores, frontier, relax, reroute, search, separators};
@@ -215,6 +216,14 @@ fn whatever_memory_lets_a_count_end_gives_samples() {
         }
     }
     assert!(same > 0 && descended > 0, "{same} and {descended}");
+}
+
+#[test]
+fn short_memory_makes_a_sample_take_more_sweeps_but_not_a_count_for_each_move() {
+    let (board, rule) = (open(9, 9), Rule::exact(48));
+    let mut solver = solver_with(|limits| (limits.memory, limits.nodes) = (4 << 20, Some(30_000_000)));
+    let drawn = whole(solver.sample(&board, &rule, 200, 1));
+    assert_eq!(drawn.iter().filter(|path| check_path(&board, &rule, path).is_ok()).count(), 200);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::counting::{FEW_STATES, costs_of_count, faster_strip, trial};
 use super::draws::{Draws, Trace, Way};
-use super::layer::{Layer, Row};
+use super::layer::Row;
 use super::reach::{Cuts, Reach};
 use super::state::{State, Step, Successors};
 use super::sweep::{Need, NoNeed, Scope, Sweep};
@@ -101,7 +101,9 @@ pub fn route(field: &Field, edges: &[Ways], free_end: Option<usize>) -> Route {
 
 fn is_any_quick<'a>(plans: impl Iterator<Item = &'a Plan<'a>>, meter: &mut Meter) -> Result<bool, Stop> {
     for plan in plans {
-        let states = QUICK_STATES / (1 + plan.counts().costs / 16);
+        // It is quick only with room to keep about the square root of its layers.
+        let fitting = (meter.limits.memory / plan.bytes_per_state()).saturating_mul(plan.steps.len().isqrt());
+        let states = fitting.min(QUICK_STATES / (1 + plan.counts().costs / 16));
         if plan.estimate <= states as f64 || trial(plan, states as f64, meter)?.is_some() {
             return Ok(true);
         }
@@ -122,7 +124,8 @@ fn narrower<'a>(plan: Plan<'a>, wave: Option<Plan<'a>>, meter: &mut Meter) -> Re
     Ok(plan)
 }
 
-/// Where memory is short it keeps fewer layers, and sweeps more often.
+/// Takes the draws through every layer, from the last. On its way to a layer that it does not have, it keeps
+/// evenly spaced ones to sweep from later. Where memory is short it drops some, and sweeps more often.
 fn traces<const N: usize, D: Need<N>>(
     plan: &Plan,
     scope: Scope,
@@ -131,38 +134,31 @@ fn traces<const N: usize, D: Need<N>>(
     meter: &mut Meter,
 ) -> Result<Vec<Trace>, Stop> {
     let (steps, fits) = (plan.steps.len(), plan.estimate * plan.bytes_per_state() as f64 <= ALL_KEPT_BYTES);
-    let mut fan = 1 + if fits { steps } else { steps.isqrt() };
-    loop {
-        let mut draws = Draws::new(ranks, plan.counts().limbs, N, scope);
-        match walk_back(plan, needs, fan, &mut draws, meter) {
-            Err(Stop::Memory) if fan > 2 => fan = (fan - 1).isqrt() + 1,
-            walked => return walked.map(|()| draws.finish()),
-        }
-    }
-}
-
-/// Takes the draws through every layer, from the last. On its way to a layer that it does not have,
-/// it keeps `fan` evenly spaced ones to sweep from later.
-fn walk_back<const N: usize, D: Need<N>>(
-    plan: &Plan,
-    needs: &[D],
-    fan: usize,
-    draws: &mut Draws,
-    meter: &mut Meter,
-) -> Result<(), Stop> {
-    let mut sweep = Sweep::<N, Counts>::new(plan.counts(), draws.scope, meter)?;
-    let mut kept: Vec<(usize, Layer<N, Counts>)> = vec![(0, sweep.layer.copy(meter)?)];
+    let fan = 1 + if fits { steps } else { steps.isqrt() };
+    let mut draws = Draws::new(ranks, plan.counts().limbs, N, scope);
+    let mut kept = vec![(0, Sweep::<N, Counts>::new(plan.counts(), scope, meter)?.layer)];
     // The first step that the draws are through.
-    let mut done = plan.steps.len();
-    while let Some((first, layer)) = kept.last() {
-        let (first, gap) = (*first, (done - first).div_ceil(fan));
+    let mut done = steps;
+    while let Some(&(first, ref layer)) = kept.last() {
         if first + 1 < done {
-            sweep.layer = layer.copy(meter)?;
-            for saved in (first + gap..done).step_by(gap) {
-                for (step, need) in plan.steps[saved - gap..saved].iter().zip(&needs[saved - gap..]) {
-                    sweep.advance(need, step, &mut |_, _| {}, meter)?;
+            let gap = (done - first).div_ceil(fan);
+            let swept = Sweep::new(plan.counts(), scope, meter).and_then(|mut sweep| {
+                sweep.layer = kept[kept.len() - 1].1.copy(meter)?;
+                for saved in (first + gap..done).step_by(gap) {
+                    for (step, need) in plan.steps[saved - gap..saved].iter().zip(&needs[saved - gap..]) {
+                        sweep.advance(need, step, &mut |_, _| {}, meter)?;
+                    }
+                    kept.push((saved, sweep.layer.copy(meter)?));
                 }
-                kept.push((saved, sweep.layer.copy(meter)?));
+                Ok(())
+            });
+            match swept {
+                // Every other one goes, but neither the first nor the last.
+                Err(Stop::Memory) if kept.len() > 2 => {
+                    let mut later = (0..kept.len()).rev();
+                    kept.retain(|&(step, _)| later.next().is_some_and(|later| later % 2 == 0 || step == 0));
+                }
+                swept => swept?,
             }
             continue;
         }
@@ -178,7 +174,7 @@ fn walk_back<const N: usize, D: Need<N>>(
                 } else if let Some(state) =
                     free_end.map_or(Some(row.state), |slot| row.state.take_free_end(slot))
                 {
-                    step.apply(state, &mut Parent { row, junction, free_end, need, draws });
+                    step.apply(state, &mut Parent { row, junction, free_end, need, draws: &mut draws });
                 }
             }
         }
@@ -186,7 +182,7 @@ fn walk_back<const N: usize, D: Need<N>>(
         kept.pop();
         done = first;
     }
-    Ok(())
+    Ok(draws.finish())
 }
 
 /// Shows the draws each way out of one row.

@@ -15,8 +15,8 @@ use crate::budget::{Meter, Stop};
 use crate::engine::limbs::falls_within;
 use crate::grid::field::Ways;
 
-/// The most tables that are kept on the way to one that is needed.
-const WIDEST_FAN: usize = 16;
+/// The most tables that are kept on the way to one that is needed. With these, 16×16 cells take about two sweeps.
+const MOST_KEPT: usize = 22;
 
 /// A path that is known from some cell on.
 pub struct Draw {
@@ -42,7 +42,6 @@ struct Walk<'a> {
     strip: &'a Strip<'a>,
     /// One for each cell.
     passes: Vec<Pass<'a>>,
-    fan: usize,
     draws: Vec<Draw>,
 }
 
@@ -52,12 +51,9 @@ impl Strip<'_> {
         let (field, width) = (&self.rectangle.chain.field, self.rectangle.width);
         let (cells, mut lease) = (width * self.rectangle.height, meter.lease());
         lease.grow(self.bytes + cells * size_of::<(Pass, [Move; 32])>() + ranks.len() * field.size())?;
-        // Each depth of the walk holds one fan of tables.
-        let tables = |fan: usize| (cells.ilog(fan) as usize + 1) * (fan - 1);
         let room = meter.limits.memory.saturating_sub(self.bytes) / 2;
-        let fan =
-            (3..=WIDEST_FAN).rfind(|&fan| tables(fan).saturating_mul(self.table_bytes) <= room).unwrap_or(2);
-        lease.grow(tables(fan).saturating_mul(self.table_bytes))?;
+        let spare = (room / self.table_bytes).clamp(1, MOST_KEPT);
+        lease.grow(spare * self.table_bytes)?;
 
         let (words, mut swept) =
             (&Words::new(self.arches, self.widest, field.free_ends.is_loop), Swept::default());
@@ -71,32 +67,44 @@ impl Strip<'_> {
             state: State { mask: 0, is_full: false, passed, word, cost: self.cap },
             rank: rank.iter_u64_digits().chain(std::iter::repeat(0)).take(self.limbs).collect(),
         };
-        let mut walk = Walk { strip: self, passes, fan, draws: ranks.iter().map(draw).collect() };
-        walk.back(0..cells, &Table::new(width, free_ends, words), meter)?;
+        let mut walk = Walk { strip: self, passes, draws: ranks.iter().map(draw).collect() };
+        walk.back(0..cells, &Table::new(width, free_ends, words), spare, meter)?;
         Ok(walk.draws)
     }
 }
 
 impl Walk<'_> {
-    /// Takes the draws back through `cells`, given the table before them.
-    fn back(&mut self, cells: Range<usize>, before: &Table, meter: &mut Meter) -> Result<(), Stop> {
-        if cells.len() == 1 {
-            meter.spend(self.draws.len())?;
-            let (strip, pass) = (self.strip, &self.passes[cells.start]);
-            self.draws.iter_mut().for_each(|draw| draw.step_back(strip, cells.start, pass, before));
-            return Ok(());
+    /// Takes the draws back through `cells`, given the table before them and room for `spare` more.
+    fn back(
+        &mut self,
+        mut cells: Range<usize>,
+        before: &Table,
+        spare: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        while cells.len() > 1 {
+            let middle = cells.start + first_part(cells.len(), spare);
+            let mut table = before.clone();
+            self.passes[cells.start..middle].iter().try_for_each(|pass| table.advance(pass, meter))?;
+            self.back(middle..cells.end, &table, spare - 1, meter)?;
+            cells.end = middle;
         }
-        let (gap, mut kept) = (cells.len().div_ceil(self.fan), Vec::<(usize, Table)>::new());
-        for first in cells.clone().step_by(gap).skip(1) {
-            let mut table = kept.last().map_or(before, |(_, table)| table).clone();
-            self.passes[first - gap..first].iter().try_for_each(|pass| table.advance(pass, meter))?;
-            kept.push((first, table));
-        }
-        while let Some((first, table)) = kept.pop() {
-            self.back(first..cells.end.min(first + gap), &table, meter)?;
-        }
-        self.back(cells.start..cells.start + gap, before, meter)
+        meter.spend(self.draws.len())?;
+        let (strip, pass) = (self.strip, &self.passes[cells.start]);
+        self.draws.iter_mut().for_each(|draw| draw.step_back(strip, cells.start, pass, before));
+        Ok(())
     }
+}
+
+/// The cells to sweep before the next table is kept. With s tables, r sweeps serve for C(s + r, s) cells,
+/// and by Pascal's rule the first r in s + r of those need one sweep less, and the rest one table less.
+fn first_part(cells: usize, spare: usize) -> usize {
+    let (mut sweeps, mut served) = (0, 1);
+    while served < cells {
+        sweeps += 1;
+        served = served * (spare + sweeps) / sweeps;
+    }
+    (cells * sweeps / (spare + sweeps)).max(1)
 }
 
 impl Draw {
