@@ -52,11 +52,12 @@ function enter(next, updatesLink = true) {
     showControls();
     return false;
   }
+  const [before, after] = [state ?? next, next].map(({ sheet }) => `${sheet.case.board.length}×${sheet.case.board[0].length}`);
   state = next;
   tell();
   if (updatesLink) saveLink();
   showControls();
-  startWork();
+  startWork(before !== after);
   return true;
 }
 
@@ -106,7 +107,8 @@ function travel(from, to) {
   enter({ sheet, view: { ...state.view, skipped: 0 } });
 }
 
-function startWork() {
+/** @param {boolean} isResized A click on the old board would then land on another cell. */
+function startWork(isResized) {
   const { sheet, view } = state;
   const isCounting = view.tab === "ask" && view.ask === "count";
   const asked = question(isCounting ? { ...sheet, case: { ...sheet.case, length: view.bar || undefined } } : sheet);
@@ -116,7 +118,7 @@ function startWork() {
   solutions.follow(view.tab === "puzzle" ? [asked] : undefined);
   record.follow(view.tab === "watch" ? [asked, view.left, view.right] : undefined);
   // An answer on its way replaces the old one directly, with no bare board between them.
-  if (find.status !== "running" || wasAsked === "idle" || find.value) showResults();
+  if (isResized || find.status !== "running" || wasAsked === "idle" || find.value) showResults();
 }
 
 /** The answer, if it is to be drawn. A puzzle's solution stays hidden until it is asked for. */
@@ -260,6 +262,7 @@ load().then(
     setUpKeeping(() => state, () => (shownAnswer()?.picture ?? plain).svg);
     enter(example(0), false);
     followLink();
+    showResults();
     past.length = 0;
     showHistory();
     addEventListener("hashchange", followLink);
