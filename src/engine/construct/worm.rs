@@ -223,7 +223,10 @@ fn flip_move(field: &Field, chosen: &mut [Ways], mut cell: usize, head: Head) ->
 
 /// The moves that lead to `last`, backward, each with the cell that it leaves.
 fn trail(heads: &[Head], last: Head) -> impl Iterator<Item = (usize, Head)> + '_ {
-    let moves =
-        std::iter::successors(Some(last), |head| (head.parent != 0).then(|| heads[head.parent as usize]));
-    moves.map(|head| (heads[head.parent as usize].cell as usize, head))
+    let (mut head, mut is_over) = (last, false);
+    std::iter::from_fn(move || {
+        let parent = (!is_over).then(|| heads[head.parent as usize])?;
+        is_over = head.parent == 0;
+        Some((parent.cell as usize, std::mem::replace(&mut head, parent)))
+    })
 }
