@@ -128,7 +128,7 @@ def cpsat(script: str) -> Peer:
 
 
 CPSAT, CPSAT_CLUES = cpsat("cpsat.py"), cpsat("cpsat_clues.py")
-GRAPHILLION = Peer("Graphillion", lambda suite, *_: self_timed("zdd.py", suite, "--count"))
+GRAPHILLION = Peer("Graphillion", lambda suite, *_: self_timed("zdd.py", suite))
 ONE_THREAD = Peer("one thread", lambda suite, arguments, _: time_process([ours(), *arguments[:-1], "--jobs=1"], suite))
 
 
@@ -162,11 +162,11 @@ ROWS = {
     "make-steps": Row("make-steps", [CPSAT_CLUES], "generate --count=100 --puzzle=steps --size=9x9"),
     "config-textbook": Row("exact8", [textbook("exact", "200000")], CAPPED + "textbook"),
     "config-classic": Row("exact8", [], CAPPED + "classic"),
-    "count-12x12": Row("open-12", [GRAPHILLION], "count --length=any"),
+    "count-12x12": Row("open-12", [GRAPHILLION], "count"),
     "count-12x12-inner": Row("inner-12", [], "count --start=3,3 --target=8,8"),
     "count-13x13-all": Row("inner-13", [], "count --start=0,0 --target=12,12 --length=168"),
-    "count-14x14": Row("open-14", [], "count --length=any"),
-    "count-15x15-threads": Row("open-15", [ONE_THREAD], "count --length=any", jobs=2),
+    "count-14x14": Row("open-14", [], "count"),
+    "count-15x15-threads": Row("open-15", [ONE_THREAD], "count", jobs=2),
     "count-20x20-short": Row("shortest-20", [], "count --length=38"),
     "count-sparse": Row("count-sparse", [], "count"),
     "stride-count-9x9": Row("stride-count-9x9", [], "count"),
@@ -197,7 +197,7 @@ def prepare(name: str) -> Suite:
     if kind in ("open", "shortest"):
         side = int(number)
         rows = ["S" + "." * (side - 1), *["." * side] * (side - 2), "." * (side - 1) + "D"]
-        made.write_text("\n".join([f"{side} {side} 0", *rows, "0 0 0\n"]))
+        made.write_text("\n".join([f"{side} {side}", *rows, ""]))
         return Suite(made, [OPEN_PATHS[side] if kind == "open" else str(math.comb(2 * side - 2, side - 1))])
     if kind == "inner":
         made.write_text(("." * int(number) + "\n") * int(number))
@@ -244,6 +244,9 @@ def print_ratios(name: str, row: Row, boards: int, commit: str | None) -> None:
         started = time.monotonic()
         while len(turns) < MOST_TURNS and (not turns or time.monotonic() - started < TURNS_SECONDS):
             theirs = peer.run(suite.file, arguments, boards)
+            if commit is not None and (not theirs.answers or suite.answers and len(theirs.answers) != len(suite.answers)):
+                print(f"| {name} | | {commit} | cannot run this | |", flush=True)
+                return
             turns.append((time_ours(suite.answers or theirs.answers).seconds_a_case, theirs.seconds_a_case))
         mine, other = sorted(turns, key=lambda turn: turn[1] / turn[0])[(len(turns) - 1) // 2]
         ratio = f"{other / mine:,.{2 if other < 10 * mine else 0}f}×"
