@@ -221,7 +221,7 @@ fn whatever_memory_lets_a_count_end_gives_samples() {
 #[test]
 fn short_memory_makes_a_sample_take_more_sweeps_but_not_a_count_for_each_move() {
     let (board, rule) = (open(9, 9), Rule::exact(48));
-    let mut solver = solver_with(|limits| (limits.memory, limits.nodes) = (4 << 20, Some(30_000_000)));
+    let solver = solver_with(|limits| (limits.memory, limits.nodes) = (4 << 20, Some(30_000_000)));
     let drawn = whole(solver.sample(&board, &rule, 200, 1));
     assert_eq!(drawn.iter().filter(|path| check_path(&board, &rule, path).is_ok()).count(), 200);
 }
