@@ -159,13 +159,9 @@ impl Index {
     /// The slot that holds the state of `row`, or the empty one where it belongs.
     #[inline(always)]
     fn probe<const N: usize, T: Tally>(&self, layer: &Layer<N, T>, row: &Row<N>) -> usize {
-        let cost = T::IS_OF_ONE_COST.then_some(u64::from(row.least));
-        let is_same = |number: usize| {
-            let words = &layer.words[number * layer.stride()..][..=N];
-            words[..N] == row.state.0 && cost.is_none_or(|_| words[N] as u32 == row.least)
-        };
-        let mut slot = hash::slot(&row.state.0, cost, self.slots.len());
-        while self.slots[slot] != 0 && !is_same(self.slots[slot] as usize - 1) {
+        let key = |row: &Row<N>| (row.state, T::IS_OF_ONE_COST.then_some(u64::from(row.least)));
+        let mut slot = hash::slot(&row.state.0, key(row).1, self.slots.len());
+        while self.slots[slot] != 0 && key(&layer.row(self.slots[slot] as usize - 1)) != key(row) {
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }
         slot

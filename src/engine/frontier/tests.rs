@@ -1,6 +1,6 @@
-use num_bigint::BigUint;
 use std::time::Duration;
 
+use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::dense::Strip;

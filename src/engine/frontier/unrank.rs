@@ -142,8 +142,9 @@ fn traces<const N: usize, D: Need<N>>(
     while let Some(&(first, ref layer)) = kept.last() {
         if first + 1 < done {
             let gap = (done - first).div_ceil(fan);
-            let swept = Sweep::new(plan.counts(), scope, meter).and_then(|mut sweep| {
-                sweep.layer = kept[kept.len() - 1].1.copy(meter)?;
+            let swept = layer.copy(meter).and_then(|layer| {
+                let mut sweep = Sweep::new(plan.counts(), scope, meter)?;
+                sweep.layer = layer;
                 for saved in (first + gap..done).step_by(gap) {
                     for (step, need) in plan.steps[saved - gap..saved].iter().zip(&needs[saved - gap..]) {
                         sweep.advance(need, step, &mut |_, _| {}, meter)?;
